@@ -1,0 +1,47 @@
+// Package textfile reads text that a person saved or typed.
+package textfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// ErrTooLarge marks input past the caller's limit.
+var ErrTooLarge = errors.New("too large")
+
+// Read returns at most limit bytes of r as UTF-8 with Unix line ends and no
+// byte-order mark. Longer input is an error.
+func Read(r io.Reader, limit int) ([]byte, error) {
+	raw, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if err != nil {
+		return nil, err
+	}
+	if len(raw) > limit {
+		return nil, fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	if err != nil {
+		return nil, err
+	}
+	return bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")), []byte("\r"), []byte("\n")), nil
+}
+
+// ReadFile is Read for a named file. Its errors name the file.
+func ReadFile(path string, limit int) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	text, err := Read(f, limit)
+	if errors.Is(err, ErrTooLarge) {
+		return nil, fmt.Errorf("%s is %w", path, err)
+	}
+	return text, err
+}
