@@ -1,0 +1,89 @@
+package models
+
+import "time"
+
+const million = 1_000_000
+
+// Usage is what one call was billed for. The five counts of tokens do not overlap.
+type Usage struct {
+	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h int64
+
+	WebSearches int64
+	Fast        bool // speed was "fast"
+	USOnly      bool // inference_geo was "us"
+}
+
+// Prompt is all the tokens that the model read.
+func (u Usage) Prompt() int64 { return u.Input + u.CacheRead + u.CacheWrite5m + u.CacheWrite1h }
+
+// Rates are US dollars per million tokens.
+type Rates struct {
+	Input        float64 `json:"input"`
+	Output       float64 `json:"output"`
+	CacheRead    float64 `json:"cacheRead"`
+	CacheWrite5m float64 `json:"cacheWrite5m"`
+	CacheWrite1h float64 `json:"cacheWrite1h"`
+}
+
+// A Tier prices the whole of a call whose prompt is above a number of tokens.
+type Tier struct {
+	Above int64 `json:"above"` // 0 when there is no such tier
+	Rates
+}
+
+// A Price holds from one moment until the model's next Price.
+type Price struct {
+	From time.Time `json:"from,omitzero"`
+	Rates
+	LongPrompt Tier `json:"longPrompt,omitzero"`
+	// Fast and USOnly multiply every rate, and stack. Fast is 1 on a model without a fast mode.
+	Fast   float64 `json:"fast"`
+	USOnly float64 `json:"usOnly"`
+	// WebSearch is dollars per search, which nothing multiplies.
+	WebSearch float64 `json:"webSearch"`
+}
+
+// PriceAt is the price in force at a time.
+func (m *Model) PriceAt(at time.Time) *Price {
+	i := len(m.Prices) - 1
+	for i > 0 && at.Before(m.Prices[i].From) {
+		i--
+	}
+	return &m.Prices[i]
+}
+
+// RatesFor is what each kind of token costs in a call like u, with its tier and multipliers applied.
+func (p *Price) RatesFor(u Usage) Rates {
+	r := p.Rates
+	if p.LongPrompt.Above > 0 && u.Prompt() > p.LongPrompt.Above {
+		r = p.LongPrompt.Rates
+	}
+	factor := 1.0
+	if u.Fast {
+		factor *= p.Fast
+	}
+	if u.USOnly {
+		factor *= p.USOnly
+	}
+	return Rates{r.Input * factor, r.Output * factor, r.CacheRead * factor, r.CacheWrite5m * factor, r.CacheWrite1h * factor}
+}
+
+// Cost is what one call made at a time cost, in US dollars. Never pass the sum
+// of several calls: the tier depends on the size of each.
+func (m *Model) Cost(u Usage, at time.Time) float64 {
+	p := m.PriceAt(at)
+	r := p.RatesFor(u)
+	tokens := float64(u.Input)*r.Input + float64(u.Output)*r.Output + float64(u.CacheRead)*r.CacheRead +
+		float64(u.CacheWrite5m)*r.CacheWrite5m + float64(u.CacheWrite1h)*r.CacheWrite1h
+	return tokens/million + float64(u.WebSearches)*p.WebSearch
+}
+
+// rates fills in the cache writes, which are a fixed share of input. Reads are not.
+func rates(input, output, cacheRead float64) Rates {
+	return Rates{Input: input, Output: output, CacheRead: cacheRead, CacheWrite5m: input * 1.25, CacheWrite1h: input * 2}
+}
+
+// price is a price with the multipliers and fees that all models share.
+func price(input, output, cacheRead float64) Price {
+	return Price{Rates: rates(input, output, cacheRead), Fast: 1, USOnly: 1.1, WebSearch: 0.01}
+}
