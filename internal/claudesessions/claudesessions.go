@@ -1,0 +1,78 @@
+// Package claudesessions reads the registry that each running Claude Code
+// keeps in sessions/PID.json under its own folder.
+package claudesessions
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
+)
+
+// A Session is a Claude Code process and the conversation that it has open.
+type Session struct {
+	PID        int    `json:"pid"`
+	ID         string `json:"sessionId"` // changes with /clear
+	Dir        string `json:"cwd"`
+	Name       string `json:"name"`
+	Status     string `json:"status"` // idle, busy or waiting
+	WaitingFor string `json:"waitingFor"`
+	Entrypoint string `json:"entrypoint"`
+	Tmux       string `json:"tmux"`      // SESSION:@WINDOW.%PANE
+	StartedAt  int64  `json:"startedAt"` // Unix milliseconds
+	UpdatedAt  int64  `json:"updatedAt"` // Unix milliseconds
+	ProcStart  string `json:"procStart"`
+}
+
+// Interactive tells a session in a terminal from a -p run, which registers too.
+func (s Session) Interactive() bool { return s.Entrypoint == "cli" }
+
+// TmuxPane is the pane's id as in TMUX_PANE, or "".
+func (s Session) TmuxPane() string {
+	if i := strings.LastIndex(s.Tmux, ".%"); i >= 0 {
+		return s.Tmux[i+1:]
+	}
+	return ""
+}
+
+// Running lists the sessions whose process is alive.
+func Running(claudeDir string) []Session {
+	entries, _ := os.ReadDir(filepath.Join(claudeDir, "sessions"))
+	var running []Session
+	for _, entry := range entries {
+		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
+		if pid, err := strconv.Atoi(name); isJSON && err == nil {
+			if s, ok := ByPID(claudeDir, pid); ok {
+				running = append(running, s)
+			}
+		}
+	}
+	return running
+}
+
+// ByPID is the session of one process, if that is alive.
+func ByPID(claudeDir string, pid int) (Session, bool) {
+	var s Session
+	data, err := os.ReadFile(filepath.Join(claudeDir, "sessions", strconv.Itoa(pid)+".json"))
+	if err != nil || json.Unmarshal(data, &s) != nil || s.PID != pid || !s.alive() {
+		return Session{}, false
+	}
+	return s, true
+}
+
+// alive guards against a file left by SIGKILL, whose PID may since have been reused.
+func (s Session) alive() bool {
+	p, ok := proctable.Find(s.PID)
+	if !ok {
+		return false
+	}
+	if runtime.GOOS == "linux" && s.ProcStart != "" {
+		return s.ProcStart == strconv.FormatUint(p.Start, 10)
+	}
+	return p.StartedAt().Before(time.UnixMilli(s.StartedAt).Add(2 * time.Second))
+}
