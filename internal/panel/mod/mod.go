@@ -5,10 +5,10 @@ import (
 	_ "embed"
 	"encoding/json"
 	"path/filepath"
-	"strings"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/shellquote"
 )
 
 const name = "cloudcli-panel"
@@ -31,7 +31,7 @@ func Files(s *settings.Settings, binDir string) []part.File {
 	program := filepath.Join(binDir, name)
 	hook := func(event string, seconds int) []object {
 		// Exit 2, which is also how a Go program crashes, would block the prompt.
-		command := "'" + strings.ReplaceAll(program, "'", `'\''`) + "' hook " + event + " || true"
+		command := shellquote.Join(program) + " hook " + event + " || true"
 		return []object{{"hooks": []object{{"type": "command", "command": command, "timeout": seconds}}}}
 	}
 	file := func(path string, data []byte) part.File {
