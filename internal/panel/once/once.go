@@ -17,20 +17,16 @@ const keepFor = 45 * 24 * time.Hour
 type Dir string
 
 // Claim reports whether this is the first claim of key by any process.
-// Where no claim can be recorded it returns an error and true: repeated news beats none.
-func (d Dir) Claim(key string) (bool, error) {
-	if err := os.MkdirAll(string(d), 0o700); err != nil {
-		return true, err
-	}
+// Where no claim can be recorded every one is the first: repeated news beats none.
+func (d Dir) Claim(key string) bool {
+	os.MkdirAll(string(d), 0o700)
 	f, err := os.OpenFile(filepath.Join(string(d), url.PathEscape(key)), os.O_CREATE|os.O_EXCL, 0o600)
-	if errors.Is(err, fs.ErrExist) {
-		return false, nil
-	}
 	if err != nil {
-		return true, err
+		return !errors.Is(err, fs.ErrExist)
 	}
+	f.Close()
 	d.forgetOld()
-	return true, f.Close()
+	return true
 }
 
 func (d Dir) forgetOld() {

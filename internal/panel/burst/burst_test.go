@@ -1,0 +1,152 @@
+package burst
+
+import (
+	"fmt"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var noon = time.Date(2027, 1, 6, 12, 0, 0, 0, time.UTC)
+
+func at(seconds int) time.Time { return noon.Add(time.Duration(seconds) * time.Second) }
+
+func event(seconds int, fields string) string {
+	return fmt.Sprintf(`{"time":%q,"session_id":"s","http_status":200,"duration_ms":5000,%s}`+"\n", at(seconds).Format(time.RFC3339), fields)
+}
+
+func appendTo(t *testing.T, path string, text ...string) {
+	t.Helper()
+	f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	f.WriteString(strings.Join(text, ""))
+}
+
+func TestLogFollowsCompactionsAcrossRotation(t *testing.T) {
+	dir := t.TempDir()
+	path, log := filepath.Join(dir, "metrics.jsonl"), NewLog(dir)
+	swap := event(65, `"slot":"primary","compacted_messages":40`)
+	appendTo(t, path,
+		event(5, `"note":"compaction summary incomplete: cut off","api_equivalent_usd":0.125`),
+		event(25, `"note":"compaction summary: the model called a tool, asked again","api_equivalent_usd":0.25`),
+		"compact {not json\n",
+		event(30, `"note":"compaction summary, asked again after a tool call","api_equivalent_usd":0.5`),
+		swap[:30])
+	log.Refresh()
+	appendTo(t, path, swap[30:])
+	if !log.Refresh() || log.Refresh() {
+		t.Error("Refresh must report the finished line, once")
+	}
+	os.Rename(path, path+".1")
+	appendTo(t, path, event(70, `"compacted_messages":40`), event(75, `"agent_id":"a","compacted_messages":9`))
+	log.Refresh()
+	want := []Marker{{Started, at(0), 0}, {Failed, at(5), 0.125}, {Started, at(20), 0}, {Pending, at(30), 0.75}, {Finished, at(60), 0.75}}
+	if diff := cmp.Diff(want, log.Markers("s")); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestSecondaryNeedsSessionTimeAndTokens(t *testing.T) {
+	dir := t.TempDir()
+	appendTo(t, filepath.Join(dir, "metrics.jsonl"), event(100, `"slot":"secondary","model":"glm-5","output_tokens":300`))
+	log := NewLog(dir)
+	log.Refresh()
+	if model, ok := log.Secondary("s", at(97), 300); !ok || model != "glm-5" {
+		t.Errorf("got %q, %v", model, ok)
+	}
+	for _, other := range []struct {
+		session         string
+		seconds, output int
+	}{{"other", 97, 300}, {"s", 97, 301}, {"s", 60, 300}, {"s", 140, 300}} {
+		if _, ok := log.Secondary(other.session, at(other.seconds), int64(other.output)); ok {
+			t.Errorf("%+v matched", other)
+		}
+	}
+}
+
+func TestHandoffs(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "s.jsonl")
+	boundary := func(seconds int) string {
+		return fmt.Sprintf(`{"type":"system","subtype":"compact_boundary","timestamp":%q}`+"\n", at(seconds).Format(time.RFC3339))
+	}
+	summary := func(text string) string { return `{"type":"user","message":{"content":"` + text + `"}}` + "\n" }
+	appendTo(t, path, boundary(1), summary("Claude Code's own"), summary("what is compacted by claude-burst?"),
+		summary(strings.Repeat("x", 3*lineLimit)), boundary(2), summary("[compacted by claude-burst] notes"))
+	var handoffs Handoffs
+	handoffs.In(path)
+	if diff := cmp.Diff([]Marker{{Step: Full, Time: at(2)}}, handoffs.In(path)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func dashboard(t *testing.T, replies map[string]string) *Dashboard {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if replies[r.URL.Path] == "" {
+			http.NotFound(w, r)
+		}
+		fmt.Fprint(w, replies[r.URL.Path])
+	}))
+	t.Cleanup(server.Close)
+	dir := t.TempDir()
+	appendTo(t, filepath.Join(dir, "config.json"), fmt.Sprintf(`{"admin_listen":%q}`, server.Listener.Addr()))
+	return NewDashboard(dir)
+}
+
+func TestStatus(t *testing.T) {
+	got := dashboard(t, map[string]string{
+		"/api/mod": `{"version":"0.21.0","route":"SECONDARY","primary_failing":2,"problems":[{"severity":"error","title":"No key"}],
+			"session":{"context":64000,"raw":299000,"compact_at":300000,"learned":true,"state":"compacted","parts":[{"name":"Tools","tokens":9000},{}]}}`,
+		"/api/state": `{"context":{"window_days":30,"compaction_stats":{"compactions":9,"net_usd":40,
+			"sessions":[{"session":"s","net_usd":1},{"session":"s","net_usd":2}],
+			"daily":[{"date":"2026-12-30","compactions":7,"net_usd":30},{"date":"2026-12-31","compactions":2,"net_usd":10}]},
+			"overflow_stats":{"requests":3,"list_usd":5,"paid_usd":1}}}`,
+		"/api/strategies": `{"fixed_at":300000,"default_at":950000,"default":{"usd":90,"compactions":1},"actual":{"usd":50},
+			"daily":[{"date":"2027-01-06","default":{"usd":9}}],"track":{"requests":199}}`,
+	}).Status(t.Context(), "s", noon)
+	want := Status{
+		URL: got.URL, Version: "0.21.0", OnSecondary: true, Failing: true, Problems: []Problem{{"No key", true}},
+		Context: &Context{64000, 299000, 300000, true, "compacted", []Part{{"Tools", 9000}}},
+		Savings: Savings{FixedAt: 300000, NetBySession: map[string]float64{"s": 3}, Periods: []Period{
+			{Days: 30, Compactions: 9, NetUSD: 40, OverflowRequests: 3, OverflowListUSD: 5, OverflowPaidUSD: 1, Default: Strategy{1, 90}, Actual: Strategy{0, 50}},
+			{Days: 7, Compactions: 2, NetUSD: 10, Default: Strategy{0, 9}},
+		}},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestOddAnswers(t *testing.T) {
+	got := dashboard(t, map[string]string{"/api/mod": `{"session":[],"problems":null}`, "/api/state": `{"context":7}`}).Status(t.Context(), "s", noon)
+	if got.Unreachable != "" || got.Context != nil || got.Savings.Periods[0].Compactions != 0 {
+		t.Errorf("odd fields: %+v", got)
+	}
+	if got := dashboard(t, nil).Status(t.Context(), "s", noon); !strings.Contains(got.Unreachable, "404") {
+		t.Errorf("no route: %+v", got)
+	}
+}
+
+func TestAddressStaysOnThisMachine(t *testing.T) {
+	for config, want := range map[string]string{
+		`{}`:                                  "http://127.0.0.1:7788",
+		"\ufeff{\"admin_listen\":\":9000\"}":  "http://127.0.0.1:9000",
+		`{"admin_listen":"[::1]:9000"}`:       "http://[::1]:9000",
+		`{"admin_listen":"burst.invalid:80"}`: "",
+		`{"admin_listen":`:                    "",
+	} {
+		dir := t.TempDir()
+		appendTo(t, filepath.Join(dir, "config.json"), config)
+		if got, err := NewDashboard(dir).address(); got != want || (err == nil) != (want != "") {
+			t.Errorf("%s: got %q, %v", config, got, err)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package burst
+
+import (
+	"bufio"
+	"errors"
+	"io"
+	"os"
+)
+
+// lineLimit is how much of a line is looked at. What is sought comes well before it.
+const lineLimit = 256 << 10
+
+// A tail reads the lines that a file has gained.
+type tail struct {
+	path   string
+	seen   os.FileInfo
+	offset int64
+}
+
+// replaced reports whether what was read is no longer the start of the file.
+func (t *tail) replaced() bool {
+	info, err := os.Stat(t.path)
+	return t.seen != nil && err == nil && (!os.SameFile(info, t.seen) || info.Size() < t.offset)
+}
+
+// read visits each new whole line. A file that cannot be read has none.
+func (t *tail) read(visit func(line []byte)) {
+	info, err := os.Stat(t.path)
+	if err != nil || info.Size() <= t.offset {
+		return
+	}
+	f, err := os.Open(t.path)
+	if err != nil {
+		return
+	}
+	defer f.Close()
+	t.seen = info
+	lines := bufio.NewReaderSize(io.NewSectionReader(f, t.offset, info.Size()-t.offset), lineLimit)
+	for {
+		line, err := lines.ReadSlice('\n')
+		length := len(line)
+		if errors.Is(err, bufio.ErrBufferFull) {
+			line = append([]byte(nil), line...)
+		}
+		for errors.Is(err, bufio.ErrBufferFull) {
+			var rest []byte
+			rest, err = lines.ReadSlice('\n')
+			length += len(rest)
+		}
+		if err != nil {
+			return
+		}
+		t.offset += int64(length)
+		visit(line)
+	}
+}
