@@ -90,8 +90,8 @@ func build(root, name string) (string, error) {
 	}
 	defer lock.Unlock()
 
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./cmd/"+name)
-	cmd.Dir = root
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=false", "-o", path, "./cmd/"+name)
+	cmd.Dir, cmd.Env = root, append(os.Environ(), "CGO_ENABLED=0") // as in a release
 	if out, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", name, err, out)
 	}
