@@ -1,0 +1,137 @@
+package bundle
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/cloudcli-kit/cloudcli-kit/anchor"
+)
+
+// copyPrefix starts the name of everything that is named by its hash.
+const copyPrefix = "kit-"
+
+// An output is one file of the patched package.
+type output struct {
+	file     string
+	data     []byte
+	original []byte // nil for a file that upstream does not have
+}
+
+// render makes the outputs, in an order in which each needs only those before it.
+func (p *Plan) render() error {
+	if err := p.renderServer(); err != nil {
+		return err
+	}
+	if !p.options.NoFrontend {
+		if err := p.renderBrowser(); err != nil {
+			return err
+		}
+	}
+	for _, sheet := range p.sheets {
+		p.outputs = append(p.outputs, sheet)
+		p.linkStylesheet(sheet.file + "?v=" + hash(sheet.data))
+	}
+	if original := p.originals.files[pageFile]; p.page != string(original) {
+		p.outputs = append(p.outputs, output{pageFile, []byte(p.page + "\n<!-- " + mark + " -->\n"), original})
+	}
+	return nil
+}
+
+func (p *Plan) renderServer() error {
+	modules, err := p.half(serverModule, p.touchesServer)
+	if modules == nil || err != nil {
+		return err
+	}
+	dir := p.addFolder(serverDir, modules)
+	for _, file := range slices.Sorted(maps.Keys(p.splices)) {
+		if file == Entry {
+			continue
+		}
+		original, data, err := p.patched(file, strings.Repeat("../", strings.Count(file, "/"))+dir)
+		if err != nil {
+			return err
+		}
+		p.outputs = append(p.outputs, output{file, data, original})
+	}
+	return nil
+}
+
+func (p *Plan) renderBrowser() error {
+	css, err := p.styles()
+	if err != nil {
+		return err
+	}
+	if css != nil {
+		p.linkStylesheet(p.addCopy(css, ".css"))
+	}
+
+	modules, err := p.half(browserModule, p.touchesBrowser)
+	if modules == nil || err != nil {
+		return err
+	}
+	dir := p.addFolder(assetsDir, modules)
+	_, data, err := p.patched(Entry, "./"+path.Base(dir))
+	if err != nil {
+		return err
+	}
+	entry, patched := url(p.originals.entry), url(p.addCopy(data, ".js"))
+
+	// Lazy chunks import the entry by its old name, and would mount a second, unpatched app.
+	importMap := fmt.Sprintf("<script type=\"importmap\">{\"imports\":{%q:%q}}</script>\n    ", entry, patched)
+	p.page = entryTag.ReplaceAllStringFunc(p.page, func(tag string) string {
+		if !strings.Contains(tag, entry) {
+			return tag
+		}
+		return importMap + strings.Replace(tag, entry, patched, 1)
+	})
+	for _, file := range modules.files() {
+		p.addToHead(fmt.Sprintf(`<link rel="modulepreload" crossorigin href="%s">`, url(path.Join(dir, file))))
+	}
+	return nil
+}
+
+// patched makes a file's splices and imports the hooks that they call. The
+// import goes last, which keeps upstream's line numbers and its order of loading.
+func (p *Plan) patched(file, modulesDir string) (original, data []byte, err error) {
+	if original, err = p.originals.read(file); err != nil {
+		return nil, nil, err
+	}
+	if data, err = anchor.Apply(original, p.splices[file]); err != nil {
+		return nil, nil, err
+	}
+	var names []string
+	for _, splice := range p.splices[file] {
+		names = append(names, hooksName(splice.Patch))
+	}
+	slices.Sort(names)
+	imported := strings.Join(slices.Compact(names), ", ")
+	return original, fmt.Appendf(data, "\n;import { %s } from %q; // %s\n", imported, modulesDir+"/"+indexModule, mark), nil
+}
+
+func (p *Plan) addFolder(parent string, modules folder) (dir string) {
+	dir = path.Join(parent, copyPrefix+modules.hash())
+	for _, file := range modules.files() {
+		p.outputs = append(p.outputs, output{file: path.Join(dir, file), data: modules[file]})
+	}
+	return dir
+}
+
+// addCopy names an asset by its hash, because browsers never ask twice for one name.
+func (p *Plan) addCopy(data []byte, extension string) (file string) {
+	file = path.Join(assetsDir, copyPrefix+hash(data)+extension)
+	p.outputs = append(p.outputs, output{file: file, data: data})
+	return file
+}
+
+func (p *Plan) linkStylesheet(file string) {
+	p.addToHead(fmt.Sprintf(`<link rel="stylesheet" href="%s">`, url(file)))
+}
+
+func (p *Plan) addToHead(tag string) {
+	p.page = strings.Replace(p.page, "</head>", "  "+tag+"\n  </head>", 1)
+}
+
+func url(file string) string { return strings.TrimPrefix(file, "dist") }
