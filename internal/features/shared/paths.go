@@ -1,0 +1,11 @@
+// Package shared names the places in CloudCLI that several features touch.
+package shared
+
+// Folders and files of CloudCLI's server.
+const (
+	Modules = "dist-server/server/modules/"
+
+	ClaudeRuntime  = Modules + "providers/list/claude/claude-runtime.provider.js"
+	ClaudeSessions = Modules + "providers/list/claude/claude-sessions.provider.js"
+	ChatSocket     = Modules + "websocket/services/chat-websocket.service.js"
+)

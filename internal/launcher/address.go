@@ -1,0 +1,63 @@
+package launcher
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+)
+
+type address struct {
+	host     string
+	port     int
+	loopback bool
+}
+
+func (a address) String() string { return net.JoinHostPort(a.host, strconv.Itoa(a.port)) }
+
+// freeAddress is where the settings want the server, once it is sure that one can listen there.
+func freeAddress(s *settings.Settings) (address, error) {
+	port, err := settings.ParsePort("PORT", cmp.Or(s.Get("PORT"), s.Get("SERVER_PORT"), "3001"))
+	if err != nil {
+		return address{}, err
+	}
+	at := address{host: cmp.Or(strings.Trim(s.Get("HOST"), " []"), "127.0.0.1"), port: port}
+	listener, err := net.Listen("tcp", at.String())
+	if errors.Is(err, syscall.EADDRINUSE) {
+		another := fmt.Sprintf("PORT=%d cloudcli-start", port%65535+1)
+		if running, ok := runningServer(s); ok && running.port == port {
+			return at, fmt.Errorf("CloudCLI is already serving http://%s\nhint: stop it with: kill %d\nhint: or start a second one: %s", at, running.pid, another)
+		}
+		return at, fmt.Errorf("port %d is in use\nhint: choose another: %s", port, another)
+	}
+	if err != nil {
+		return at, fmt.Errorf("%w\nhint: check HOST and PORT, or run: HOST=127.0.0.1 PORT=3001 cloudcli-start", err)
+	}
+	at.loopback = listener.Addr().(*net.TCPAddr).IP.IsLoopback()
+	return at, listener.Close()
+}
+
+// stateDir is CloudCLI's own folder, which holds its login database and token secret.
+func stateDir(s *settings.Settings) string { return filepath.Join(s.Home(), ".cloudcli") }
+
+type process struct {
+	pid, port int
+	url       string
+}
+
+// runningServer reads the note that CloudCLI keeps while it runs.
+func runningServer(s *settings.Settings) (process, bool) {
+	data, _ := os.ReadFile(filepath.Join(stateDir(s), "local-server.json"))
+	note := gjson.ParseBytes(data)
+	p := process{int(note.Get("pid").Int()), int(note.Get("port").Int()), note.Get("url").String()}
+	return p, p.pid > 0 && syscall.Kill(p.pid, 0) == nil
+}

@@ -1,0 +1,109 @@
+package launcher
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+)
+
+// A Server is the program that serves CloudCLI, ready to be executed.
+type Server struct {
+	Path      string
+	Args, Env []string
+}
+
+// Prepare does all that comes before the server. With CLOUDCLI_PATCH_ONLY there is none, and it returns nil.
+func (l Launcher) Prepare(ctx context.Context) (*Server, error) {
+	patchOnly, err := l.Settings.Bool("CLOUDCLI_PATCH_ONLY", false)
+	if err != nil {
+		return nil, err
+	}
+	var at address
+	if !patchOnly {
+		// This comes first, because an install takes minutes.
+		if at, err = freeAddress(l.Settings); err != nil {
+			return nil, err
+		}
+	}
+	pkg, err := l.Install(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	result, err := l.Patch(ctx, pkg)
+	if _, unpatched := errors.AsType[*patchError](err); unpatched && !patchOnly && ctx.Err() == nil {
+		fmt.Fprintf(l.Progress, "warning: %v\nwarning: starting CloudCLI as it is on disk\n", err)
+	} else if err != nil {
+		return nil, err
+	} else {
+		WriteReport(l.Out, result.Report)
+	}
+	if err := BrokenModules(pkg, result.Broken); err != nil || patchOnly {
+		return nil, err
+	}
+	return l.server(pkg, at)
+}
+
+func (l Launcher) server(pkg *bundle.Package, at address) (*Server, error) {
+	node, err := exec.LookPath("node")
+	if err != nil {
+		return nil, errNoNode
+	}
+	if err := makePrivate(stateDir(l.Settings)); err != nil {
+		return nil, fmt.Errorf("make CloudCLI's login database private: %w", err)
+	}
+	if _, err := findClaude(l.Settings); err != nil {
+		fmt.Fprintf(l.Progress, "warning: %v\n", err)
+	}
+	if !at.loopback {
+		fmt.Fprintf(l.Progress, "warning: HOST is %s, so other machines can reach this shell; an SSH tunnel is safer\n", at.host)
+	}
+	fmt.Fprintf(l.Out, "starting http://%s\n", at)
+
+	// Agents' shells inherit this, and their own dev servers would obey PORT.
+	env := slices.DeleteFunc(l.Settings.Environ(), func(entry string) bool {
+		key, _, _ := strings.Cut(entry, "=")
+		return key == "PORT" || key == "SERVER_PORT" || key == "HOST"
+	})
+	return &Server{
+		Path: node,
+		// Upstream's own bin would first wait for npm.
+		Args: []string{"node", filepath.Join(pkg.Dir, bundle.ServerMain)},
+		Env:  append(env, "HOST="+at.host, "SERVER_PORT="+strconv.Itoa(at.port)),
+	}, nil
+}
+
+func makePrivate(dir string) error {
+	if info, err := os.Stat(dir); err == nil && info.Mode().Perm() == 0o700 {
+		return nil
+	}
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	return os.Chmod(dir, 0o700)
+}
+
+// A patchError leaves a CloudCLI that still starts.
+type patchError struct{ error }
+
+func (e *patchError) Unwrap() error { return e.error }
+
+func (e *patchError) Error() string {
+	switch {
+	case errors.Is(e.error, syscall.ENOSPC), errors.Is(e.error, syscall.EDQUOT):
+		return e.error.Error() + "\nhint: free 10 MB on that disk"
+	case errors.Is(e.error, fs.ErrPermission), errors.Is(e.error, syscall.EROFS):
+		return e.error.Error() + "\nhint: set CLOUDCLI_PREFIX to a folder that you can write to"
+	}
+	return e.error.Error()
+}
