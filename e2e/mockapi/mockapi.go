@@ -66,6 +66,7 @@ func Start(t testing.TB) *Server {
 	s.Script(Compaction, Say("<summary>"+DefaultSummary+"</summary>"))
 	s.mux.HandleFunc("POST /v1/messages", s.serveMessages)
 	s.mux.HandleFunc("POST /v1/messages/count_tokens", serveTokenCount)
+	s.mux.HandleFunc("POST /v1/chat/completions", s.serveChatCompletions)
 	s.mux.HandleFunc("GET /v1/models", s.serveModels)
 
 	server := httptest.NewServer(s.mux)
