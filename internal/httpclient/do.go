@@ -17,6 +17,9 @@ const maxPostReply = 1 << 20
 // ErrTimeout marks a request that got no answer in time. The server may still have acted on it.
 var ErrTimeout = errors.New("timed out")
 
+// ErrRedirect marks a reply that points elsewhere.
+var ErrRedirect = errors.New("the server answered with a redirect, which is not followed")
+
 // A Reply is a whole response.
 type Reply struct {
 	Status int
@@ -36,7 +39,7 @@ func Do(client *http.Client, req *http.Request, limit int64) (Reply, error) {
 	}
 	defer resp.Body.Close()
 	if resp.StatusCode/100 == 3 {
-		return Reply{}, fmt.Errorf("the server answered with a redirect (HTTP %d), which is not followed: check the address", resp.StatusCode)
+		return Reply{}, fmt.Errorf("%w (HTTP %d): check the address", ErrRedirect, resp.StatusCode)
 	}
 	body, err := io.ReadAll(io.LimitReader(resp.Body, limit+1))
 	if err != nil {

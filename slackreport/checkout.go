@@ -1,0 +1,56 @@
+package slackreport
+
+import (
+	"cmp"
+	"context"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// Checkout names the git repository that holds dir, and its branch. The
+// repository is the origin's name, else its own folder's, also from a worktree.
+// A detached HEAD gives its short hash. What git cannot tell is empty.
+func Checkout(ctx context.Context, dir string) (repo, branch string) {
+	git := func(args ...string) string {
+		out, err := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...).Output()
+		if err != nil {
+			return ""
+		}
+		return strings.TrimSpace(string(out))
+	}
+	gitDir := git("rev-parse", "--path-format=absolute", "--git-common-dir")
+	if gitDir == "" {
+		return "", ""
+	}
+	if branch = git("branch", "--show-current"); branch == "" {
+		branch = git("rev-parse", "--short", "HEAD")
+	}
+	return cmp.Or(remoteName(git("config", "--get", "remote.origin.url")), folderName(gitDir)), branch
+}
+
+// remoteName is the last part of a remote's path. Credentials sit before an
+// "@" or after a "?", so only what lies between is looked at.
+func remoteName(remote string) string {
+	separators := "/:" // as in host:repo.git
+	if _, rest, isURL := strings.Cut(remote, "://"); isURL {
+		remote, separators = rest, "/"
+	}
+	remote = remote[strings.LastIndex(remote, "@")+1:]
+	if end := strings.IndexAny(remote, "?#"); end >= 0 {
+		remote = remote[:end]
+	}
+	remote = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(remote, "/"), ".git"), "/")
+	start := strings.LastIndexAny(remote, separators)
+	if start < 0 {
+		return ""
+	}
+	return remote[start+1:]
+}
+
+func folderName(gitDir string) string {
+	if name := filepath.Base(gitDir); name != ".git" && name != ".bare" {
+		return strings.TrimSuffix(name, ".git")
+	}
+	return filepath.Base(filepath.Dir(gitDir))
+}
