@@ -1,0 +1,226 @@
+package transcript
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"slices"
+	"time"
+)
+
+const (
+	// syntheticModel marks a message that Claude Code wrote itself, such as an API error.
+	syntheticModel = "<synthetic>"
+	// maxMilliseconds is the end of the year 9999.
+	maxMilliseconds = 253402300799999
+)
+
+// takeRow adds a valid row to the findings. It is false if the row's figures are unusable.
+func (f *fileScan) takeRow() bool {
+	r := &f.row
+	switch string(r.kind) {
+	case "assistant":
+		return f.takeReply(r)
+	case "progress":
+		// Older versions mirror a subagent's rows into the parent's file.
+		inner := &f.wrapped
+		if inner.read(r.wrapped, false) != valid || string(inner.kind) != "assistant" {
+			return true
+		}
+		inner.sidechain, inner.timestamp = true, firstOf(inner.timestamp, r.timestamp)
+		inner.sessionID, inner.requestSessionID, inner.branched = r.sessionID, firstOf(inner.requestSessionID, r.requestSessionID), r.branched
+		return f.takeReply(inner)
+	case "attachment":
+		return !r.modelCall || f.takeModelCall(r)
+	case "cost-state":
+		return f.takeCostState(r)
+	case "system":
+		if at, ok := parseTime(r.timestamp); ok && string(r.subtype) == "compact_boundary" && !r.sidechain {
+			r.compaction.Time = at
+			f.session(r.sessionID).MergeFacts(&Session{Compactions: []Compaction{r.compaction}})
+		}
+	}
+	return true
+}
+
+func (f *fileScan) takeReply(r *row) bool {
+	if !r.usage.present || string(r.model) == syntheticModel {
+		return true
+	}
+	call := Call{Source: Reply, Model: f.name(r.model), RecordedUSD: r.recordedUSD}
+	if r.sidechain {
+		call.Source = Subagent
+	}
+	if string(r.requestedModel) != call.Model {
+		call.Requested = f.name(r.requestedModel)
+	}
+	if len(r.messageID)+len(r.requestRef) > 0 {
+		call.ID = callID(r.messageID, r.requestRef)
+	} else {
+		call.ID = callID(nil, firstOf(r.requestID, r.uuid, r.timestamp))
+	}
+	return f.takeCall(r, &r.usage, &call)
+}
+
+func (f *fileScan) takeModelCall(r *row) bool {
+	if len(r.sentModel) > 0 {
+		f.SentModel = f.name(r.sentModel)
+	}
+	if r.came == nil || !r.came.present {
+		return true
+	}
+	return f.takeCall(r, r.came, &Call{ID: callID(nil, firstOf(r.uuid, r.timestamp)), Source: Compacting, Model: f.SentModel})
+}
+
+func (f *fileScan) takeCall(r *row, u *rawUsage, call *Call) bool {
+	var dated bool
+	if call.Time, dated = parseTime(r.timestamp); !dated {
+		call.Time = f.timeBefore()
+	}
+	if r.badCounter || call.Time.IsZero() {
+		return false
+	}
+	call.Tokens, call.Fast, call.USOnly, call.Steps = u.tokens, u.fast, u.usOnly, f.steps(u)
+	switch asked := string(r.cacheRequested); {
+	case u.tokens.CacheWrite1h > 0, !u.splitTold && asked == "1h":
+		call.CacheMinutes = 60
+	case u.splitTold, asked == "5m":
+		call.CacheMinutes = 5
+	}
+
+	owner := f.session(r.sessionID)
+	if origin := r.requestSessionID; len(origin) > 0 && string(origin) != owner.ID {
+		owner.Forked = owner.Forked || !r.branched
+		owner = f.session(origin)
+	}
+	if i, seen := f.callAt[call.ID]; seen && i < len(owner.Calls) && owner.Calls[i].ID == call.ID {
+		owner.Calls[i].Merge(call)
+	} else {
+		f.callAt[call.ID] = len(owner.Calls)
+		owner.Calls = append(owner.Calls, *call)
+	}
+	return true
+}
+
+// steps keeps the iterations that tell more than the usage's own counters do.
+func (f *fileScan) steps(u *rawUsage) []Step {
+	if len(u.iterations) == 0 || len(u.iterations) == 1 && string(u.iterations[0].kind) == "message" {
+		return nil
+	}
+	fellBack := slices.ContainsFunc(u.iterations, func(it rawUsage) bool { return string(it.kind) == "fallback_message" })
+	var steps []Step
+	for _, it := range u.iterations {
+		step := Step{Model: f.name(it.model), Tokens: it.tokens}
+		switch kind := string(it.kind); {
+		case kind == "advisor_message":
+			step.Source = Advisor
+		case kind == "compaction":
+			step.Source, step.Model = Compacting, ""
+		case kind == "fallback_message", kind == "message" && !fellBack:
+			step.Source, step.Model = Reply, ""
+		case kind == "message" && it.tokens.Output > 0:
+			step.Source = Attempt
+		default:
+			continue
+		}
+		steps = append(steps, step)
+	}
+	return steps
+}
+
+func (f *fileScan) takeCostState(r *row) bool {
+	if len(r.modelUsage) == 0 {
+		return true
+	}
+	state := &CostState{Time: f.timeBefore(), Models: r.modelUsage}
+	if state.Time.IsZero() && r.startTime > 0 {
+		state.Time = time.UnixMilli(int64(r.startTime)).UTC()
+	}
+	if r.badCounter || state.Time.IsZero() {
+		return false
+	}
+	slices.SortFunc(state.Models, func(a, b ModelState) int { return cmp.Compare(a.Model, b.Model) })
+	f.session(r.sessionID).MergeFacts(&Session{CostState: state})
+	return true
+}
+
+func (f *fileScan) noteDirectory(cwd []byte) {
+	if f.settled || len(cwd) == 0 || string(cwd) == f.Directory {
+		return
+	}
+	directory := f.name(cwd)
+	if f.settled = EncodesTo(directory, f.file.Folder); f.settled || f.Directory == "" {
+		f.Directory = directory
+	}
+}
+
+// session is the file's own when id is empty.
+func (f *fileScan) session(id []byte) *Session {
+	if len(id) == 0 {
+		id = []byte(f.file.Session)
+	}
+	session := f.byID[string(id)]
+	if session == nil {
+		if f.byID == nil {
+			f.byID = map[string]*Session{}
+		}
+		session = &Session{ID: string(id)}
+		f.byID[session.ID] = session
+		f.sessions = append(f.sessions, session)
+	}
+	return session
+}
+
+func (f *fileScan) results() []Session {
+	sessions := make([]Session, len(f.sessions))
+	for i, session := range f.sessions {
+		session.Place = Place{Folder: f.file.Folder, Directory: f.Directory}
+		if f.Directory != "" {
+			session.Place.Evidence = hasDirectory | bitIf(f.file.Main, fromMainFile) |
+				bitIf(f.settled, matchesFolder) | bitIf(session.ID == f.file.Session, fromOwnFile)
+		}
+		sessions[i] = *session
+	}
+	return sessions
+}
+
+func bitIf(condition bool, bit uint8) uint8 {
+	if condition {
+		return bit
+	}
+	return 0
+}
+
+// name shares one string among all the rows that repeat it.
+func (s *Scanner) name(text []byte) string {
+	name, ok := s.names[string(text)]
+	if !ok {
+		name = string(text)
+		s.names[name] = name
+	}
+	return name
+}
+
+func callID(messageID, requestRef []byte) uint64 {
+	identity := make([]byte, 0, 128)
+	identity = append(append(append(identity, messageID...), 0), requestRef...)
+	sum := sha256.Sum256(identity)
+	return binary.BigEndian.Uint64(sum[:])
+}
+
+func parseTime(text []byte) (time.Time, bool) {
+	var at time.Time
+	if len(text) == 0 || at.UnmarshalText(text) != nil || at.Unix() <= 0 || at.UnixMilli() > maxMilliseconds {
+		return time.Time{}, false
+	}
+	return time.UnixMilli(at.UnixMilli()).UTC(), true
+}
+
+func firstOf(texts ...[]byte) []byte {
+	for _, text := range texts {
+		if len(text) > 0 {
+			return text
+		}
+	}
+	return nil
+}

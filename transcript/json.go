@@ -1,0 +1,274 @@
+package transcript
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"math/bits"
+	"strconv"
+)
+
+const maxDepth = 10_000
+
+// A walker validates one JSON value while its caller picks fields from it.
+// Doing both in one pass, with no allocation, is what the libraries cannot do,
+// and is most of the time that a first read takes.
+//
+// Reading a value of another type skips it and gives the zero value. After a
+// syntax error every method does nothing, so callers check failed once, at the end.
+type walker struct {
+	data   []byte
+	at     int
+	depth  int
+	failed bool
+}
+
+func (w *walker) fail() {
+	w.failed, w.at = true, len(w.data)
+}
+
+// peek is the next byte that is not white space, or 0 at the end.
+func (w *walker) peek() byte {
+	for w.at < len(w.data) {
+		c := w.data[w.at]
+		if c > ' ' || c != ' ' && c != '\t' && c != '\r' && c != '\n' {
+			return c
+		}
+		w.at++
+	}
+	return 0
+}
+
+// finished reports whether the value was valid and nothing follows it.
+func (w *walker) finished() bool {
+	w.peek()
+	return !w.failed && w.at == len(w.data)
+}
+
+// enter and next loop over an object ('{') or an array ('['):
+//
+//	for more := w.enter('{'); more; more = w.next('{') { w.key(); w.skip() }
+func (w *walker) enter(opener byte) bool {
+	if w.peek() != opener {
+		w.skip()
+		return false
+	}
+	w.at++
+	if w.peek() == closer(opener) {
+		w.at++
+		return false
+	}
+	if w.depth++; w.depth > maxDepth {
+		w.fail()
+	}
+	return !w.failed
+}
+
+func (w *walker) next(opener byte) bool {
+	switch w.peek() {
+	case ',':
+		w.at++
+		return true
+	case closer(opener):
+		w.at++
+		w.depth--
+	default:
+		w.fail()
+	}
+	return false
+}
+
+// closer relies on ASCII, where both closing brackets are two after their opening ones.
+func closer(opener byte) byte { return opener + 2 }
+
+func (w *walker) key() []byte {
+	if w.peek() != '"' {
+		w.fail()
+		return nil
+	}
+	key := w.text()
+	if w.peek() != ':' {
+		w.fail()
+		return nil
+	}
+	w.at++
+	return key
+}
+
+// text reads a string. The result is only valid as long as data is.
+func (w *walker) text() []byte {
+	if w.peek() != '"' {
+		w.skip()
+		return nil
+	}
+	start := w.at
+	escaped := w.skipString()
+	switch {
+	case w.failed:
+		return nil
+	case escaped:
+		return unquote(w.data[start:w.at])
+	}
+	return w.data[start+1 : w.at-1]
+}
+
+func unquote(quoted []byte) []byte {
+	var text string
+	_ = json.Unmarshal(quoted, &text) // skipString has validated it
+	return []byte(text)
+}
+
+func (w *walker) skipString() (escaped bool) {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	data, i := w.data, w.at+1
+	for i < len(data) {
+		// Eight bytes at a time, up to the first quote, backslash or control character.
+		if i+8 <= len(data) {
+			word := binary.LittleEndian.Uint64(data[i:])
+			quote, backslash := word^(ones*'"'), word^(ones*'\\')
+			special := ((quote - ones) | (backslash - ones) | (word - ones*' ')) &^ word & highs
+			if special == 0 {
+				i += 8
+				continue
+			}
+			i += bits.TrailingZeros64(special) / 8
+		}
+		switch c := data[i]; {
+		case c == '"':
+			w.at = i + 1
+			return escaped
+		case c == '\\':
+			length := escapeLength(data[i:])
+			if length == 0 {
+				w.fail()
+				return false
+			}
+			escaped = true
+			i += length
+		case c < ' ':
+			w.fail()
+			return false
+		default:
+			i++
+		}
+	}
+	w.fail()
+	return false
+}
+
+// escapeLength is 0 for an escape that JSON does not have.
+func escapeLength(escape []byte) int {
+	if len(escape) < 2 {
+		return 0
+	}
+	switch escape[1] {
+	case 'n', 't', '"', '\\', '/', 'r', 'b', 'f':
+		return 2
+	case 'u':
+		if len(escape) >= 6 && isHex(escape[2]) && isHex(escape[3]) && isHex(escape[4]) && isHex(escape[5]) {
+			return 6
+		}
+	}
+	return 0
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+func isHex(c byte) bool   { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
+
+func (w *walker) skip() {
+	switch w.peek() {
+	case '"':
+		w.skipString()
+	case '{':
+		for more := w.enter('{'); more; more = w.next('{') {
+			w.key()
+			w.skip()
+		}
+	case '[':
+		for more := w.enter('['); more; more = w.next('[') {
+			w.skip()
+		}
+	case 't':
+		w.skipWord("true")
+	case 'f':
+		w.skipWord("false")
+	case 'n':
+		w.skipWord("null")
+	default:
+		w.skipNumber()
+	}
+}
+
+func (w *walker) skipWord(word string) {
+	if !bytes.HasPrefix(w.data[w.at:], []byte(word)) {
+		w.fail()
+		return
+	}
+	w.at += len(word)
+}
+
+func (w *walker) skipNumber() {
+	w.accept('-')
+	if !w.accept('0') {
+		w.skipDigits()
+	}
+	if w.accept('.') {
+		w.skipDigits()
+	}
+	if w.accept('e') || w.accept('E') {
+		_ = w.accept('+') || w.accept('-')
+		w.skipDigits()
+	}
+}
+
+func (w *walker) accept(c byte) bool {
+	if w.at < len(w.data) && w.data[w.at] == c {
+		w.at++
+		return true
+	}
+	return false
+}
+
+func (w *walker) skipDigits() {
+	start := w.at
+	for w.at < len(w.data) && isDigit(w.data[w.at]) {
+		w.at++
+	}
+	if w.at == start {
+		w.fail()
+	}
+}
+
+func (w *walker) isTrue() bool {
+	c := w.peek()
+	w.skip()
+	return c == 't'
+}
+
+func (w *walker) isNull() bool {
+	c := w.peek()
+	w.skip()
+	return c == 'n'
+}
+
+// amount reads a number from 0 to limit. Null is 0; anything else is not ok.
+func (w *walker) amount(limit float64) (value float64, ok bool) {
+	first := w.peek()
+	start := w.at
+	w.skip()
+	if first == 'n' {
+		return 0, true
+	}
+	digits, whole := w.data[start:w.at], int64(0)
+	for _, c := range digits {
+		if !isDigit(c) || whole > MaxCount {
+			value, err := strconv.ParseFloat(string(digits), 64)
+			if err != nil || !(0 <= value && value <= limit) {
+				return 0, false
+			}
+			return value, true
+		}
+		whole = whole*10 + int64(c-'0')
+	}
+	return float64(whole), float64(whole) <= limit
+}

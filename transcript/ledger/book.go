@@ -1,0 +1,181 @@
+package ledger
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/binary"
+	"maps"
+	"slices"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+)
+
+// A book is the ledger of one projects directory: the part that has been loaded
+// from its shelf, with the changes made since. It is right without being saved.
+type book struct {
+	shelf    *shelf // nil if nothing is stored
+	sessions map[sessionKey]*entry
+	calls    map[uint64]slot // of the entries that are indexed
+
+	// What has to be saved, besides the entries that have changed.
+	placed  []uint64 // calls that are new, or have a new owner
+	cursors map[string]cursor
+	gone    []string // files
+}
+
+type sessionKey uint64
+
+func keyOf(sessionID string) sessionKey {
+	sum := sha256.Sum256([]byte(sessionID))
+	return sessionKey(binary.BigEndian.Uint64(sum[:]))
+}
+
+type entry struct {
+	transcript.Session
+	key                       sessionKey
+	stored, changed, unsorted bool
+	indexed                   bool
+}
+
+// A slot is where a call is.
+type slot struct {
+	entry *entry
+	index int
+}
+
+func newBook(s *shelf) *book {
+	return &book{shelf: s, sessions: map[sessionKey]*entry{}, calls: map[uint64]slot{}, cursors: map[string]cursor{}}
+}
+
+// add merges sessions into the book, and returns how many of their calls were new.
+func (b *book) add(sessions []transcript.Session) (added int) {
+	for i := range sessions {
+		found := &sessions[i]
+		key := keyOf(found.ID)
+		e := b.entry(key)
+		if e == nil {
+			e = &entry{Session: transcript.Session{ID: found.ID}, key: key, indexed: true}
+			b.sessions[key] = e
+		}
+		if e.MergeFacts(found) {
+			e.changed = true
+		}
+		e.Calls = slices.Grow(e.Calls, len(found.Calls))
+		for j := range found.Calls {
+			if b.addCall(e, &found.Calls[j]) {
+				added++
+			}
+		}
+	}
+	return added
+}
+
+func (b *book) addCall(e *entry, call *transcript.Call) (isNew bool) {
+	at, known := b.find(call.ID)
+	if !known {
+		b.put(e, call)
+		return true
+	}
+	held := &at.entry.Calls[at.index]
+	if held.Merge(call) {
+		at.entry.changed, at.entry.unsorted = true, true
+	}
+	// Forks made by older versions do not name their origin. Any fixed choice of owner keeps the totals right.
+	if e.ID < at.entry.ID {
+		b.put(e, held)
+		b.remove(at)
+	}
+	return false
+}
+
+func (b *book) put(e *entry, call *transcript.Call) {
+	b.calls[call.ID] = slot{e, len(e.Calls)}
+	b.placed = append(b.placed, call.ID)
+	e.Calls, e.changed, e.unsorted = append(e.Calls, *call), true, true
+}
+
+func (b *book) remove(at slot) {
+	e, last := at.entry, len(at.entry.Calls)-1
+	if at.index != last {
+		e.Calls[at.index] = e.Calls[last]
+		b.calls[e.Calls[last].ID] = at
+	}
+	e.Calls, e.changed, e.unsorted = e.Calls[:last], true, true
+}
+
+func (b *book) find(id uint64) (slot, bool) {
+	if at, ok := b.calls[id]; ok || b.shelf == nil {
+		return at, ok
+	}
+	key, ok := b.shelf.owner(id)
+	if !ok {
+		return slot{}, false
+	}
+	if e := b.entry(key); e != nil && !e.indexed {
+		for i := range e.Calls {
+			b.calls[e.Calls[i].ID] = slot{e, i}
+		}
+		e.indexed = true
+	}
+	at, ok := b.calls[id]
+	mustHold(ok, "a call is missing from its session")
+	return at, true
+}
+
+// entry is nil for a session that the book does not have.
+func (b *book) entry(key sessionKey) *entry {
+	e := b.sessions[key]
+	if e == nil && b.shelf != nil {
+		if session, ok := b.shelf.session(key); ok {
+			e = &entry{Session: session, key: key, stored: true}
+			b.sessions[key] = e
+		}
+	}
+	return e
+}
+
+// load brings in the stored sessions that q asks for.
+func (b *book) load(q Query) {
+	if q.Session != "" {
+		b.entry(keyOf(q.Session))
+	}
+	if b.shelf != nil && !q.onlySession() {
+		for _, key := range b.shelf.sessionsSince(q.Since) {
+			b.entry(key)
+		}
+	}
+}
+
+// matching moves calls about, so nothing may be added after it.
+func (b *book) matching(q Query) []transcript.Session {
+	b.load(q)
+	entries := slices.SortedFunc(maps.Values(b.sessions), func(a, b *entry) int { return cmp.Compare(a.ID, b.ID) })
+	sessions := make([]transcript.Session, 0, len(entries))
+	for _, e := range entries {
+		e.sort()
+		last := lastActivity(&e.Session)
+		if !last.IsZero() && (e.ID == q.Session || !q.onlySession() && !last.Before(q.Since)) {
+			sessions = append(sessions, e.Session)
+		}
+	}
+	return sessions
+}
+
+func (e *entry) sort() {
+	if !e.unsorted {
+		return
+	}
+	slices.SortFunc(e.Calls, func(a, b transcript.Call) int {
+		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
+	})
+	e.unsorted = false
+}
+
+func (b *book) changed() bool {
+	for _, e := range b.sessions {
+		if e.changed {
+			return true
+		}
+	}
+	return len(b.cursors)+len(b.gone) > 0
+}

@@ -1,0 +1,80 @@
+package ledger
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"runtime/debug"
+	"time"
+
+	bolt "go.etcd.io/bbolt"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+)
+
+// A damageError is a store whose content cannot be trusted.
+type damageError struct{ cause any }
+
+func (e damageError) Error() string { return fmt.Sprintf("the ledger was damaged (%v)", e.cause) }
+
+// mustHold reports damage the way bbolt does, by a panic, so that catchDamage handles both.
+func mustHold(condition bool, otherwise string) {
+	if !condition {
+		panic(otherwise)
+	}
+}
+
+// catchDamage also catches the fault from reading past the end of a mapped file that was cut short.
+func catchDamage(work func() error) (err error) {
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = damageError{cause}
+		}
+	}()
+	return work()
+}
+
+// replaceDamaged puts a new store in the place of file, with every session that is still
+// sound. The old one gets a second name first, so a crash in between loses nothing.
+func replaceDamaged(file string) (aside string, err error) {
+	fresh := file + ".new"
+	if err := os.Remove(fresh); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	rescued := salvage(file)
+	_, err = transact(fresh, false, func(s *store) {
+		for projects, sessions := range rescued {
+			s.book(projects).add(sessions)
+		}
+	})
+	if err != nil {
+		return "", err
+	}
+	aside = file + ".damaged-" + time.Now().Format("20060102-150405.000000")
+	if err := os.Link(file, aside); err != nil {
+		return "", err
+	}
+	return aside, os.Rename(fresh, file)
+}
+
+// salvage passes over every error: it takes what it can get.
+func salvage(file string) map[string][]transcript.Session {
+	rescued := map[string][]transcript.Session{}
+	_ = withTx(file, true, func(tx *bolt.Tx) error {
+		return tx.ForEach(func(name []byte, b *bolt.Bucket) error {
+			_ = catchDamage(func() error {
+				return b.Bucket(sessionsBucket).ForEach(func(key, value []byte) error {
+					_ = catchDamage(func() error {
+						rescued[string(name)] = append(rescued[string(name)], decodeSession(unseal(key, value)))
+						return nil
+					})
+					return nil
+				})
+			})
+			return nil
+		})
+	})
+	return rescued
+}

@@ -1,0 +1,144 @@
+// Package ledger keeps the billed calls of Claude Code transcripts for good, each once.
+//
+// Start with [Ledger.Read]. It reads what has been appended since the last time,
+// stores it, and returns the sessions, including those whose transcripts have
+// been deleted. Package usage prices and sums them.
+//
+// The store holds counts, ids and project paths: no conversation text and no
+// prices. Any number of processes may use it. Each call takes a lock, makes one
+// atomic change, and lets go, so a [Ledger] has nothing to close.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+)
+
+// A Ledger names a store and the transcripts that it follows.
+type Ledger struct {
+	// File is the store, created when needed. If it is empty, nothing is kept.
+	File string
+	// Projects are Claude Code's projects directories, such as ~/.claude/projects.
+	// The store may know others; their calls are not returned.
+	Projects []string
+	// Progress, if set, is told the bytes read and the bytes to read, after each file.
+	Progress func(done, total int64)
+}
+
+// A Query narrows a read, to make it cheaper. The zero value asks for everything.
+// Sessions always come whole.
+type Query struct {
+	// Since leaves out the sessions that ended before it.
+	Since time.Time
+	// Session is returned whatever Since says. With no Since it is the only one
+	// returned, and only its files are looked at.
+	Session string
+}
+
+func (q Query) onlySession() bool { return q.Session != "" && q.Since.IsZero() }
+
+// A Snapshot is the ledger's content at one moment.
+type Snapshot struct {
+	Sessions []transcript.Session // by id, each with its calls oldest first
+	// Incomplete is set if the deadline passed first. Totals are then too low.
+	Incomplete bool
+	// Damaged counts, by path, the lines that could have held a call and could not be read.
+	Damaged map[string]int64
+	// Problems did not stop the read: a file that is unreadable, or a store
+	// that could not be written or was set aside.
+	Problems []error
+}
+
+// Read brings the ledger up to date and returns it.
+//
+// A caller that must not wait gives ctx a deadline. When it passes, what has been
+// read is stored, so the next call goes on from there, and the snapshot is marked
+// Incomplete. If another process held the store all that time, it is also empty.
+func (l Ledger) Read(ctx context.Context, q Query) (*Snapshot, error) {
+	var snapshot *Snapshot
+	report, err := withStore(ctx, l.File, func(s *store) {
+		snapshot = &Snapshot{Damaged: map[string]int64{}}
+		var lists [][]transcript.Session
+		for _, root := range l.roots() {
+			b := s.book(root.path)
+			if root.followed {
+				l.update(ctx, b, root.path, q, snapshot)
+			}
+			if sessions := b.matching(q); len(sessions) > 0 {
+				lists = append(lists, sessions)
+			}
+		}
+		snapshot.Sessions = combine(lists)
+	})
+	if errors.Is(err, context.DeadlineExceeded) {
+		return &Snapshot{Incomplete: true}, nil
+	}
+	if err == nil && errors.Is(ctx.Err(), context.Canceled) {
+		err = ctx.Err()
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range []error{report.setAside, report.unsaved} {
+		if problem != nil {
+			snapshot.Problems = append(snapshot.Problems, problem)
+		}
+	}
+	return snapshot, nil
+}
+
+// combine joins the sessions of several directories, which may be copies of each other.
+func combine(lists [][]transcript.Session) []transcript.Session {
+	if len(lists) == 1 {
+		return lists[0]
+	}
+	all := newBook(nil)
+	for _, sessions := range lists {
+		all.add(sessions)
+	}
+	return all.matching(Query{})
+}
+
+// A root is a projects directory, under the name that the store knows it by.
+type root struct {
+	path     string
+	followed bool
+}
+
+// roots has the real paths first. A path that is a link now may have been the
+// real one before, so what was stored under it still counts.
+func (l Ledger) roots() []root {
+	var roots []root
+	add := func(path string, followed bool) {
+		if !slices.ContainsFunc(roots, func(r root) bool { return r.path == path }) {
+			roots = append(roots, root{path, followed})
+		}
+	}
+	absolute := slices.Clone(l.Projects)
+	for i, dir := range absolute {
+		if abs, err := filepath.Abs(dir); err == nil {
+			absolute[i] = abs
+		}
+		add(realPath(absolute[i]), true)
+	}
+	for _, dir := range absolute {
+		add(dir, false)
+	}
+	return roots
+}
+
+// realPath resolves as much of path as exists.
+func realPath(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}

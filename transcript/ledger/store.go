@@ -1,0 +1,192 @@
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+	bolt "go.etcd.io/bbolt"
+	bolterrors "go.etcd.io/bbolt/errors"
+)
+
+const (
+	formatVersion = 1
+	// lockPatience is far longer than a first build, so it ends only the wait for a process that is suspended.
+	lockPatience = 2 * time.Minute
+	lockRetry    = 2 * time.Millisecond
+)
+
+var metaBucket, formatKey = []byte("meta"), []byte("format")
+
+// A store is one transaction on the file, and the books opened in it.
+type store struct {
+	tx    *bolt.Tx // nil if there is no file to read
+	books map[string]*book
+}
+
+// A storeReport tells what went wrong with the file, when the work could be done anyway.
+type storeReport struct {
+	setAside, unsaved error
+}
+
+// withStore runs work, and saves what it changed if it can. If the file turns
+// out to be damaged, it is set aside and work runs again.
+func withStore(ctx context.Context, file string, work func(*store)) (report storeReport, err error) {
+	if file == "" {
+		work(&store{})
+		return report, nil
+	}
+	lock := flock.New(file+".lock", flock.SetPermissions(0o600))
+	defer lock.Close()
+	patient, cancel := context.WithTimeout(ctx, lockPatience)
+	defer cancel()
+	locked := false
+	cannotWrite := os.MkdirAll(filepath.Dir(file), 0o700)
+	if cannotWrite == nil {
+		locked, cannotWrite = lock.TryLock()
+	}
+	if cannotWrite == nil && !locked {
+		if _, err := lock.TryLockContext(patient, lockRetry); ctx.Err() != nil && err != nil {
+			return report, ctx.Err()
+		} else if err != nil {
+			return report, fmt.Errorf("another process has held %s for %v: resume or end it", lock.Path(), lockPatience)
+		}
+	}
+
+	worked, err := transact(file, cannotWrite != nil, work)
+	if damage, ok := errors.AsType[damageError](err); ok && cannotWrite == nil {
+		var aside string
+		if aside, err = replaceDamaged(file); err == nil {
+			report.setAside = fmt.Errorf("%w; it was set aside as %s, and the new one has what could still be read from it", damage, aside)
+			worked, err = transact(file, false, work)
+		}
+	}
+	if !worked && cannotWrite == nil && isSystemError(err) {
+		cannotWrite = err
+		worked, err = transact(file, true, work)
+	}
+	if !worked {
+		work(&store{})
+	}
+	if cannotWrite != nil && (err == nil || isSystemError(err)) {
+		err = cannotWrite
+	}
+	if err != nil {
+		report.unsaved = fmt.Errorf("the ledger was not saved, so calls are lost when their transcripts are: %w", err)
+	}
+	return report, nil
+}
+
+// transact is true if work ran to its end on a sound file, whether or not it was then saved.
+func transact(file string, readOnly bool, work func(*store)) (worked bool, err error) {
+	err = withTx(file, readOnly, func(tx *bolt.Tx) error {
+		if err := checkFormat(tx); err != nil {
+			return fmt.Errorf("%s: %w", file, err)
+		}
+		s := &store{tx: tx}
+		work(s)
+		worked = true
+		if readOnly {
+			return nil
+		}
+		return s.commit()
+	})
+	if _, damaged := errors.AsType[damageError](err); damaged {
+		worked = false
+	}
+	return worked, err
+}
+
+func withTx(file string, readOnly bool, use func(*bolt.Tx) error) error {
+	return catchDamage(func() error {
+		// Mapping generously up front saves bbolt from copying all it has changed each time the file grows.
+		db, err := bolt.Open(file, 0o600, &bolt.Options{ReadOnly: readOnly, Timeout: time.Second, InitialMmapSize: 8 << 20})
+		if err != nil {
+			mustHold(isSystemError(err), err.Error())
+			return err
+		}
+		tx, err := db.Begin(!readOnly)
+		if err != nil {
+			return errors.Join(err, db.Close())
+		}
+		defer db.Close()
+		defer tx.Rollback() // does nothing after a commit
+		return use(tx)
+	})
+}
+
+func isSystemError(err error) bool {
+	_, isErrno := errors.AsType[syscall.Errno](err)
+	_, isPath := errors.AsType[*fs.PathError](err)
+	return isErrno || isPath || errors.Is(err, bolterrors.ErrTimeout)
+}
+
+func checkFormat(tx *bolt.Tx) error {
+	meta := tx.Bucket(metaBucket)
+	if meta != nil {
+		if version := string(unseal(formatKey, meta.Get(formatKey))); version != strconv.Itoa(formatVersion) {
+			return fmt.Errorf("it has format %s and this program knows format %d: upgrade the program", version, formatVersion)
+		}
+	}
+	return tx.ForEach(func(name []byte, b *bolt.Bucket) error {
+		mustHold(meta != nil, "it has no format version")
+		if string(name) != string(metaBucket) {
+			unseal(name, b.Get(nameKey))
+		}
+		return nil
+	})
+}
+
+// book opens the book of a projects directory.
+func (s *store) book(projects string) *book {
+	b := newBook(nil)
+	if s.tx != nil {
+		if bucket := s.tx.Bucket([]byte(projects)); bucket != nil {
+			b.shelf = openShelf(bucket)
+		}
+	}
+	if s.books == nil {
+		s.books = map[string]*book{}
+	}
+	s.books[projects] = b
+	return b
+}
+
+// commit saves calls and cursors together, so a crash loses both or neither.
+func (s *store) commit() (err error) {
+	changed := false
+	for projects, b := range s.books {
+		if !b.changed() {
+			continue
+		}
+		if b.shelf == nil {
+			if b.shelf, err = createShelf(s.tx, []byte(projects)); err != nil {
+				return err
+			}
+		}
+		if err := b.shelf.save(b); err != nil {
+			return err
+		}
+		changed = true
+	}
+	if !changed {
+		return nil
+	}
+	if s.tx.Bucket(metaBucket) == nil {
+		meta, err := s.tx.CreateBucket(metaBucket)
+		if err != nil {
+			return err
+		}
+		if err := meta.Put(formatKey, seal(formatKey, []byte(strconv.Itoa(formatVersion)))); err != nil {
+			return err
+		}
+	}
+	return s.tx.Commit()
+}

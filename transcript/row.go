@@ -1,0 +1,282 @@
+package transcript
+
+// A row holds the fields of one line that bear on cost. Its slices point into the line.
+type row struct {
+	kind, subtype, uuid, timestamp, cwd []byte
+	sessionID, requestSessionID         []byte
+	requestRef, requestID               []byte
+	requestedModel, cacheRequested      []byte
+	sidechain, branched                 bool
+	recordedUSD                         float64
+
+	messageID, model []byte
+	usage            rawUsage
+
+	modelCall bool   // an attachment that records a call outside the conversation
+	sentModel []byte // its request
+	came      *rawUsage
+
+	wrapped    []byte // the row inside a progress row
+	compaction Compaction
+	modelUsage []ModelState
+	startTime  float64
+
+	badCounter bool // negative, absurd or not a number
+}
+
+// rawUsage is a usage object, or one of its iterations, as the API words it.
+type rawUsage struct {
+	present      bool
+	kind, model  []byte
+	tokens       Tokens
+	splitTold    bool // the cache writes are given by lifetime
+	fast, usOnly bool
+	iterations   []rawUsage
+}
+
+// A verdict is how far reading a line went.
+type verdict int
+
+const (
+	invalid verdict = iota
+	valid
+	// irrelevant is a row that showed early on that it holds no cost. The rest was not looked at.
+	irrelevant
+)
+
+// read fills r from a line. Unless whole is set it stops as soon as the row is
+// known to be irrelevant, which for most of a transcript's bytes is at the fourth key.
+func (r *row) read(line []byte, whole bool) verdict {
+	*r = row{usage: rawUsage{iterations: r.usage.iterations[:0]}}
+	w := &walker{data: line}
+	for more := w.enter('{'); more; more = w.next('{') {
+		switch string(w.key()) {
+		case "type":
+			if r.kind = w.text(); !whole && !w.failed && !r.kindMatters() {
+				return irrelevant
+			}
+		case "attachment":
+			if !r.readAttachment(w, whole) {
+				return irrelevant
+			}
+		case "message":
+			r.readMessage(w)
+		case "data":
+			r.readProgress(w)
+		case "subtype":
+			r.subtype = w.text()
+		case "uuid":
+			r.uuid = w.text()
+		case "timestamp":
+			r.timestamp = w.text()
+		case "cwd":
+			r.cwd = w.text()
+		case "sessionId":
+			r.sessionID = w.text()
+		case "requestSessionId":
+			r.requestSessionID = w.text()
+		case "requestRef":
+			r.requestRef = w.text()
+		case "requestId":
+			r.requestID = w.text()
+		case "requestedModel":
+			r.requestedModel = w.text()
+		case "promptCacheRequested":
+			r.cacheRequested = w.text()
+		case "isSidechain":
+			r.sidechain = w.isTrue()
+		case "forkedFrom":
+			r.branched = !w.isNull()
+		case "costUSD":
+			r.recordedUSD, _ = w.amount(MaxCount)
+		case "startTime":
+			r.startTime, _ = w.amount(maxMilliseconds)
+		case "compactMetadata":
+			r.readCompaction(w)
+		case "modelUsage":
+			r.readModelUsage(w)
+		default:
+			w.skip()
+		}
+	}
+	if !w.finished() {
+		return invalid
+	}
+	return valid
+}
+
+func (r *row) kindMatters() bool {
+	switch string(r.kind) {
+	case "assistant", "progress", "attachment", "system", "cost-state":
+		return true
+	}
+	return false
+}
+
+func (r *row) readMessage(w *walker) {
+	for more := w.enter('{'); more; more = w.next('{') {
+		switch string(w.key()) {
+		case "id":
+			r.messageID = w.text()
+		case "model":
+			r.model = w.text()
+		case "usage":
+			r.readUsage(w, &r.usage)
+		default:
+			w.skip()
+		}
+	}
+}
+
+func (r *row) readUsage(w *walker, u *rawUsage) {
+	u.present = w.peek() == '{'
+	var written, hour, minutes int64
+	for more := w.enter('{'); more; more = w.next('{') {
+		switch string(w.key()) {
+		case "input_tokens":
+			u.tokens.Input = r.count(w)
+		case "output_tokens":
+			u.tokens.Output = r.count(w)
+		case "cache_read_input_tokens":
+			u.tokens.CacheRead = r.count(w)
+		case "cache_creation_input_tokens":
+			written = r.count(w)
+		case "cache_creation":
+			hour, minutes = r.counts(w, "ephemeral_1h_input_tokens", "ephemeral_5m_input_tokens")
+		case "server_tool_use":
+			u.tokens.WebSearches, _ = r.counts(w, "web_search_requests", "web_fetch_requests")
+		case "speed":
+			u.fast = string(w.text()) == "fast"
+		case "inference_geo":
+			u.usOnly = string(w.text()) == "us"
+		case "type":
+			u.kind = w.text()
+		case "model":
+			u.model = w.text()
+		case "iterations":
+			for more := w.enter('['); more; more = w.next('[') {
+				u.iterations = append(u.iterations, rawUsage{})
+				r.readUsage(w, &u.iterations[len(u.iterations)-1])
+			}
+		default:
+			w.skip()
+		}
+	}
+	u.splitTold = hour+minutes > 0
+	u.tokens.setCacheWrite(written, hour)
+}
+
+// setCacheWrite trusts the flat counter: a gateway can leave the split at zero,
+// and a fork can zero the counter and leave the split.
+func (t *Tokens) setCacheWrite(written, hour int64) {
+	t.CacheWrite1h = min(hour, written)
+	t.CacheWrite5m = written - t.CacheWrite1h
+}
+
+func (r *row) count(w *walker) int64 {
+	n, ok := w.amount(MaxCount)
+	r.badCounter = r.badCounter || !ok
+	return int64(n)
+}
+
+// counts reads two counters of an object.
+func (r *row) counts(w *walker, firstKey, secondKey string) (first, second int64) {
+	for more := w.enter('{'); more; more = w.next('{') {
+		switch string(w.key()) {
+		case firstKey:
+			first = r.count(w)
+		case secondKey:
+			second = r.count(w)
+		default:
+			w.skip()
+		}
+	}
+	return first, second
+}
+
+// readAttachment is false if it stopped at an irrelevant type.
+func (r *row) readAttachment(w *walker, whole bool) bool {
+	for more := w.enter('{'); more; more = w.next('{') {
+		switch string(w.key()) {
+		case "type":
+			if r.modelCall = string(w.text()) == "model_call"; !r.modelCall && !whole && !w.failed {
+				return false
+			}
+		case "sent":
+			for more := w.enter('{'); more; more = w.next('{') {
+				if string(w.key()) == "model" {
+					r.sentModel = w.text()
+				} else {
+					w.skip()
+				}
+			}
+		case "came":
+			for more := w.enter('{'); more; more = w.next('{') {
+				if string(w.key()) == "usage" {
+					r.came = new(rawUsage)
+					r.readUsage(w, r.came)
+				} else {
+					w.skip()
+				}
+			}
+		default:
+			w.skip()
+		}
+	}
+	return true
+}
+
+func (r *row) readProgress(w *walker) {
+	for more := w.enter('{'); more; more = w.next('{') {
+		key := w.key()
+		start := w.at
+		w.skip()
+		if string(key) == "message" {
+			r.wrapped = w.data[start:w.at]
+		}
+	}
+}
+
+func (r *row) readCompaction(w *walker) {
+	for more := w.enter('{'); more; more = w.next('{') {
+		switch string(w.key()) {
+		case "trigger":
+			r.compaction.Auto = string(w.text()) == "auto"
+		case "preTokens":
+			r.compaction.Before = r.count(w)
+		case "postTokens":
+			r.compaction.After = r.count(w)
+		default:
+			w.skip()
+		}
+	}
+}
+
+func (r *row) readModelUsage(w *walker) {
+	for more := w.enter('{'); more; more = w.next('{') {
+		m := ModelState{Model: string(w.key())}
+		var written, hour int64
+		for more := w.enter('{'); more; more = w.next('{') {
+			switch string(w.key()) {
+			case "inputTokens":
+				m.Input = r.count(w)
+			case "outputTokens":
+				m.Output = r.count(w)
+			case "cacheReadInputTokens":
+				m.CacheRead = r.count(w)
+			case "cacheCreationInputTokens":
+				written = r.count(w)
+			case "cacheCreationEphemeral1hInputTokens":
+				hour = r.count(w)
+			case "webSearchRequests":
+				m.WebSearches = r.count(w)
+			case "costUSD":
+				m.USD, _ = w.amount(MaxCount)
+			default:
+				w.skip()
+			}
+		}
+		m.setCacheWrite(written, hour)
+		r.modelUsage = append(r.modelUsage, m)
+	}
+}

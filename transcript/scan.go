@@ -1,0 +1,166 @@
+package transcript
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"slices"
+	"time"
+)
+
+const (
+	// MaxLineSize is the longest line that is read for a call, in bytes. A longer
+	// one counts as damaged, unless its start shows that it holds no call.
+	MaxLineSize = 256 << 20
+	// bufferSize keeps the bytes just read in the processor's cache.
+	bufferSize = 128 << 10
+)
+
+// A Position is where a scan of a file stopped, and what the next has to know. The zero value is the start.
+type Position struct {
+	Offset    int64  // just after the last complete line
+	Damaged   int64  // lines so far that could have held a call and could not be read
+	Directory string // so far; see [Directory]
+	SentModel string // of the recorded request whose answer comes next
+}
+
+// A Scanner finds billed calls in transcripts. The zero value is ready to use.
+// It reuses its memory from file to file, so each goroutine needs its own.
+type Scanner struct {
+	buffer       []byte
+	row, wrapped row
+	names        map[string]string
+	callAt       map[uint64]int
+}
+
+// Scan reads file from a position to its end, and returns what it found for each
+// session that the rows name, with each call once, and the position to continue from.
+// An unterminated last line counts if it is valid, and is read again by the next scan.
+//
+// If reading fails or ctx ends, the results hold all up to that point.
+func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from Position) ([]Session, Position, error) {
+	if s.buffer == nil {
+		s.buffer, s.names, s.callAt = make([]byte, bufferSize), map[string]string{}, map[uint64]int{}
+	}
+	clear(s.callAt)
+	f := &fileScan{Scanner: s, Position: from, file: file, content: content}
+	f.settled = from.Directory != "" && EncodesTo(from.Directory, file.Folder)
+	err := f.readLines(ctx)
+	return f.results(), f.Position, err
+}
+
+// A fileScan is the state of one call of Scan.
+type fileScan struct {
+	*Scanner
+	Position
+	file     File
+	content  io.ReaderAt
+	settled  bool // Directory matches the folder, so no later row can change it
+	sessions []*Session
+	byID     map[string]*Session
+	// The result of the last search backwards for a time, and the offset it began at.
+	knownTime   time.Time
+	knownOffset int64
+}
+
+func (f *fileScan) readLines(ctx context.Context) error {
+	buffer := f.buffer
+	held := 0         // bytes of an unfinished line at the start of buffer
+	var dropped int64 // bytes of that line that were let go, as it will not be parsed
+	var tooLong bool
+	for {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		n, err := f.content.ReadAt(buffer[held:min(len(buffer), held+bufferSize)], f.Offset+dropped+int64(held))
+		rest, searched := buffer[:held+n], held
+		for {
+			end := bytes.IndexByte(rest[searched:], '\n')
+			if end < 0 {
+				break
+			}
+			end += searched
+			if tooLong || dropped == 0 && !f.readLine(rest[:end]) {
+				f.Damaged++
+			}
+			f.Offset += dropped + int64(end) + 1
+			rest, searched, dropped, tooLong = rest[end+1:], 0, 0, false
+		}
+		if err == io.EOF {
+			if dropped == 0 {
+				f.readLine(rest)
+			}
+			return nil
+		}
+		if err != nil {
+			return err
+		}
+
+		if searched == 0 {
+			copy(buffer, rest)
+		}
+		held = len(rest)
+		if dropped == 0 && held == len(buffer) {
+			needed := f.wantsDirectory() || f.row.read(buffer, false) != irrelevant
+			if needed && held < MaxLineSize {
+				buffer = slices.Grow(buffer, held)[:2*held]
+				continue
+			}
+			tooLong = needed
+		} else if dropped == 0 {
+			continue
+		}
+		dropped, held = dropped+int64(held), 0
+	}
+}
+
+// wantsDirectory is whether rows must be read whole, as cwd comes near their end.
+func (f *fileScan) wantsDirectory() bool { return !f.settled && f.file.Main }
+
+// readLine is false for a line that could have held a call and cannot be read.
+func (f *fileScan) readLine(line []byte) bool {
+	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	whole := f.wantsDirectory()
+	switch f.row.read(line, whole) {
+	case valid:
+		f.noteDirectory(f.row.cwd)
+		return f.takeRow()
+	case invalid:
+		return len(bytes.TrimSpace(line)) == 0 || whole && f.row.read(line, false) == irrelevant
+	}
+	return true
+}
+
+// timeBefore is the last timestamp in the lines before the current one, or zero.
+// Few rows need it, so it goes back to the file, and other rows can stay unread.
+func (f *fileScan) timeBefore() time.Time {
+	var earlier row
+	end, window := f.Offset, int64(16<<10)
+	floor := f.knownOffset
+	f.knownOffset = end
+	for end > floor && window <= MaxLineSize {
+		start := max(floor, end-window)
+		lines := make([]byte, end-start)
+		if n, _ := f.content.ReadAt(lines, start); n < len(lines) {
+			break
+		}
+		for len(lines) > 0 {
+			cut := bytes.LastIndexByte(lines[:len(lines)-1], '\n') + 1
+			if cut == 0 && start > floor {
+				break
+			}
+			if earlier.read(bytes.TrimPrefix(lines[cut:], []byte("\ufeff")), true) == valid {
+				if at, ok := parseTime(earlier.timestamp); ok {
+					f.knownTime = at
+					return at
+				}
+			}
+			lines = lines[:cut]
+		}
+		if start+int64(len(lines)) == end {
+			window *= 4
+		}
+		end = start + int64(len(lines))
+	}
+	return f.knownTime
+}

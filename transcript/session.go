@@ -1,0 +1,102 @@
+package transcript
+
+import (
+	"cmp"
+	"slices"
+	"time"
+)
+
+// A Session is what transcripts tell about one conversation and its subagents.
+type Session struct {
+	ID    string `json:"id"`
+	Place Place  `json:"place"`
+	// Forked is set for a session made by --fork-session, whose CostState includes its parent's.
+	Forked      bool         `json:"forked,omitempty"`
+	CostState   *CostState   `json:"costState,omitempty"`   // nil until the session has closed once
+	Compactions []Compaction `json:"compactions,omitempty"` // oldest first
+	// Calls are those that the session made. History copied into a fork stays its parent's.
+	Calls []Call `json:"calls,omitempty"`
+}
+
+// A Place is the project that a session belongs to.
+type Place struct {
+	Folder    string `json:"folder"`    // under projects/
+	Directory string `json:"directory"` // see [Directory]; empty if no row names one
+	// Evidence decides between files that disagree: the greater wins.
+	Evidence uint8 `json:"evidence"`
+}
+
+// What speaks for a Place, weakest first.
+const (
+	hasDirectory = 1 << iota
+	fromMainFile
+	matchesFolder
+	fromOwnFile
+)
+
+// A CostState is Claude Code's own running total for a session.
+type CostState struct {
+	Time   time.Time    `json:"time"`
+	Models []ModelState `json:"models"` // sorted by Model
+}
+
+// A ModelState is one model's share of a [CostState].
+type ModelState struct {
+	Model string `json:"model"` // as asked for
+	Tokens
+	USD float64 `json:"usd"`
+}
+
+// A Compaction is a moment at which a conversation was replaced by its summary.
+type Compaction struct {
+	Time   time.Time `json:"time"`
+	Auto   bool      `json:"auto,omitempty"`
+	Before int64     `json:"before,omitempty"` // tokens; 0 if not recorded
+	After  int64     `json:"after,omitempty"`
+}
+
+// MergeFacts joins into s all but the calls of other, which is the same session
+// seen elsewhere. As with [Call.Merge], order and repeats make no difference.
+// It reports whether s changed.
+func (s *Session) MergeFacts(other *Session) bool {
+	changed := false
+	if other.Place.compare(s.Place) > 0 {
+		s.Place, changed = other.Place, true
+	}
+	if other.Forked && !s.Forked {
+		s.Forked, changed = true, true
+	}
+	if other.CostState != nil && (s.CostState == nil || other.CostState.compare(s.CostState) > 0) {
+		s.CostState, changed = other.CostState, true
+	}
+	for _, c := range other.Compactions {
+		if i, found := slices.BinarySearchFunc(s.Compactions, c, Compaction.compare); !found {
+			s.Compactions, changed = slices.Insert(s.Compactions, i, c), true
+		}
+	}
+	return changed
+}
+
+func (p Place) compare(other Place) int {
+	return cmp.Or(cmp.Compare(p.Evidence, other.Evidence), cmp.Compare(p.Folder, other.Folder), cmp.Compare(p.Directory, other.Directory))
+}
+
+func (c Compaction) compare(other Compaction) int {
+	return cmp.Or(c.Time.Compare(other.Time), cmp.Compare(c.Before, other.Before),
+		cmp.Compare(c.After, other.After), compareBool(c.Auto, other.Auto))
+}
+
+// compare relies on the total being cumulative: the last one written is the largest.
+func (c *CostState) compare(other *CostState) int {
+	return cmp.Or(c.tokens().compare(other.tokens()), c.Time.Compare(other.Time),
+		slices.CompareFunc(c.Models, other.Models, func(a, b ModelState) int {
+			return cmp.Or(cmp.Compare(a.Model, b.Model), a.Tokens.compare(b.Tokens), cmp.Compare(a.USD, b.USD))
+		}))
+}
+
+func (c *CostState) tokens() (sum Tokens) {
+	for _, m := range c.Models {
+		sum.Add(m.Tokens)
+	}
+	return sum
+}

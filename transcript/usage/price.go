@@ -1,0 +1,134 @@
+package usage
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+)
+
+// A Mode says what to do with the cost that early versions of Claude Code wrote into each row.
+type Mode string
+
+const (
+	Auto      Mode = "auto"      // use it only for a model that the table lacks
+	Calculate Mode = "calculate" // ignore it
+	Display   Mode = "display"   // use nothing else: every other call is unpriced
+)
+
+// Price values each session's calls, which must be oldest first, by the prices of
+// their day. It adds the calls that are known only from Claude Code's own total.
+func Price(sessions []transcript.Session, table *models.Table, mode Mode) History {
+	p := &pricer{table: table, mode: mode, known: map[string]*models.Model{}}
+	history := make(History, 0, len(sessions))
+	for i := range sessions {
+		s := &sessions[i]
+		if calls := p.session(s); len(calls) > 0 {
+			history = append(history, Session{s.ID, s.Place.Folder, s.Place.Directory, calls, s.Compactions})
+		}
+	}
+	return history
+}
+
+// Cost is what a call of this model, speed and region would cost with other
+// tokens, such as its context written to a cold cache. It is false for an unknown model.
+func (c Call) Cost(table *models.Table, tokens transcript.Tokens, at time.Time) (usd float64, ok bool) {
+	model, ok := table.Lookup(c.Model)
+	if !ok {
+		return 0, false
+	}
+	return model.Cost(c.billed(tokens), at), true
+}
+
+func (c *Call) billed(t transcript.Tokens) models.Usage {
+	return models.Usage{Input: t.Input, Output: t.Output, CacheRead: t.CacheRead, CacheWrite5m: t.CacheWrite5m,
+		CacheWrite1h: t.CacheWrite1h, WebSearches: t.WebSearches, Fast: c.Fast, USOnly: c.USOnly}
+}
+
+type pricer struct {
+	table *models.Table
+	mode  Mode
+	known map[string]*models.Model // nil for an unknown id
+}
+
+func (p *pricer) lookup(id string) *models.Model {
+	model, seen := p.known[id]
+	if !seen {
+		model, _ = p.table.Lookup(id)
+		p.known[id] = model
+	}
+	return model
+}
+
+func (p *pricer) session(s *transcript.Session) []Call {
+	hidden := p.hidden(s)
+	count := len(s.Calls) + len(hidden)
+	for i := range s.Calls {
+		count += len(s.Calls[i].Steps)
+	}
+	calls := make([]Call, 0, count)
+	for i := range s.Calls {
+		calls = p.appendCall(calls, &s.Calls[i])
+	}
+	if len(hidden) > 0 {
+		calls = slices.Insert(calls, firstAt(calls, hidden[0].Time.Add(1)), hidden...)
+	}
+	return calls
+}
+
+// appendCall appends the call itself, then each step that is billed on top.
+func (p *pricer) appendCall(calls []Call, c *transcript.Call) []Call {
+	own := Call{Time: c.Time, Model: c.Model, Tokens: c.Tokens, Context: c.Context(), Source: c.Source,
+		Fast: c.Fast, USOnly: c.USOnly, CacheMinutes: c.CacheMinutes}
+	model := p.lookup(c.Model)
+	if model == nil {
+		if model = p.lookup(c.Requested); model != nil || c.Model == "" {
+			own.Model = cmp.Or(c.Requested, "unknown")
+		}
+	}
+	switch {
+	case c.RecordedUSD > 0 && (p.mode == Display || p.mode == Auto && model == nil):
+		own.USD = c.RecordedUSD
+	case model == nil || p.mode == Display:
+		own.Unpriced = true
+	default:
+		own.USD = replyCost(model, &own, c.Steps)
+	}
+	if own.Tokens != (transcript.Tokens{}) {
+		calls = append(calls, own)
+	}
+
+	for _, step := range c.Steps {
+		if step.Source == transcript.Reply || step.Tokens == (transcript.Tokens{}) {
+			continue
+		}
+		extra := Call{Time: c.Time, Model: cmp.Or(step.Model, own.Model), Tokens: step.Tokens, Context: step.Prompt(),
+			Source: step.Source, Fast: c.Fast && step.Source != transcript.Advisor, USOnly: c.USOnly, step: true}
+		if model := p.lookup(extra.Model); model == nil || p.mode == Display {
+			extra.Unpriced = true
+		} else {
+			extra.USD = model.Cost(extra.billed(extra.Tokens), c.Time)
+		}
+		calls = append(calls, extra)
+	}
+	return calls
+}
+
+// replyCost judges each step alone against a long-prompt threshold, which their sum could cross when none does.
+func replyCost(model *models.Model, c *Call, steps []transcript.Step) float64 {
+	var sum transcript.Tokens
+	var usd float64
+	for _, step := range steps {
+		if step.Source == transcript.Reply {
+			step.WebSearches = 0
+			sum.Add(step.Tokens)
+			usd += model.Cost(c.billed(step.Tokens), c.Time)
+		}
+	}
+	if sum.WebSearches = c.WebSearches; sum != c.Tokens || model.PriceAt(c.Time).LongPrompt.Above == 0 {
+		return model.Cost(c.billed(c.Tokens), c.Time)
+	}
+	return usd + model.Cost(c.billed(transcript.Tokens{WebSearches: c.WebSearches}), c.Time)
+}
