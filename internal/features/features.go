@@ -20,7 +20,7 @@ func Options(s *settings.Settings, binDir string) (bundle.Options, error) {
 	c := &choices{Settings: s}
 	c.frontend = c.offBy("CLOUDCLI_FRONTEND") == ""
 	options := bundle.Options{
-		Features:   slices.Concat(server(), appearance(c), history(), chat(c), projects(c), cost(c)),
+		Features:   slices.Concat(server(), appearance(c), conversation(), chat(c), projects(c), cost(c)),
 		Code:       code,
 		Env:        map[string]string{"CLOUDCLI_KIT_BIN": binDir},
 		NoFrontend: !c.frontend,

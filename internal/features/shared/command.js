@@ -4,6 +4,14 @@ import { execFile } from "node:child_process";
 import path from "node:path";
 
 /**
+ * Where a command of the kit is.
+ * @param {string} name
+ */
+export function kitCommand(name) {
+  return path.join(process.env.CLOUDCLI_KIT_BIN ?? "", name);
+}
+
+/**
  * Resolves to the command's output, and rejects if it fails or outlasts the timeout.
  * @param {string} name
  * @param {string[]} args
@@ -11,9 +19,8 @@ import path from "node:path";
  * @returns {Promise<string>}
  */
 export function runKitCommand(name, args, { input = "", timeout = 30_000 } = {}) {
-  const program = path.join(process.env.CLOUDCLI_KIT_BIN ?? "", name);
   return new Promise((resolve, reject) => {
-    const child = execFile(program, args, { timeout, maxBuffer: 64 << 20 }, (error, stdout) =>
+    const child = execFile(kitCommand(name), args, { timeout, maxBuffer: 64 << 20 }, (error, stdout) =>
       error ? reject(error) : resolve(stdout),
     );
     // A command may exit without reading; its exit code tells the rest.

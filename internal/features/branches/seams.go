@@ -1,0 +1,16 @@
+// Package branches keeps a real turn in history when something that nobody typed shares its parent.
+package branches
+
+import (
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/shared"
+)
+
+// Feature is needed because upstream takes two prompts with one parent for an edit, and hides the first.
+var Feature = bundle.Feature{
+	ID: "branches", Group: "history",
+	Seams: []bundle.Seam{{
+		File:  shared.ClaudeSessions,
+		Wraps: []bundle.Wrap{{Function: "isUserPromptRow", Hook: "isPrompt"}},
+	}},
+}

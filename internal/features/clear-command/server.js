@@ -1,0 +1,61 @@
+import { randomUUID } from "node:crypto";
+import path from "node:path";
+import { commandOutput, sentence } from "../shared/messages.js";
+
+const cleared = "Context cleared. The earlier conversation is a session of its own in the sidebar.";
+
+/** @type {{sessionsDb: any, getConnection: () => any}} */
+let upstream;
+
+/** The sessions whose CLI has announced a reset, but not yet its new id. */
+const resetting = new Set();
+
+/** @param {typeof upstream} parts */
+export function connect(parts) {
+  upstream = parts;
+}
+
+/**
+ * @param {object[]} messages
+ * @param {any} frame
+ * @param {import("../shared/messages.js").Run} run
+ */
+export function live(messages, frame, { sessionId, writer }) {
+  if (frame.type === "conversation_reset") resetting.add(sessionId);
+  if (frame.subtype !== "init" || !resetting.delete(sessionId)) return messages;
+  moveOn(sessionId, frame.session_id);
+  writer.setSessionId?.(frame.session_id);
+  return [...messages, sentence(frame, sessionId, cleared)];
+}
+
+/**
+ * Points the chat at the CLI's new session, and keeps the old transcript as a session of its own.
+ * @param {string} sessionId
+ * @param {string} cliSessionId
+ */
+function moveOn(sessionId, cliSessionId) {
+  const { sessionsDb, getConnection } = upstream;
+  const old = sessionsDb.getSessionById(sessionId);
+  const transcript = old.jsonl_path && path.join(path.dirname(old.jsonl_path), `${cliSessionId}.jsonl`);
+  const keptId = randomUUID();
+
+  // Upstream's helpers for this delete any row whose own id is the CLI's, and a chat begun in a terminal has such a row.
+  const db = getConnection();
+  const point = db.prepare("UPDATE sessions SET provider_session_id = ?, jsonl_path = ? WHERE session_id = ?");
+  db.transaction(() => {
+    point.run(cliSessionId, transcript, sessionId);
+    if (!old.provider_session_id) return;
+    sessionsDb.createAppSession(keptId, "claude", old.project_path, `${old.custom_name ?? "Session"} (before /clear)`);
+    point.run(old.provider_session_id, old.jsonl_path, keptId);
+  })();
+}
+
+/**
+ * @param {import("../shared/hooks.js").Next} next
+ * @param {any} row
+ * @param {string} sessionId
+ */
+export function normalize(next, row, sessionId) {
+  const output = commandOutput(row);
+  return output?.command === "clear" && !output.text ? [sentence(row, sessionId, cleared)] : next(row, sessionId);
+}

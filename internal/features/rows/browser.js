@@ -1,0 +1,23 @@
+import { renderers, upstream } from "./row.js";
+
+/**
+ * @param {object} none
+ * @param {any} message
+ */
+export function fields(none, { kit, role }) {
+  if (!renderers.has(kit?.type)) return none;
+  // With a type of its own the row does not stand for Claude, so the reply after it keeps its heading.
+  return role === "assistant" ? { kit, type: "kit" } : { kit };
+}
+
+/**
+ * @param {unknown} element what upstream would draw
+ * @param {any} message
+ * @param {typeof upstream} parts
+ */
+export function draw(element, message, parts) {
+  const render = renderers.get(message.kit?.type);
+  if (!render) return element;
+  Object.assign(upstream, parts);
+  return render(message, element);
+}

@@ -1,0 +1,21 @@
+package shared
+
+import (
+	"github.com/cloudcli-kit/cloudcli-kit/anchor"
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+)
+
+// OnFrame shows each websocket frame to a browser hook before the chat acts on
+// it, as hook(false, frame, sessionStore). The chat skips a frame for which it returns true.
+func OnFrame(hook string) bundle.Seam {
+	return bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
+		{Match: `requestLatestMessages:«_»,sessionStore:«store»}){`},
+		{
+			Match:  `⟦⟧switch(«frame».kind){case"websocket_reconnected":`,
+			Before: `if(«kit».` + hook + `(false,«frame»,«store»))return;`,
+		},
+	}}
+}
+
+// RunRegistry is the server file that numbers and buffers a run's frames.
+const RunRegistry = Modules + "websocket/services/chat-run-registry.service.js"

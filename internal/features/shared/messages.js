@@ -1,0 +1,56 @@
+// Reads the CLI's frames and transcript rows, and makes CloudCLI's messages.
+
+/**
+ * The second argument that the seam OnCLIFrame gives its hook.
+ * @typedef {{sessionId: string, writer: {send(message: object): void, setSessionId?(id: string): void}}} Run
+ */
+
+/**
+ * A row's text, whether its content is a string or a list of blocks.
+ * @param {any} row
+ * @returns {string}
+ */
+export function textOf(row) {
+  const content = row?.message?.content;
+  if (!Array.isArray(content)) return typeof content === "string" ? content : "";
+  return content.flatMap((block) => (block?.type === "text" ? [block.text] : [])).join("\n");
+}
+
+/**
+ * What a slash command printed, however the CLI has recorded it; null for any other row.
+ * @param {any} row
+ * @returns {{command?: string, args?: string, text: string, failed: boolean} | null}
+ */
+export function commandOutput(row) {
+  const tagged =
+    row?.local_command_source ?? (row?.type === "user" ? textOf(row) : row?.type === "system" && row.content);
+  const match = typeof tagged === "string" && /^\s*<local-command-std(out|err)>/.exec(tagged);
+  if (!match) return null;
+  const text = tagged
+    .replace(/<\/?local-command-std(out|err)>/g, "")
+    // biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour codes
+    .replace(/\u001b\[[0-9;?]*[ -/]*[@-~]/g, "")
+    .trim();
+  return { ...(row.local_command_run ?? row.commandRun), text, failed: match[1] === "err" };
+}
+
+/**
+ * An assistant message. Its id and time are the row's, so that the live one and the one from history are the same.
+ * @param {{uuid?: string, timestamp?: string}} row
+ * @param {string} sessionId
+ * @param {string} content
+ * @param {object} [kit] how the browser draws it, when not as plain text
+ */
+export function sentence(row, sessionId, content, kit) {
+  const timestamp = row.timestamp ?? new Date().toISOString();
+  return {
+    id: `${row.uuid}_0`,
+    sessionId,
+    timestamp,
+    provider: "claude",
+    kind: "text",
+    role: "assistant",
+    content,
+    kit,
+  };
+}

@@ -1,0 +1,29 @@
+import { budget, sessionModels } from "../token-chip/budget.js";
+import { readContext } from "../token-chip/reading.js";
+
+/**
+ * @param {unknown} _next
+ * @param {any[]} rows
+ */
+export function summarize(_next, rows) {
+  const newest = rows.findLast(readContext);
+  const reply = rows.findLast(isReply);
+  return budget(
+    readContext(newest),
+    sessionModels.get(newest?.sessionId) ?? reply?.requestedModel ?? reply?.message.model,
+  );
+}
+
+/**
+ * Whether the end of a transcript will do, or all of it has to be read.
+ * @param {unknown} _next
+ * @param {any[]} rows
+ */
+export function isEnough(_next, rows) {
+  return rows.some(isReply);
+}
+
+/** @param {any} row */
+function isReply(row) {
+  return row?.type === "assistant" && readContext(row) !== null;
+}
