@@ -230,5 +230,8 @@ function rows() {
  * @param {string} text
  */
 function oneLine(text) {
-  return text.replace(/\p{Cc}+/gu, " ").trim().slice(0, 400);
+  return text
+    .replace(/\p{Cc}+/gu, " ")
+    .trim()
+    .slice(0, 400);
 }

@@ -1,8 +1,8 @@
-// Package layout sets text, charts and cards into rows of a given width, and
+// Package ui sets text, charts and cards into rows of a given width, and
 // draws the same rows for a terminal (ANSI) and for Claude Code (Tree).
 //
 // Start with Text, which is the only way in for a string and makes it safe to draw.
-package layout
+package ui
 
 import (
 	"strings"

@@ -1,0 +1,161 @@
+// Command cloudcli-panel shows a Claude Code session's costs, live.
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+)
+
+const (
+	defaultTurns   = 12
+	mostTurns      = 300
+	defaultRefresh = 30 * time.Second
+	defaultWidth   = 58
+)
+
+func main() {
+	root := showCommand()
+	root.AddCommand(cardsCommand(), doctorCommand(), feedCommand(), hookCommand())
+	cli.Main(root)
+}
+
+func showCommand() *cobra.Command {
+	var config panel.Config
+	var once bool
+	var width int
+	cmd := &cobra.Command{
+		Use:   "cloudcli-panel",
+		Short: "Show a Claude Code session's costs, context and plan limits, live",
+		Long: `Show a Claude Code session's costs, context and plan limits, live.
+
+It follows the Claude Code that runs in this folder, or the one that you name.
+The arrow keys, j, k, space and b scroll; q quits.`,
+		Example: "  cloudcli-panel\n  cloudcli-panel --pid 4242 --turns 20\n  cloudcli-panel --once --width 80",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if config.TurnRows < 1 || config.TurnRows > mostTurns {
+				return cli.BadInput(fmt.Errorf("--turns must be from 1 to %d", mostTurns))
+			}
+			if config.Refresh < time.Second || config.Refresh > 2*time.Minute {
+				return cli.BadInput(errors.New("--refresh must be from 1s to 2m"))
+			}
+			p, err := open(config)
+			if err != nil {
+				return err
+			}
+			style := ui.Line.String
+			if terminal.Color(os.Stdout, os.Getenv) {
+				style = ui.Line.ANSI
+			}
+			columns, _ := terminal.Size(os.Stdout)
+			if once || columns == 0 {
+				return p.Print(cmd.Context(), os.Stdout, style, cmp.Or(width, columns, defaultWidth))
+			}
+			return p.Screen(cmd.Context(), os.Stdin, os.Stdout, style)
+		},
+	}
+	flags := cmd.Flags()
+	flags.IntVar(&config.PID, "pid", 0, "follow the Claude Code with this process id, and exit with it")
+	flags.StringVar(&config.SessionID, "session", "", "show the session with this id, running or not")
+	flags.IntVar(&config.TurnRows, "turns", defaultTurns, "rows in the turn table")
+	flags.DurationVar(&config.Refresh, "refresh", defaultRefresh, "how often the other sessions are read")
+	flags.BoolVar(&once, "once", false, "print every card once (the default when the output is not a terminal)")
+	flags.IntVar(&width, "width", 0, "columns for --once, from 20 to 100 (default: the terminal's)")
+	cmd.MarkFlagsMutuallyExclusive("pid", "session")
+	return cmd
+}
+
+func open(config panel.Config) (*panel.Panel, error) {
+	s, err := cli.Settings()
+	if err != nil {
+		return nil, err
+	}
+	config.Directory, _ = filepath.EvalSymlinks(s.Expand(".")) // as Claude Code records it
+	p, err := panel.Open(s, config)
+	if err != nil {
+		return nil, cli.BadInput(err)
+	}
+	return p, nil
+}
+
+func feedCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "feed",
+		Short:  "Lay out the cards for the sidebar of the Claude Code that runs this",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			p, err := open(panel.Config{Target: panel.Target{PID: os.Getppid()}, TurnRows: defaultTurns, Refresh: defaultRefresh})
+			if err != nil {
+				return err
+			}
+			return p.Feed(cmd.Context(), os.Stdout)
+		},
+	}
+}
+
+func cardsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:     "cards [pin | unpin | reset | hide|show|up|down|top|bottom CARD]",
+		Short:   "List, hide or move the cards, and choose whether the sidebar opens by itself",
+		Example: "  cloudcli-panel cards hide projects\n  cloudcli-panel cards top plan",
+		RunE: func(cmd *cobra.Command, words []string) error {
+			s, err := cli.Settings()
+			if err != nil {
+				return err
+			}
+			arrangement, err := cards.Rearrange(state.ArrangementFile(s), words)
+			if err != nil {
+				return cli.BadInput(err)
+			}
+			_, err = fmt.Println(arrangement)
+			return err
+		},
+	}
+}
+
+func doctorCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use:     "doctor",
+		Short:   "Print the alerts' limits, the sample behind them, and which rules are off",
+		Example: "  cloudcli-panel doctor --json",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s, err := cli.Settings()
+			if err != nil {
+				return err
+			}
+			checks := panel.Doctor(cmd.Context(), s)
+			if asJSON {
+				err = cli.PrintJSON(os.Stdout, checks)
+			} else {
+				for _, check := range checks {
+					fmt.Printf("%-4s  %-15s  %s\n", check.Status, check.Name, terminal.Clean(strings.TrimSuffix(check.Detail+". "+check.Fix, ". ")))
+				}
+			}
+			if slices.ContainsFunc(checks, func(check part.Check) bool { return check.Status == part.Fail }) {
+				return cli.ErrReported
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
+	return cmd
+}

@@ -1,0 +1,83 @@
+package panel
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
+)
+
+// Claude Code draws at most 100,000 characters, and cards gain nothing from more columns.
+const (
+	sidebarWidth = 58
+	widest       = 100
+	narrowest    = 20
+)
+
+// A frame is one line of the feed.
+type frame struct {
+	Rows        []ui.Node `json:"rows"` // the header, then the cards
+	Toasts      []string  `json:"toasts,omitempty"`
+	IsPinned    bool      `json:"isPinned"`
+	ReportFile  string    `json:"reportFile"`
+	NeedsReport bool      `json:"needsReport"`
+}
+
+// Feed writes a line of JSON for the mod whenever the cards change, until the Claude Code of its Target ends.
+func (p *Panel) Feed(ctx context.Context, out io.Writer) error {
+	if err := p.state.Make(); err != nil {
+		return err
+	}
+	p.state.Sweep()
+	reportFile := p.state.Report(p.config.PID)
+	os.Remove(reportFile) // of an earlier process with this id
+	defer os.Remove(reportFile)
+
+	lines := json.NewEncoder(out)
+	lines.SetEscapeHTML(false)
+	ticks := time.NewTicker(tick)
+	defer ticks.Stop()
+	p.look(time.Now()) // the first frame does not wait for the ledger
+	for changed := true; ctx.Err() == nil && !p.follower.isOver(); changed = p.update(ctx, time.Now()) {
+		if changed {
+			if err := lines.Encode(p.frame(reportFile, time.Now())); err != nil {
+				return err
+			}
+		}
+		<-ticks.C
+	}
+	return nil
+}
+
+func (p *Panel) frame(reportFile string, now time.Time) frame {
+	view := p.view(now)
+	page := view.Draw(p.arrangement, cardWidth(cmp.Or(p.report.Columns, sidebarWidth)))
+	f := frame{
+		Rows:        []ui.Node{page.Header(ui.Button("hide", "Hide")).Tree()},
+		IsPinned:    !p.arrangement.Unpinned,
+		ReportFile:  reportFile,
+		NeedsReport: p.report.Session == "" || p.report.Session != p.sessionID,
+	}
+	for _, row := range page.Rows() {
+		f.Rows = append(f.Rows, row.Tree())
+	}
+	if p.report.Session == "" {
+		return f // whether this session is on the plan is not known yet
+	}
+	for _, toast := range view.Toasts() {
+		if toast.IsForEachSession {
+			toast.Key += fmt.Sprintf("-%d-%d", p.follower.process.PID, p.follower.process.Start)
+		}
+		if p.state.Claims().Claim(toast.Key) {
+			f.Toasts = append(f.Toasts, toast.Text)
+		}
+	}
+	return f
+}
+
+func cardWidth(columns int) int { return min(max(columns, narrowest), widest) }

@@ -1,0 +1,60 @@
+// Package options reads the settings of the panel and its alerts.
+package options
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+)
+
+// Options are the settings in force.
+type Options struct {
+	Split        bool
+	SplitPercent int
+
+	Alerts        bool
+	MinSessionUSD float64 // no session alert below it
+	RestartTokens int64   // 0 for no restart warning
+
+	Telegram, Slack, Discord bool
+
+	// Problems are the settings that could not be read. Each has its default
+	// instead, as a typing mistake must not cost a prompt or an alert.
+	Problems []error
+}
+
+// Read never fails: see [Options.Problems].
+func Read(s *settings.Settings) Options {
+	var o Options
+	flag := func(key string, fallback bool) bool {
+		value, err := s.Bool(key, fallback)
+		if err != nil {
+			o.Problems = append(o.Problems, err)
+		}
+		return value
+	}
+	number := func(key string, fallback, least, most float64) float64 {
+		text := cmp.Or(strings.TrimSpace(s.Get(key)), fmt.Sprint(fallback))
+		value, err := strconv.ParseFloat(strings.Trim(text, "$% "), 64)
+		if err == nil && value >= least && value <= most {
+			return value
+		}
+		o.Problems = append(o.Problems, fmt.Errorf("%s is %q: set it to a plain number such as %.0f", key, text, fallback))
+		return fallback
+	}
+	o.Split = flag("CLAUDE_PANEL_SPLIT", false)
+	o.SplitPercent = int(number("PANEL_WIDTH_PCT", 30, 10, 90))
+	o.Alerts = flag("CLAUDE_PANEL_COST_ALERTS", true)
+	o.MinSessionUSD = number("CLAUDE_PANEL_ALERT_MIN_USD", 5, 0, math.MaxInt32)
+	o.RestartTokens = int64(number("CLAUDE_PANEL_RESTART_TOKENS", 400_000, 0, math.MaxInt32))
+	hasBot := s.Get("TELEGRAM_BOT_TOKEN") != "" && s.Get("TELEGRAM_CHAT_ID") != ""
+	o.Telegram = flag("CLAUDE_COST_ALERT_TELEGRAM", flag("CLAUDE_PANEL_TELEGRAM", hasBot))
+	// A webhook is often a team's channel, which is no place for one person's spend unless they say so.
+	o.Slack = flag("CLAUDE_PANEL_SLACK", false)
+	o.Discord = flag("CLAUDE_PANEL_DISCORD", false)
+	return o
+}

@@ -1,0 +1,111 @@
+package panel
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/plan"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
+)
+
+const (
+	cappedWindow    = 200_000
+	longWindow      = 1_000_000
+	maxSettingsSize = 4 << 20
+)
+
+// A profile is how one Claude Code is set up.
+type profile struct {
+	subscription  plan.Subscription
+	hasAPIKey     bool
+	isCapped      bool
+	compactWindow int64 // 0 unless the user has set one
+}
+
+// readProfile takes environ from the Claude Code process, which need not be the panel's own.
+func readProfile(s *settings.Settings, environ []string, directory string) profile {
+	var files []gjson.Result // strongest first
+	for _, path := range []string{
+		filepath.Join(directory, ".claude", "settings.local.json"),
+		filepath.Join(directory, ".claude", "settings.json"),
+		filepath.Join(s.ClaudeDir(), "settings.json"),
+	} {
+		if text, err := textfile.ReadFile(path, maxSettingsSize); err == nil && gjson.ValidBytes(text) {
+			files = append(files, gjson.ParseBytes(text))
+		}
+	}
+	setting := func(path string) (value string) {
+		for _, file := range files {
+			value = cmp.Or(value, file.Get(path).String())
+		}
+		return value
+	}
+	claudes := settings.FromEnviron(environ)
+	env := func(key string) string { return cmp.Or(setting("env."+key), claudes.Env(key), s.Env(key)) }
+	isOn := func(key string) bool {
+		return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(env(key)))
+	}
+
+	p := profile{isCapped: isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT")}
+	p.compactWindow, _ = strconv.ParseInt(cmp.Or(env("CLAUDE_CODE_AUTO_COMPACT_WINDOW"), setting("autoCompactWindow")), 10, 64)
+	p.hasAPIKey = cmp.Or(env("ANTHROPIC_API_KEY"), env("ANTHROPIC_AUTH_TOKEN"), setting("apiKeyHelper")) != "" ||
+		isOn("CLAUDE_CODE_USE_BEDROCK") || isOn("CLAUDE_CODE_USE_VERTEX") || isOn("CLAUDE_CODE_USE_FOUNDRY")
+	accountDir := s.Home()
+	if s.Get("CLAUDE_CONFIG_DIR") != "" {
+		accountDir = s.ClaudeDir()
+	}
+	account, _ := os.ReadFile(filepath.Join(accountDir, ".claude.json"))
+	p.subscription = plan.ReadSubscription(account)
+	return p
+}
+
+// window is Claude Code's own figure when the mod has passed it on. Otherwise it is
+// the model's, lowered by the user's settings or to where the session last compacted by itself.
+func (p profile) window(r report, session usage.Session, latest usage.Turn, prices *models.Table) cards.Window {
+	w := cards.Window{IsCapped: p.isCapped}
+	if told := r.Usage.Context; told.Window > 0 {
+		w.OfModel, w.Tokens, w.CompactAt = told.Window, cmp.Or(told.Breakdown.MaxTokens, told.Window), told.Breakdown.AutoCompactThreshold
+		return w
+	}
+	tokens, _ := prices.Window(latest.Model)
+	w.OfModel = int64(tokens)
+	if p.isCapped {
+		w.OfModel = cappedWindow
+	} else if w.OfModel > 0 && latest.Context > w.OfModel {
+		w.OfModel = longWindow // a row does not say that the long variant was chosen
+	}
+	w.Tokens = w.OfModel
+	if p.compactWindow > 0 {
+		w.Tokens = min(cmp.Or(w.Tokens, p.compactWindow), p.compactWindow)
+	}
+	for _, compaction := range session.Compactions {
+		if compaction.Auto && compaction.Before >= latest.Context && compaction.Before < w.Tokens {
+			w.CompactAt = compaction.Before
+		}
+	}
+	w.Tokens = cmp.Or(w.CompactAt, w.Tokens)
+	return w
+}
+
+// cacheOf prefers Claude Code's own figures, which count requests that leave no row.
+func cacheOf(r report, latest usage.Turn) cards.Cache {
+	told := r.Usage.PromptCache
+	if lifetime, err := time.ParseDuration(told.TTL); err == nil && told.ExpiresAt > latest.Time.UnixMilli() && told.RecacheTokens > 0 {
+		return cards.Cache{ExpiresAt: time.UnixMilli(told.ExpiresAt), Lifetime: lifetime, Tokens: told.RecacheTokens}
+	}
+	if latest.CacheRead+latest.CacheWrite() == 0 {
+		return cards.Cache{}
+	}
+	return cards.Cache{ExpiresAt: latest.Time.Add(latest.CacheLifetime()), Lifetime: latest.CacheLifetime(), Tokens: latest.Context + latest.Output}
+}

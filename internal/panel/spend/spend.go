@@ -1,0 +1,55 @@
+// Package spend reads the figures that the panel draws and the alerts judge,
+// so that the two cannot disagree.
+package spend
+
+import (
+	"context"
+	"strings"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/burst"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
+)
+
+// secondaryMark ends the model of a call that Burst sent to its secondary provider.
+const secondaryMark = "*"
+
+// A Reader is the ledger, corrected by Claude Burst's log where there is one.
+type Reader struct {
+	*localusage.Source
+	Burst *burst.Log // nil without Burst
+}
+
+// Open fails only for a models.json that the user has to correct.
+func Open(s *settings.Settings) (*Reader, error) {
+	source, err := localusage.Open(s)
+	if err != nil {
+		return nil, err
+	}
+	r := &Reader{Source: source}
+	if dir, isInstalled := burst.Dir(s.Home()); isInstalled {
+		r.Burst = burst.NewLog(dir)
+	}
+	return r, nil
+}
+
+// Read leaves a call that the secondary provider served in its place, at no
+// cost: its row names a model of Anthropic's, whose price was never charged.
+func (r *Reader) Read(ctx context.Context, q ledger.Query) (*localusage.Usage, error) {
+	read, err := r.Source.Read(ctx, q)
+	if err != nil || r.Burst == nil {
+		return read, err
+	}
+	r.Burst.Refresh()
+	for session, call := range read.Calls() {
+		if model, ok := r.Burst.Secondary(session.ID, call.Time, call.Output); ok && call.Source != transcript.Hidden {
+			call.Model, call.USD, call.Unpriced = model+secondaryMark, 0, false
+		}
+	}
+	return read, nil
+}
+
+// IsSecondary reports whether model is that of a call left out of the totals.
+func IsSecondary(model string) bool { return strings.HasSuffix(model, secondaryMark) }
