@@ -1,5 +1,18 @@
 package features
 
-import "github.com/cloudcli-kit/cloudcli-kit/bundle"
+import (
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/links"
+	sessioncwd "github.com/cloudcli-kit/cloudcli-kit/internal/features/session-cwd"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/worktrees"
+)
 
-func projects(*choices) []bundle.Feature { return nil }
+func projects(c *choices) []bundle.Feature {
+	rows := c.switched("CLOUDCLI_WORKTREES", worktrees.Feature)
+	return []bundle.Feature{
+		// Without its browser half, a joined row would show the wrong checkout's files.
+		c.switched("CLOUDCLI_FRONTEND", rows),
+		c.switched("CLOUDCLI_SESSION_CWD", sessioncwd.Feature),
+		c.switched("CLOUDCLI_LINKS", links.Feature),
+	}
+}

@@ -1,0 +1,172 @@
+// Presents the projects of one repository as one. CloudCLI's database keeps a project for each folder.
+
+import { existsSync } from "node:fs";
+import os from "node:os";
+
+import { runKitCommand } from "../shared/command.js";
+import { cached } from "./cache.js";
+import { buildRows, newestFirst } from "./rows.js";
+
+/**
+ * @typedef {import("../shared/hooks.js").Next} Next
+ * @typedef {import("./rows.js").Row} Row
+ * @typedef {import("./rows.js").Checkout} Checkout
+ */
+
+/** @type {(paths: string[]) => Promise<import("./rows.js").Groups>} */
+const groupsOf = cached(
+  async (paths) =>
+    JSON.parse(await runKitCommand("cloudcli-worktrees", ["--places", "--", ...paths], { timeout: 10_000 })),
+  { repositories: [], places: {} },
+  (error) =>
+    console.error("[kit] worktrees: cloudcli-worktrees failed, so its last answer stands:", String(error).slice(-300)),
+);
+
+/** @type {{getProjectPaths(): import("./rows.js").Project[]}} */
+let projectsDb;
+/** @type {Map<string, {row: Row, checkout: Checkout}>} by project id, as of the last refresh */
+let members = new Map();
+/** @type {Map<string, string>} the folder of each checkout id that has been handed out */
+const folders = new Map();
+
+async function refresh() {
+  const groups = await groupsOf(projectsDb.getProjectPaths().map((project) => project.project_path));
+  const leads = new Set([...members.values()].map(({ row }) => row.lead.project_id));
+  const rows = buildRows(projectsDb.getProjectPaths(), groups, { home: os.homedir(), leads });
+  members = new Map();
+  for (const row of rows) {
+    for (const { project, checkout } of row.members) members.set(project.project_id, { row, checkout });
+    for (const { projectId, path } of row.checkouts)
+      if (projectId !== row.lead.project_id) folders.set(projectId, path);
+  }
+}
+
+/**
+ * Lets a checkout's id stand wherever upstream wants a project's folder.
+ * @param {typeof projectsDb & {getProjectPathById(id: string): string | null}} store
+ */
+export function projectStore(store) {
+  projectsDb = store;
+  return {
+    ...store,
+    getProjectPathById: (/** @type {string} */ id) => folders.get(id) ?? store.getProjectPathById(id),
+  };
+}
+
+/**
+ * @param {Next} next
+ * @param {{sessionsLimit?: number, sessionsOffset?: number}} [options]
+ */
+export async function listProjects(next, options = {}) {
+  /** @type {{projectId: string}[]} */
+  const projects = await next(options);
+  await refresh();
+  const page = { limit: options.sessionsLimit, offset: options.sessionsOffset };
+  return projects.flatMap((project) => {
+    const row = members.get(project.projectId)?.row;
+    if (!row) return project;
+    if (row.lead.project_id !== project.projectId) return [];
+    return { ...project, displayName: row.name, ...sessionsOf(row, page, next.scope), repository: describe(row) };
+  });
+}
+
+/**
+ * Besides the page, gives the picker and the delete dialog an up-to-date repository.
+ * @param {Next} next
+ * @param {string} projectId
+ * @param {object} [page]
+ */
+export async function listSessions(next, projectId, page = {}) {
+  await refresh();
+  const row = members.get(projectId)?.row;
+  if (!row) return next(projectId, page);
+  const repository = describe(row);
+  for (const project of repository.projects) {
+    project.conversations = next.scope.sessionsDb.getSessionsByProjectPathIncludingArchived(project.path).length;
+  }
+  return { projectId, ...sessionsOf(row, page, next.scope), repository };
+}
+
+/**
+ * @param {Next} next
+ * @param {string} sessionId
+ */
+export async function announceSession(next, sessionId) {
+  const event = await next(sessionId);
+  if (!event?.project) return event;
+  await refresh();
+  const member = members.get(event.project.projectId);
+  if (!member) return event;
+  return { ...event, project: summary(member.row), session: { ...event.session, checkout: member.checkout } };
+}
+
+/** @param {{conversations: {projectId: string}[]}} page */
+export async function recentSessions(page) {
+  await refresh();
+  return { ...page, conversations: page.conversations.map(underItsRow) };
+}
+
+/** @param {{project: {projectId: string} | null}} details */
+export async function sessionDetails(details) {
+  await refresh();
+  const member = members.get(details.project?.projectId ?? "");
+  return member
+    ? { ...details, project: { ...details.project, ...summary(member.row) }, checkout: member.checkout }
+    : details;
+}
+
+/**
+ * Upstream's search cannot wait here, so it goes by the rows that the sidebar was last given.
+ * @param {Next} next
+ * @param {unknown[]} args
+ */
+export function searchResults(next, ...args) {
+  return next(...args).map(underItsRow);
+}
+
+/** @param {{projectId: string}} result */
+function underItsRow(result) {
+  const member = members.get(result.projectId);
+  if (!member) return result;
+  const { row, checkout } = member;
+  return { ...result, projectId: row.lead.project_id, projectDisplayName: row.name, checkout };
+}
+
+/** @param {Row} row */
+function summary({ lead, name }) {
+  const path = lead.project_path;
+  return { projectId: lead.project_id, path, fullPath: path, displayName: name, isStarred: Boolean(lead.isStarred) };
+}
+
+/**
+ * @param {Row} row
+ * @returns {import("./repository.js").Repository}
+ */
+function describe(row) {
+  return {
+    row: summary(row),
+    // A worktree may have been removed since git was asked.
+    checkouts: row.checkouts.filter((checkout) => !checkout.deleted && existsSync(checkout.path)),
+    projects: row.members.map(({ project }) => ({ projectId: project.project_id, path: project.project_path })),
+  };
+}
+
+/**
+ * One page of the sessions of all the row's projects.
+ * @param {Row} row
+ * @param {object} page
+ * @param {Next["scope"]} upstream
+ */
+function sessionsOf(row, page, { sessionsDb, normalizeSessionPagination, mapSessionRowToSummary }) {
+  const { limit, offset } = normalizeSessionPagination(page);
+  const candidates = [];
+  let total = 0;
+  for (const { project, checkout } of row.members) {
+    total += sessionsDb.countSessionsByProjectPath(project.project_path);
+    for (const session of sessionsDb.getSessionsByProjectPathPage(project.project_path, offset + limit, 0)) {
+      candidates.push({ ...mapSessionRowToSummary(session), checkout });
+    }
+  }
+  const sessions = candidates.sort(newestFirst).slice(offset, offset + limit);
+  return { sessions, sessionMeta: { hasMore: offset + sessions.length < total, total } };
+}
