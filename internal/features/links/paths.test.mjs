@@ -74,11 +74,20 @@ const text = (value) => ({ type: "text", value });
 const element = (tagName, properties, ...children) => ({ type: "element", tagName, properties, children });
 
 test("prose and code spans become links", () => {
-  const tree = element("p", {}, element("em", {}, text("in a.go:2 now")), element("code", {}, text("/srv/my docs/b.md")));
+  const tree = element(
+    "p",
+    {},
+    element("em", {}, text("in a.go:2 now")),
+    element("code", {}, text("/srv/my docs/b.md")),
+  );
   linkPaths(tree);
   assert.deepEqual(tree.children, [
     element("em", {}, text("in "), element("a", { href: "./a.go:2" }, text("a.go:2")), text(" now")),
-    element("a", { href: "/srv/my%20docs/b.md" }, element("code", { className: ["kit-path"] }, text("/srv/my docs/b.md"))),
+    element(
+      "a",
+      { href: "/srv/my%20docs/b.md" },
+      element("code", { className: ["kit-path"] }, text("/srv/my docs/b.md")),
+    ),
   ]);
 });
 
