@@ -21,7 +21,7 @@ const (
 // Price values each session's calls, which must be oldest first, by the prices of
 // their day. It adds the calls that are known only from Claude Code's own total.
 func Price(sessions []transcript.Session, table *models.Table, mode Mode) History {
-	p := &pricer{table: table, mode: mode, known: map[string]*models.Model{}}
+	p := newPricer(table, mode)
 	history := make(History, 0, len(sessions))
 	for i := range sessions {
 		s := &sessions[i]
@@ -51,6 +51,10 @@ type pricer struct {
 	table *models.Table
 	mode  Mode
 	known map[string]*models.Model // nil for an unknown id
+}
+
+func newPricer(table *models.Table, mode Mode) *pricer {
+	return &pricer{table: table, mode: mode, known: map[string]*models.Model{}}
 }
 
 func (p *pricer) lookup(id string) *models.Model {

@@ -1,0 +1,142 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
+)
+
+var weekdays = []string{"sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"}
+
+func periodsCommand(unit usagereport.Unit) *cobra.Command {
+	cmd := &cobra.Command{Use: string(unit), Short: "Usage and cost, " + string(unit), Example: "  cloudcli-usage " + string(unit) + " --last 3 --breakdown"}
+	flags := cmd.Flags()
+	last := flags.Uint16("last", 0, "only the last `N` periods, counting the current one")
+	instances := flags.BoolP("instances", "i", false, "report each project folder by itself")
+	project := flags.StringP("project", "p", "", "only this project: its directory, that directory's name, or Claude Code's folder name")
+	aliases := flags.StringToString("project-aliases", nil, "names for projects in the table, as `project=Name,...`")
+	flags.Lookup("project-aliases").DefValue = ""
+	weekStart := &weekdays[0]
+	if unit == usagereport.Weekly {
+		weekStart = choiceFlag(flags, "start-of-week", "w", "the first day of a week", weekdays...)
+	}
+	asReport(cmd, func(r *request) (usagereport.Report, error) {
+		calendar := usagereport.Calendar{Unit: unit, WeekStart: time.Weekday(slices.Index(weekdays, *weekStart))}
+		if flags.Changed("last") {
+			if *last == 0 {
+				return usagereport.Report{}, cli.BadInput(errors.New("--last is 0: give 1 for the current period"))
+			}
+			r.From, r.To = calendar.Start(r.Now, int(*last)-1), calendar.Start(r.Now, -1)
+		}
+		history, err := r.history(r.From)
+		if *instances {
+			return usagereport.Instances(history, r.Options, calendar, *project, *aliases), err
+		}
+		return usagereport.Periods(history, r.Options, calendar, *project), err
+	})
+	cmd.MarkFlagsMutuallyExclusive("last", "since")
+	cmd.MarkFlagsMutuallyExclusive("last", "until")
+	return cmd
+}
+
+func sessionCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "session", Short: "Usage and cost by session, dearest first", Example: "  cloudcli-usage session --since 2026-12-01"}
+	id := cmd.Flags().StringP("id", "i", "", "list the calls of this session; the start or end of its id is enough")
+	return asReport(cmd, func(r *request) (usagereport.Report, error) {
+		if *id != "" {
+			return r.ofSession(*id, usagereport.Calls)
+		}
+		history, err := r.history(r.From)
+		return usagereport.Sessions(history, r.Options), err
+	})
+}
+
+func turnsCommand() *cobra.Command {
+	return asReport(&cobra.Command{
+		Use:   "turns [SESSION]",
+		Short: "Context, cache hits and cost of each turn, and why the dear ones were dear",
+		Long: `Lists each reply in a session's main conversation. SESSION is an id, or its start or end.
+Without one it is the session that the command runs in, or else the one that was active last.`,
+		Example: "  cloudcli-usage turns 3f2a9",
+		Args:    cobra.MaximumNArgs(1),
+	}, func(r *request) (usagereport.Report, error) {
+		return r.ofSession(append(r.args, r.settings.Env("CLAUDE_CODE_SESSION_ID"))[0], usagereport.Turns)
+	})
+}
+
+func (r *request) ofSession(name string, report func(usage.Session, usagereport.Options) usagereport.Report) (usagereport.Report, error) {
+	history, err := r.history(time.Time{})
+	if err != nil {
+		return usagereport.Report{}, err
+	}
+	session, err := usagereport.FindSession(history, name)
+	if err != nil {
+		return usagereport.Report{}, cli.BadInput(err)
+	}
+	return report(session, r.Options), nil
+}
+
+func blocksCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "blocks", Short: "Usage and cost by 5-hour block", Example: "  cloudcli-usage blocks --active --token-limit max"}
+	var options usagereport.BlockOptions
+	flags := cmd.Flags()
+	flags.BoolVarP(&options.OnlyActive, "active", "a", false, "only the block that is open now")
+	flags.BoolVarP(&options.OnlyRecent, "recent", "r", false, "only the last three days")
+	limit := flags.StringP("token-limit", "t", "", "hold the active block against this many `tokens`; max is the largest block so far")
+	hours := flags.Float64P("session-length", "n", usage.BlockLength.Hours(), "the length of a block in `hours`")
+	return asReport(cmd, func(r *request) (_ usagereport.Report, err error) {
+		if !(1 <= *hours && *hours <= 24*365) {
+			return usagereport.Report{}, cli.BadInput(fmt.Errorf("--session-length is %g: give from 1 hour to a year", *hours))
+		}
+		options.Length = time.Duration(*hours * float64(time.Hour))
+		if strings.EqualFold(*limit, "max") {
+			options.TokenLimit = usagereport.LargestBlock
+		} else if *limit != "" {
+			if options.TokenLimit, err = strconv.ParseInt(*limit, 10, 64); err != nil || options.TokenLimit <= 0 {
+				return usagereport.Report{}, cli.BadInput(fmt.Errorf("--token-limit is %q: give a number such as 500000, or max", *limit))
+			}
+		}
+		history, err := r.history(time.Time{})
+		return usagereport.Blocks(history, r.Options, options), err
+	})
+}
+
+func projectsCommand() *cobra.Command {
+	return asReport(&cobra.Command{
+		Use:     "projects",
+		Short:   "Usage and cost by repository, with its worktrees, dearest first",
+		Example: "  cloudcli-usage projects --since 2026-12-01",
+	}, func(r *request) (usagereport.Report, error) {
+		history, err := r.history(r.From)
+		if err != nil {
+			return usagereport.Report{}, err
+		}
+		repositories, err := localusage.Repositories(r.cmd.Context(), history)
+		return usagereport.Projects(history, r.Options, repositories), err
+	})
+}
+
+func pricesCommand() *cobra.Command {
+	cmd := &cobra.Command{Use: "prices", Short: "The prices of the models used, or a check against Claude Code's own totals", Example: "  cloudcli-usage prices --check"}
+	check := cmd.Flags().Bool("check", false, "set our cost beside Claude Code's own, for each session and model")
+	asReport(cmd, func(r *request) (usagereport.Report, error) {
+		if *check {
+			sessions, err := r.sessions(r.From)
+			return usagereport.Check(usage.Compare(sessions, r.Prices), r.Options), err
+		}
+		history, err := r.history(r.From)
+		return usagereport.Prices(history, r.Options), err
+	})
+	cmd.MarkFlagsMutuallyExclusive("check", "no-cost")
+	return cmd
+}

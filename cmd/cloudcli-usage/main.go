@@ -1,0 +1,37 @@
+// Command cloudcli-usage reports what Claude Code's calls are worth at API rates.
+package main
+
+import (
+	"os"
+	"runtime/debug"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
+)
+
+func main() {
+	// Nearly all that a run allocates is needed until it ends, so collecting is wasted time.
+	debug.SetGCPercent(800)
+
+	root := periodsCommand(usagereport.Daily)
+	root.Use = "cloudcli-usage"
+	root.Short = "Exact Claude Code costs, kept for good"
+	root.Long = `Reports what Claude Code's calls are worth at API rates. With no command, it is "daily".
+
+Every run adds new calls to a ledger, which keeps them after Claude Code has deleted
+their transcripts. CLAUDE_CONFIG_DIR chooses the folders to cover, separated by commas.
+The flags and the JSON are those of "ccusage claude".`
+	root.Example = `  cloudcli-usage --last 7 --breakdown
+  cloudcli-usage monthly --csv > usage.csv
+  cloudcli-usage turns`
+	cobra.EnableCommandSorting = false
+	root.AddCommand(periodsCommand(usagereport.Daily), periodsCommand(usagereport.Weekly), periodsCommand(usagereport.Monthly),
+		sessionCommand(), blocksCommand(), projectsCommand(), turnsCommand(), pricesCommand(),
+		statusCommand(), exportCommand(), importCommand())
+	if len(os.Args) > 1 && os.Args[1] == "claude" { // as in "ccusage claude daily"
+		root.SetArgs(os.Args[2:])
+	}
+	cli.Main(root)
+}

@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"runtime"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
+)
+
+// A request is one run of a report.
+type request struct {
+	*machine
+	usagereport.Options
+	args []string
+}
+
+// history leaves out the sessions that ended before since.
+func (r *request) history(since time.Time) (usage.History, error) {
+	sessions, err := r.sessions(since)
+	return usage.Price(sessions, r.Prices, r.source.Mode), err
+}
+
+type outputFlags struct {
+	json, csv, compact, color, noColor, noCost bool
+}
+
+// asReport gives cmd the flags that all reports share, and has it print what build returns.
+func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, error)) *cobra.Command {
+	var since, until date
+	var out outputFlags
+	flags := cmd.Flags()
+	flags.SortFlags = false
+	flags.VarP(&since, "since", "s", "the first day, as YYYY-MM-DD or YYYYMMDD")
+	flags.VarP(&until, "until", "u", "the last day")
+	zone := zoneFlag(flags)
+	order := choiceFlag(flags, "order", "o", "the order in time", "asc", "desc")
+	breakdown := flags.BoolP("breakdown", "b", false, "add a row for each model")
+	flags.BoolVarP(&out.json, "json", "j", false, "print JSON")
+	flags.BoolVar(&out.csv, "csv", false, "print CSV")
+	flags.BoolVar(&out.compact, "compact", false, "print a narrow table")
+	flags.BoolVar(&out.color, "color", false, "use colour even when not on a terminal")
+	flags.BoolVar(&out.noColor, "no-color", false, "use no colour")
+	flags.BoolVar(&out.noCost, "no-cost", false, "leave out money")
+	mode := choiceFlag(flags, "mode", "m", "how to treat the costs in very old transcripts", "auto", "calculate", "display")
+	singleThread := flags.Bool("single-thread", false, "read on one core")
+	debug := flags.BoolP("debug", "d", false, "also say where Claude Code's own totals differ")
+	samples := flags.Int("debug-samples", 5, "how many differences --debug shows")
+	addConfigFlag(cmd)
+	ignoreFlags(flags)
+	cmd.MarkFlagsMutuallyExclusive("json", "csv")
+	if cmd.Args == nil {
+		cmd.Args = cobra.NoArgs
+	}
+
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if *singleThread {
+			runtime.GOMAXPROCS(1)
+		}
+		m, err := openMachine(cmd)
+		if err != nil {
+			return err
+		}
+		m.source.Mode = usage.Mode(*mode)
+		r := &request{m, usagereport.Options{
+			Now: time.Now().In(zone.location), From: since.start(0, zone.location), To: until.start(1, zone.location),
+			Descending: *order == "desc", Breakdown: *breakdown, Prices: m.source.Prices, Home: m.settings.Home(),
+		}, args}
+		if !r.To.IsZero() && !r.From.Before(r.To) {
+			return cli.BadInput(errors.New("--since is after --until: swap them"))
+		}
+		report, err := build(r)
+		if err == nil && out.noCost {
+			report, err = report.WithoutCost()
+		}
+		if err != nil {
+			return err
+		}
+		if err := out.print(m, report); err != nil {
+			return err
+		}
+		if len(report.Unpriced) > 0 && *mode == "display" {
+			warn(cmd, "--mode display leaves out every call whose row has no cost, which is all recent ones")
+		} else if len(report.Unpriced) > 0 {
+			warn(cmd, "no price for "+strings.Join(report.Unpriced, ", ")+": the tokens count and the cost does not. Add prices to "+m.settings.ModelsFile())
+		}
+		if *debug {
+			warn(cmd, usagereport.Mismatches(usage.Compare(m.lastRead, r.Prices), *samples)...)
+		}
+		return nil
+	}
+	return cmd
+}
+
+func (f outputFlags) print(m *machine, report usagereport.Report) error {
+	stdout := m.cmd.OutOrStdout()
+	switch {
+	case f.csv:
+		return report.Table().WriteCSV(stdout)
+	case f.json:
+		return cli.PrintJSON(stdout, report.JSON)
+	}
+	width, _ := terminal.Size(stdout)
+	columns, _ := strconv.Atoi(m.settings.Env("COLUMNS"))
+	forced := f.color || cmp.Or(m.settings.Env("FORCE_COLOR"), "0") != "0"
+	return report.Table().Write(stdout, usagereport.Style{
+		Width: cmp.Or(max(columns, 0), width), Compact: f.compact,
+		Color: !f.noColor && (forced || terminal.Color(stdout, m.settings.Env)),
+	})
+}

@@ -1,0 +1,68 @@
+package usagereport
+
+import (
+	"fmt"
+	"strconv"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+)
+
+// A cell is one value as a person and as a spreadsheet should get it.
+type cell struct {
+	text   string
+	short  string // for a narrow terminal; empty if text is short already
+	value  string // for CSV
+	number bool
+	tone   layout.Tone // Plain takes the row's
+}
+
+const dash = "–"
+
+func textCell(text string) cell { return cell{text: text, value: text} }
+
+func countCell(n int64) cell {
+	return cell{text: grouped(n), short: humanize.Tokens(n), value: strconv.FormatInt(n, 10), number: true}
+}
+
+func numberCell(text string, value float64) cell {
+	return cell{text: text, value: strconv.FormatFloat(value, 'f', 6, 64), number: true}
+}
+
+// costCell marks an amount that leaves out unpriced calls, and is a dash if it has nothing else.
+func costCell(usd float64, unpriced bool) cell {
+	c := numberCell(humanize.USD(usd), usd)
+	switch {
+	case unpriced && usd == 0:
+		return cell{text: dash, tone: layout.Raised}
+	case unpriced:
+		c.text, c.tone = "≥"+c.text, layout.Raised
+	}
+	return c
+}
+
+// fineCostCell is for the amounts of single calls, where cents are too coarse.
+func fineCostCell(usd float64, unpriced bool) cell {
+	c := costCell(usd, unpriced)
+	if !unpriced {
+		c.text = fmt.Sprintf("$%.4f", usd)
+	}
+	return c
+}
+
+// idCell shortens to the end of an id, which is the part that the panel shows.
+func idCell(id string) cell {
+	c := textCell(id)
+	if letters := []rune(id); len(letters) > 8 {
+		c.short = string(letters[len(letters)-8:])
+	}
+	return c
+}
+
+func grouped(n int64) string {
+	digits := strconv.FormatInt(n, 10)
+	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
+		digits = digits[:i] + "," + digits[i:]
+	}
+	return digits
+}

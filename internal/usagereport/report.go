@@ -1,0 +1,109 @@
+// Package usagereport words the reports of cloudcli-usage: as a table for a
+// terminal, as CSV, and as JSON in the shapes that ccusage prints.
+//
+// Each function makes a [Report] from a history and [Options].
+package usagereport
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
+)
+
+// Options are what all reports have in common.
+type Options struct {
+	Now        time.Time // in the time zone of the report
+	From, To   time.Time // To is excluded; zero sets no bound
+	Descending bool
+	Breakdown  bool // a row for each model
+	Prices     *models.Table
+	Home       string // shown as ~
+}
+
+// A Report is one result in both its forms. The table is made only if it is wanted.
+type Report struct {
+	JSON  any
+	Table func() *Table
+	// Unpriced are the models whose calls the costs leave out.
+	Unpriced []string
+}
+
+func (o Options) covers(at time.Time) bool {
+	return !at.Before(o.From) && (o.To.IsZero() || at.Before(o.To))
+}
+
+func (o Options) local(at time.Time, format string) string {
+	return at.In(o.Now.Location()).Format(format)
+}
+
+const minuteFormat = "2006-01-02 15:04"
+
+// ordered takes items oldest first.
+func ordered[T any](o Options, items []T) []T {
+	if o.Descending {
+		slices.Reverse(items)
+	}
+	return items
+}
+
+func (o Options) pathCell(path string) cell {
+	c := textCell(path)
+	if rest, inside := strings.CutPrefix(path, o.Home+"/"); inside && o.Home != "" {
+		c.text = "~/" + rest
+	}
+	if elements := strings.Split(c.text, "/"); len(elements) > 3 {
+		c.short = "…/" + strings.Join(elements[len(elements)-2:], "/")
+	}
+	return c
+}
+
+// isoTime is how JavaScript writes a time, which ccusage's users expect.
+func isoTime(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%s %ss", grouped(int64(n)), noun)
+}
+
+// WithoutCost is the report with no amount of money in it.
+func (r Report) WithoutCost() (Report, error) {
+	text, err := json.Marshal(r.JSON)
+	if err != nil {
+		return r, err
+	}
+	var tree any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(&tree); err != nil {
+		return r, err
+	}
+	deleteCosts(tree)
+	return Report{JSON: tree, Table: func() *Table {
+		table := r.Table()
+		table.hideMoney = true
+		return table
+	}}, nil
+}
+
+func deleteCosts(tree any) {
+	switch tree := tree.(type) {
+	case []any:
+		for _, item := range tree {
+			deleteCosts(item)
+		}
+	case map[string]any:
+		for _, key := range []string{"cost", "totalCost", "costUSD", "costPerHour"} {
+			delete(tree, key)
+		}
+		for _, item := range tree {
+			deleteCosts(item)
+		}
+	}
+}
