@@ -97,7 +97,7 @@ func (o *originals) putBack(file string) error {
 		return err
 	}
 	if o.rewritten(onDisk) {
-		return os.Rename(path+origSuffix, path)
+		return rename(path+origSuffix, path)
 	}
 	return os.Remove(path + origSuffix)
 }

@@ -21,6 +21,9 @@ const (
 
 var copyName = regexp.MustCompile(copyPrefix + `[0-9a-f]{16}(\.js|\.css)?`)
 
+// rename is a variable so that a test can cut a write short at each step.
+var rename = os.Rename
+
 // write puts a plan on disk. Everything is staged before anything moves, so a full disk changes nothing.
 func (p *Package) write(plan *Plan) (changed bool, err error) {
 	if err := plan.originals.takeOver(); err != nil {
@@ -47,7 +50,7 @@ func (p *Package) write(plan *Plan) (changed bool, err error) {
 		if err := os.MkdirAll(filepath.Dir(p.path(out.file)), 0o755); err != nil {
 			return i > 0, err
 		}
-		if err := os.Rename(p.staged(i), p.path(out.file)); err != nil {
+		if err := rename(p.staged(i), p.path(out.file)); err != nil {
 			return i > 0, err
 		}
 	}

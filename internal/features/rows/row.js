@@ -3,8 +3,11 @@
 import { duration } from "../shared/format.js";
 import { onTick } from "./clock.js";
 
-/** The app's own, known from the first row that is drawn. */
-export const upstream = { /** @type {any} */ React: null, /** @type {any} */ Markdown: null };
+/**
+ * The app's own, known from the first row that is drawn.
+ * @type {{React: any, Markdown: unknown}}
+ */
+export const upstream = { React: null, Markdown: null };
 
 /**
  * Draws the messages whose `kit.type` is its key, given the element that upstream would draw.

@@ -1,0 +1,64 @@
+package conversation
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+)
+
+func TestHistoryAndSearchShowWhatWasSaidOnce(t *testing.T) {
+	a := shared(t)
+	a.api.Script("quokka", mockapi.Say("wombat"))
+	chat := a.Chat(t)
+	chat.Turn("quokka")
+	chat.Turn("second")
+	wantLines(t, a.history(t, chat.Session, mockapi.DefaultText),
+		"user: quokka", "assistant: wombat", "user: second", "assistant: "+mockapi.DefaultText)
+
+	_, found := a.Do(t, "GET", "/api/providers/search/sessions?q=wombat", nil)
+	if n := strings.Count(found, `"snippet":"wombat"`); n != 1 {
+		t.Errorf("search finds the reply %d times:\n%s", n, found)
+	}
+}
+
+// transcript writes rows as a session that was held in a terminal, and returns its id.
+func (a app) transcript(t *testing.T, id string, rows ...map[string]any) string {
+	var text strings.Builder
+	for i, row := range rows {
+		row["sessionId"], row["cwd"], row["timestamp"] = id, a.Home.Project, fmt.Sprintf("2027-01-01T10:00:%02dZ", i)
+		if err := json.NewEncoder(&text).Encode(row); err != nil {
+			t.Fatal(err)
+		}
+	}
+	folder := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(a.Home.Project, "-")
+	a.Home.Write(t, ".claude/projects/"+folder+"/"+id+".jsonl", text.String())
+	a.Get(t, "/api/projects") // it indexes new transcripts
+	return id
+}
+
+func row(kind, role, uuid, parent, text string) map[string]any {
+	return map[string]any{"type": kind, "uuid": uuid, "parentUuid": parent, "message": map[string]any{"role": role, "content": text}}
+}
+
+func TestOnlyAnEditHidesATurn(t *testing.T) {
+	a := shared(t)
+	id := a.transcript(t, "11111111-1111-4111-8111-111111111111",
+		row("user", "user", "u1", "", "start it"),
+		row("assistant", "assistant", "a1", "u1", "started"),
+		row("user", "user", "u2", "a1", "meanwhile"),
+		row("assistant", "assistant", "a2", "u2", "answered"),
+		row("user", "user", "n", "a1", "<task-notification><summary>done</summary></task-notification>"),
+		row("ledger-of-the-future", "user", "f", "a2", "a ghost"),
+		row("user", "user", "c", "f", "<local-command-caveat>for the model</local-command-caveat>"),
+		row("user", "user", "e", "c", "<local-command-stderr>no such thing</local-command-stderr>"),
+		row("user", "user", "u3", "e", "mistyped"),
+		row("user", "user", "u4", "e", "edited"),
+	)
+	wantLines(t, a.history(t, id, "edited"),
+		"user: start it", "assistant: started", "user: meanwhile", "assistant: answered",
+		"user: <task-notification>", "assistant: no such thing", "user: edited")
+}
