@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -152,12 +152,12 @@ func addBlock(t summaryTable, b usage.Block, facts blockJSON) {
 	if facts.Gap {
 		cells := make([]cell, len(t.columns))
 		cells[0].text = "  idle " + humanize.Duration(b.End.Sub(b.Start))
-		t.rows = append(t.rows, row{cells: cells, tone: layout.Dim, divider: true})
+		t.rows = append(t.rows, row{cells: cells, tone: ui.Dim, divider: true})
 		return
 	}
-	o, tone := t.options, layout.Plain
+	o, tone := t.options, ui.Plain
 	if facts.Active {
-		tone = layout.Current
+		tone = ui.Current
 		note := fmt.Sprintf("The active block ends at %s, in %s.", o.local(b.End, "15:04"), humanize.Duration(b.End.Sub(o.Now)))
 		if p := facts.Projection; p != nil {
 			note += fmt.Sprintf(" At %s an hour it will reach %s and %s tokens.",

@@ -5,7 +5,7 @@ import (
 	"strconv"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 )
 
 // A cell is one value as a person and as a spreadsheet should get it.
@@ -14,7 +14,7 @@ type cell struct {
 	short  string // for a narrow terminal; empty if text is short already
 	value  string // for CSV
 	number bool
-	tone   layout.Tone // Plain takes the row's
+	tone   ui.Tone // Plain takes the row's
 }
 
 const dash = "–"
@@ -34,9 +34,9 @@ func costCell(usd float64, unpriced bool) cell {
 	c := numberCell(humanize.USD(usd), usd)
 	switch {
 	case unpriced && usd == 0:
-		return cell{text: dash, tone: layout.Raised}
+		return cell{text: dash, tone: ui.Raised}
 	case unpriced:
-		c.text, c.tone = "≥"+c.text, layout.Raised
+		c.text, c.tone = "≥"+c.text, ui.Raised
 	}
 	return c
 }

@@ -3,7 +3,7 @@ package usagereport
 import (
 	"slices"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 )
 
 const (
@@ -69,7 +69,7 @@ func (t *Table) measure(f *fitting) {
 	widen := func(cells []cell) {
 		for i, c := range cells {
 			if text := f.text(c); len(text) > f.widths[i] { // no text is wider than its bytes
-				f.widths[i] = max(f.widths[i], layout.Text(layout.Plain, text).Width())
+				f.widths[i] = max(f.widths[i], ui.Text(ui.Plain, text).Width())
 			}
 		}
 	}

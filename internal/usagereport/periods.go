@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -91,9 +91,9 @@ func (c Calendar) table(o Options, leading ...column) summaryTable {
 func (c Calendar) addRows(t summaryTable, periods []usage.Period, leading ...cell) {
 	current := c.Start(t.options.Now, 0)
 	for _, p := range periods {
-		tone := layout.Plain
+		tone := ui.Plain
 		if p.Start.Equal(current) {
-			tone = layout.Current
+			tone = ui.Current
 		}
 		t.add(p.Summary, tone, append(slices.Clip(leading), textCell(c.label(p)))...)
 	}

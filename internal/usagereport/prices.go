@@ -7,7 +7,7 @@ import (
 	"slices"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -98,7 +98,7 @@ func Check(comparisons []usage.Comparison, o Options) Report {
 				[]cell{idCell(c.Session), textCell(o.local(c.Time, minuteFormat)), {text: o.Prices.Name(c.Model), value: c.Model}},
 				amounts(c.Ours.USD, c.HiddenUSD, c.Theirs.USD, c.Ours.Unpriced > 0), []cell{textCell(string(c.Verdict()))})}
 			if c.Verdict() != usage.Agrees {
-				r.tone = layout.Raised
+				r.tone = ui.Raised
 			}
 			t.rows = append(t.rows, r)
 		}

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -47,7 +47,7 @@ func Sessions(h usage.History, o Options) Report {
 			for _, s := range sessions {
 				last := textCell(o.local(s.sum.Last, minuteFormat))
 				last.short = o.local(s.sum.Last, time.DateOnly)
-				t.add(s.sum, layout.Plain, idCell(s.ID), o.pathCell(cmp.Or(s.Directory, s.Folder)), last)
+				t.add(s.sum, ui.Plain, idCell(s.ID), o.pathCell(cmp.Or(s.Directory, s.Folder)), last)
 			}
 			return t.finish(total)
 		},
@@ -78,7 +78,7 @@ func Calls(s usage.Session, o Options) Report {
 			o.Breakdown = false
 			t := newSummaryTable(o, "Calls of session "+s.ID, column{name: "Time", left: true}, column{name: "For", left: true, expendable: 2})
 			for _, c := range h.Calls() {
-				t.add(usage.Session{Calls: []usage.Call{*c}}.Summary(), layout.Plain, textCell(o.local(c.Time, time.DateTime)), textCell(string(c.Source)))
+				t.add(usage.Session{Calls: []usage.Call{*c}}.Summary(), ui.Plain, textCell(o.local(c.Time, time.DateTime)), textCell(string(c.Source)))
 				cells := t.rows[len(t.rows)-1].cells
 				cells[len(cells)-1] = fineCostCell(c.USD, c.Unpriced)
 			}
@@ -140,7 +140,7 @@ func Projects(h usage.History, o Options, repositories map[string]string) Report
 			t := newSummaryTable(o, "Claude Code, by project, at API rates",
 				column{name: "Project", left: true, shrinks: true}, column{name: "Sessions", expendable: 2})
 			for _, p := range projects {
-				t.add(p.Summary, layout.Plain, o.pathCell(p.Path), countCell(int64(len(p.Sessions))))
+				t.add(p.Summary, ui.Plain, o.pathCell(p.Path), countCell(int64(len(p.Sessions))))
 			}
 			return t.finish(total)
 		},

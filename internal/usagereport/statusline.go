@@ -10,8 +10,8 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/plan"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -54,9 +54,9 @@ func (in StatusInput) NeedsAll(h usage.History, since time.Time) bool {
 }
 
 // Line is the status line.
-func (s Status) Line() layout.Line {
+func (s Status) Line() ui.Line {
 	session, _ := s.History.Session(s.Session)
-	parts := []layout.Line{plain("🤖 " + cmp.Or(s.modelName, s.Prices.Name(s.modelID), dash))}
+	parts := []ui.Line{plain("🤖 " + cmp.Or(s.modelName, s.Prices.Name(s.modelID), dash))}
 	money := "💰 " + s.sessionCost(session) + " session / "
 	if s.Incomplete {
 		parts = append(parts, plain(money+dash+" today (reading history)"))
@@ -72,19 +72,19 @@ func (s Status) Line() layout.Line {
 	}
 	parts = append(parts, s.limits(), s.context(session))
 	if s.Troubled {
-		parts = append(parts, layout.Text(layout.Raised, "⚠ run cloudcli-usage"))
+		parts = append(parts, ui.Text(ui.Raised, "⚠ run cloudcli-usage"))
 	}
-	var line layout.Line
+	var line ui.Line
 	for _, part := range parts {
 		if len(line) > 0 && len(part) > 0 {
-			line = layout.Join(line, layout.Text(layout.Dim, " | "))
+			line = ui.Join(line, ui.Text(ui.Dim, " | "))
 		}
-		line = layout.Join(line, part)
+		line = ui.Join(line, part)
 	}
 	return line
 }
 
-func plain(text string) layout.Line { return layout.Text(layout.Plain, text) }
+func plain(text string) ui.Line { return ui.Text(ui.Plain, text) }
 
 func amount(s usage.Summary) string {
 	if s.Unpriced > 0 && s.USD == 0 {
@@ -121,38 +121,38 @@ func (s Status) block() (usage.Block, bool) {
 	return usage.Block{Start: start, End: window.ResetsAt, Summary: s.History.Between(start, window.ResetsAt).Summary()}, true
 }
 
-func (s Status) burnRate(block usage.Block) layout.Line {
+func (s Status) burnRate(block usage.Block) ui.Line {
 	rate, ok := block.Rate()
 	if !ok || rate.USDPerHour == 0 {
 		return nil
 	}
-	tone := layout.Grade(rate.FreshTokensPerMinute, moderatePace, highPace)
+	tone := ui.Grade(rate.FreshTokensPerMinute, moderatePace, highPace)
 	text := costCell(rate.USDPerHour, block.Unpriced > 0).text + "/hr"
 	if strings.Contains(s.BurnRate, "emoji") {
-		text += " " + []string{"🟢", "⚠️", "🚨"}[tone-layout.Normal]
+		text += " " + []string{"🟢", "⚠️", "🚨"}[tone-ui.Normal]
 	}
 	if strings.Contains(s.BurnRate, "text") {
-		text += " " + []string{"(Normal)", "(Moderate)", "(High)"}[tone-layout.Normal]
+		text += " " + []string{"(Normal)", "(Moderate)", "(High)"}[tone-ui.Normal]
 	}
-	return layout.Join(plain("🔥 "), layout.Text(tone, text))
+	return ui.Join(plain("🔥 "), ui.Text(tone, text))
 }
 
-func (s Status) limits() (line layout.Line) {
+func (s Status) limits() (line ui.Line) {
 	for i, limit := range s.Limits {
 		lead := " / "
 		if i == 0 {
 			lead = "📊 "
 		}
-		line = layout.Join(line, plain(lead+limit.Name()+" "), layout.Text(layout.Grade(limit.Percent, 80, 95), fmt.Sprintf("%.0f%%", limit.Percent)))
+		line = ui.Join(line, plain(lead+limit.Name()+" "), ui.Text(ui.Grade(limit.Percent, 80, 95), fmt.Sprintf("%.0f%%", limit.Percent)))
 		if limit.Kind != plan.FiveHours || s.Incomplete { // the block has that one's time
-			line = layout.Join(line, plain(" ("+humanize.Duration(limit.ResetsAt.Sub(s.Now))+" left)"))
+			line = ui.Join(line, plain(" ("+humanize.Duration(limit.ResetsAt.Sub(s.Now))+" left)"))
 		}
 	}
 	return line
 }
 
 // context prefers Claude Code's own percentage, which is of the size at which it compacts.
-func (s Status) context(session usage.Session) layout.Line {
+func (s Status) context(session usage.Session) ui.Line {
 	var tokens int64
 	for _, counter := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
 		tokens += s.window.Get("current_usage." + counter).Int()
@@ -173,8 +173,8 @@ func (s Status) context(session usage.Session) layout.Line {
 		}
 		percent = 100 * float64(tokens) / size
 	}
-	tone := layout.Grade(percent, float64(s.ContextLow), float64(s.ContextMedium))
-	return layout.Join(line, layout.Text(tone, fmt.Sprintf(" (%.0f%%)", percent)))
+	tone := ui.Grade(percent, float64(s.ContextLow), float64(s.ContextMedium))
+	return ui.Join(line, ui.Text(tone, fmt.Sprintf(" (%.0f%%)", percent)))
 }
 
 // lastContext is 0 if there has been no reply, or a compaction since the last.

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -99,7 +99,7 @@ func newSummaryTable(o Options, title string, leading ...column) summaryTable {
 	return summaryTable{&Table{title: title, columns: columns}, o, len(leading)}
 }
 
-func (t summaryTable) add(s usage.Summary, tone layout.Tone, leading ...cell) {
+func (t summaryTable) add(s usage.Summary, tone ui.Tone, leading ...cell) {
 	var names []string
 	for _, m := range s.Models {
 		if name := t.options.Prices.Name(m.Model); !slices.Contains(names, name) {
@@ -125,7 +125,7 @@ func (t summaryTable) add(s usage.Summary, tone layout.Tone, leading ...cell) {
 		for i := range cells {
 			cells[i] = cell{value: leading[i].value, number: leading[i].number}
 		}
-		r.parts = append(r.parts, row{cells: append(cells, figures(name, m.Totals)...), tone: layout.Dim})
+		r.parts = append(r.parts, row{cells: append(cells, figures(name, m.Totals)...), tone: ui.Dim})
 	}
 	t.rows = append(t.rows, r)
 }

@@ -7,7 +7,7 @@ import (
 	"math"
 	"strings"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 )
 
@@ -35,7 +35,7 @@ type row struct {
 	parts   []row // a breakdown
 	bar     float64
 	tokens  int64 // the bar, when money is hidden
-	tone    layout.Tone
+	tone    ui.Tone
 	divider bool // for the eye only
 }
 
@@ -97,16 +97,16 @@ func (c cell) csv() string {
 // Write draws the table, with a bar for each row if there is room.
 func (t *Table) Write(w io.Writer, style Style) error {
 	width := cmp.Or(style.Width, math.MaxInt32)
-	lines := []layout.Line{layout.Bold(layout.Plain, t.title).Cut(width), nil}
+	lines := []ui.Line{ui.Bold(ui.Plain, t.title).Cut(width), nil}
 	if len(t.rows) == 0 {
-		lines = append(lines, layout.Wrap(width, layout.Plain, "", "Nothing to show.")...)
+		lines = append(lines, ui.Wrap(width, ui.Plain, "", "Nothing to show.")...)
 	} else {
 		lines = append(lines, t.body(t.fit(width, style.Compact))...)
 	}
 	if len(t.notes) > 0 && !t.hideMoney {
 		lines = append(lines, nil)
 		for _, note := range t.notes {
-			lines = append(lines, layout.Wrap(width, layout.Plain, "", note)...)
+			lines = append(lines, ui.Wrap(width, ui.Plain, "", note)...)
 		}
 	}
 	var out strings.Builder
@@ -122,34 +122,34 @@ func (t *Table) Write(w io.Writer, style Style) error {
 	return err
 }
 
-func (t *Table) body(f fitting) []layout.Line {
-	draw := func(cells []cell, tone layout.Tone, style func(layout.Tone, string) layout.Line) layout.Line {
-		var parts []layout.Line
+func (t *Table) body(f fitting) []ui.Line {
+	draw := func(cells []cell, tone ui.Tone, style func(ui.Tone, string) ui.Line) ui.Line {
+		var parts []ui.Line
 		for _, i := range f.shown {
 			text := style(cmp.Or(cells[i].tone, tone), f.text(cells[i]))
 			if t.columns[i].left {
-				parts = append(parts, text.Left(f.widths[i]), layout.Space(gap))
+				parts = append(parts, text.Left(f.widths[i]), ui.Space(gap))
 			} else {
-				parts = append(parts, text.Right(f.widths[i]), layout.Space(gap))
+				parts = append(parts, text.Right(f.widths[i]), ui.Space(gap))
 			}
 		}
-		return layout.Join(parts[:len(parts)-1]...)
+		return ui.Join(parts[:len(parts)-1]...)
 	}
-	rule := layout.Text(layout.Dim, strings.Repeat("─", f.width()))
-	lines := []layout.Line{draw(t.header(), layout.Plain, layout.Bold), rule}
+	rule := ui.Text(ui.Dim, strings.Repeat("─", f.width()))
+	lines := []ui.Line{draw(t.header(), ui.Plain, ui.Bold), rule}
 	for _, r := range t.rows {
-		line := draw(r.cells, r.tone, layout.Text)
+		line := draw(r.cells, r.tone, ui.Text)
 		if length := t.barOf(r); f.bar > 0 && length > 0 {
 			filled := max(int(math.Round(length/f.longest*float64(f.bar))), 1)
-			line = layout.Join(line, layout.Space(gap), layout.Text(cmp.Or(r.tone, layout.Neutral), strings.Repeat("▇", filled)))
+			line = ui.Join(line, ui.Space(gap), ui.Text(cmp.Or(r.tone, ui.Neutral), strings.Repeat("▇", filled)))
 		}
 		lines = append(lines, line)
 		for _, part := range r.parts {
-			lines = append(lines, draw(part.cells, part.tone, layout.Text))
+			lines = append(lines, draw(part.cells, part.tone, ui.Text))
 		}
 	}
 	if t.total != nil {
-		lines = append(lines, rule, draw(t.total, layout.Plain, layout.Bold))
+		lines = append(lines, rule, draw(t.total, ui.Plain, ui.Bold))
 	}
 	return lines
 }

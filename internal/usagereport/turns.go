@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/layout"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -90,12 +90,12 @@ func turnRow(t usage.Turn, facts turnJSON, median float64, o Options) row {
 		growth.text, growth.short = "+"+growth.text, "+"+growth.short
 	}
 	hit := numberCell(fmt.Sprintf("%d%%", int(100*t.CacheHit())), t.CacheHit())
-	why, tone := cell{}, layout.Plain
+	why, tone := cell{}, ui.Plain
 	switch {
 	case facts.Dear:
-		why, tone = textCell(string(facts.Reason)), layout.Grade(t.USD/median, dearMultiple, 2*dearMultiple)
+		why, tone = textCell(string(facts.Reason)), ui.Grade(t.USD/median, dearMultiple, 2*dearMultiple)
 	case t.Compacted:
-		why, tone = textCell("compacted"), layout.Current
+		why, tone = textCell("compacted"), ui.Current
 	}
 	return row{bar: t.USD, tokens: t.Context, tone: tone, cells: []cell{
 		countCell(int64(t.Number)), at, {text: o.Prices.Name(t.Model), value: facts.Model},
