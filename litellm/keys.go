@@ -1,0 +1,101 @@
+package litellm
+
+import (
+	"cmp"
+	"slices"
+)
+
+func keyName(alias string) string { return cmp.Or(alias, "(no alias)") }
+
+// A keyTable gives each key one row, whichever of its hashes a ledger day names.
+type keyTable struct {
+	rows []*keyRow
+	byID map[keyID]*keyRow
+}
+
+type keyRow struct {
+	record      keyRecord
+	regenerated bool
+	spend       Spend
+}
+
+// place returns the row of a retired hash. Regenerating keeps a key's creation
+// time, and a new key under an old alias does not; the alias decides only
+// where the proxy gives no times.
+func (t *keyTable) place(retired keyRecord) *keyRow {
+	if row, ok := t.byID[retired.id]; ok {
+		return row
+	}
+	var born, named []*keyRow
+	for _, row := range t.rows {
+		dated := !row.record.created.IsZero() && !retired.created.IsZero()
+		sameTime := dated && row.record.created.Equal(retired.created)
+		if sameTime {
+			born = append(born, row)
+		}
+		if (sameTime || !dated) && retired.alias != "" && row.record.alias == retired.alias {
+			named = append(named, row)
+		}
+	}
+	var row *keyRow
+	switch {
+	case len(named) > 0:
+		row = named[0]
+	case len(born) == 1:
+		row = born[0]
+	default:
+		return t.add(retired)
+	}
+	row.regenerated = row.regenerated || row.record.id != ""
+	row.record.id = cmp.Or(row.record.id, retired.id)
+	t.byID[retired.id] = row
+	return row
+}
+
+func (t *keyTable) add(record keyRecord) *keyRow {
+	row := &keyRow{record: record}
+	t.rows = append(t.rows, row)
+	t.byID[record.id] = row
+	return row
+}
+
+func (f *facts) keys() []Key {
+	table := keyTable{byID: map[keyID]*keyRow{}}
+	for _, key := range f.ownKeys() {
+		table.add(key)
+	}
+	retired := map[keyID]keyRecord{}
+	for _, key := range f.retired {
+		retired[key.id] = key
+	}
+	cal := f.calendar()
+	for _, d := range within(f.days, f.recentDays()) {
+		for _, use := range d.Keys {
+			record, listed := retired[use.ID]
+			if !listed {
+				record = keyRecord{id: use.ID, alias: use.Alias, state: KeyDeleted}
+			}
+			cal.count(&table.place(record).spend, d.Date, use.Spend, use.Requests)
+		}
+	}
+
+	var keys []Key
+	for i, row := range table.rows {
+		key := Key{Name: keyName(row.record.alias), State: row.record.state, InUse: i == 0, Regenerated: row.regenerated}
+		if f.ledgerRefusal == nil {
+			key.Ledger = &row.spend
+		}
+		if key.State != KeyDeleted {
+			key.Counter = new(newBudget(ScopeKeys, row.record.counter, row.record.created, f.now))
+		} else if row.spend.LastDay < min(cal.cycleFrom, cal.today-6).String() {
+			continue
+		} else if f.user.withheld != nil {
+			key.State = KeyUnknown
+		}
+		keys = append(keys, key)
+	}
+	if f.ledgerRefusal == nil {
+		slices.SortStableFunc(keys, func(a, b Key) int { return cmp.Compare(b.Ledger.Cycle, a.Ledger.Cycle) })
+	}
+	return keys
+}
