@@ -2,39 +2,29 @@ package slackreport
 
 import (
 	"os"
-	"os/exec"
 	"path/filepath"
-	"strings"
+	"regexp"
 	"testing"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
 )
 
 func TestCheckout(t *testing.T) {
-	root := t.TempDir()
+	root := gittest.Dir(t)
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CEILING_DIRECTORIES", filepath.Dir(root))
-	git := func(args ...string) string {
+	expect := func(dir, wantRepo, branchPattern string) {
 		t.Helper()
-		out, err := exec.Command("git", append([]string{"-C", root, "-c", "user.name=test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput()
-		if err != nil {
-			t.Fatalf("git %v: %v\n%s", args, err, out)
-		}
-		return strings.TrimSpace(string(out))
-	}
-	expect := func(dir, wantRepo, wantBranch string) {
-		t.Helper()
-		if repo, branch := Checkout(t.Context(), filepath.Join(root, dir)); repo != wantRepo || branch != wantBranch {
-			t.Errorf("%s is %q on %q, want %q on %q", dir, repo, branch, wantRepo, wantBranch)
+		if repo, branch := Checkout(t.Context(), dir); repo != wantRepo || !regexp.MustCompile("^"+branchPattern+"$").MatchString(branch) {
+			t.Errorf("%s is %q on %q, want %q on %q", dir, repo, branch, wantRepo, branchPattern)
 		}
 	}
-	expect(".", "", "")
-	git("init", "-b", "trunk", "my app")
-	expect("my app", "my app", "trunk")
-	git("-C", "my app", "commit", "--allow-empty", "-m", "first")
-	git("-C", "my app", "worktree", "add", "-b", "fix/one", "../tree")
-	expect("tree", "my app", "fix/one")
-	git("-C", "tree", "remote", "add", "origin", "https://me:secret@example.com/org/named.git")
-	git("-C", "tree", "checkout", "--detach")
-	expect("tree", "named", git("-C", "tree", "rev-parse", "--short", "HEAD"))
+	expect(root, "", "")
+	repo := gittest.Init(t, filepath.Join(root, "my app"))
+	expect(repo, "my app", "main")
+	expect(gittest.Add(t, repo, filepath.Join(root, "tree"), "fix/one"), "my app", "fix/one")
+	gittest.Run(t, repo, "remote", "add", "origin", "https://me:secret@example.com/org/named.git")
+	expect(gittest.Add(t, repo, filepath.Join(root, "detached"), ""), "named", "[0-9a-f]{7}")
 }
 
 func TestRemoteNameHoldsNoCredential(t *testing.T) {
