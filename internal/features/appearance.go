@@ -1,5 +1,18 @@
 package features
 
-import "github.com/cloudcli-kit/cloudcli-kit/bundle"
+import (
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	modeldescriptions "github.com/cloudcli-kit/cloudcli-kit/internal/features/model-descriptions"
+	modelmenu "github.com/cloudcli-kit/cloudcli-kit/internal/features/model-menu"
+	sendkey "github.com/cloudcli-kit/cloudcli-kit/internal/features/send-key"
+	sidebardefault "github.com/cloudcli-kit/cloudcli-kit/internal/features/sidebar-default"
+)
 
-func appearance(*choices) []bundle.Feature { return nil }
+func appearance(*choices) []bundle.Feature {
+	return []bundle.Feature{
+		sidebardefault.Feature,
+		sendkey.Feature,
+		modeldescriptions.Feature,
+		modelmenu.Feature,
+	}
+}

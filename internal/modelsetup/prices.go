@@ -1,16 +1,16 @@
 package modelsetup
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"net/http"
-	"strings"
-
-	"github.com/tidwall/gjson"
-	"github.com/tidwall/sjson"
+	"os"
+	"path/filepath"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/jsonfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/jsonedit"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 )
@@ -38,29 +38,32 @@ func DownloadPriceFile(ctx context.Context, rawURL string) ([]byte, error) {
 
 // SavePrices adds imported models and prices to a models.json, after what the user has there.
 func SavePrices(path string, imported []modelmenu.Imported) error {
-	text, err := jsonfile.Read(path)
+	file, err := jsonedit.Open(path)
 	if err != nil {
 		return err
 	}
 	keys := map[string]string{}
-	for key := range gjson.ParseBytes(text).Map() {
+	for key := range file.Get().Map() {
 		keys[models.Canonical(key)] = key
 	}
 	for _, model := range imported {
-		if key, ok := keys[model.ID]; ok {
-			text, err = sjson.SetBytes(text, keyPath(key)+".prices.-1", model.Correction.Prices[0])
-		} else {
-			text, err = sjson.SetBytes(text, keyPath(model.ID), model.Correction)
+		key := cmp.Or(keys[model.ID], model.ID)
+		var entry models.Correction
+		if err := json.Unmarshal([]byte(cmp.Or(file.Get(key).Raw, "{}")), &entry); err != nil {
+			return err
 		}
+		entry.Window = cmp.Or(entry.Window, model.Correction.Window)
+		entry.Prices = append(entry.Prices, model.Correction.Prices...)
+		raw, err := json.MarshalIndent(entry, "  ", "  ")
 		if err != nil {
 			return err
 		}
+		if err := file.Set(string(raw), key); err != nil {
+			return err
+		}
 	}
-	if _, err := models.Parse(text); err != nil {
-		return fmt.Errorf("the import would spoil %s, which is left as it was: %w", path, err)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
 	}
-	return jsonfile.Write(path, text)
+	return file.Save()
 }
-
-// keyPath is an sjson path for one key of an object.
-func keyPath(key string) string { return strings.ReplaceAll(gjson.Escape(key), ":", `\:`) }

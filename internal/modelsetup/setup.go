@@ -13,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/jsonfile"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/jsonedit"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 )
@@ -38,9 +38,11 @@ type Setup struct {
 // Load works the setup out. With cachedOnly it starts no program and makes no request.
 func Load(ctx context.Context, s *settings.Settings, cachedOnly bool) *Setup {
 	st := &Setup{settings: s}
-	text, err := jsonfile.Read(st.settingsFile())
-	st.warn(err)
-	st.claudeSettings = gjson.ParseBytes(text)
+	if file, err := jsonedit.Open(st.settingsFile()); err != nil {
+		st.warn(err)
+	} else {
+		st.claudeSettings = file.Get()
+	}
 
 	table, err := models.Load(s.ModelsFile())
 	if err != nil {
