@@ -143,13 +143,3 @@ function rowName(lead, place, memberCount) {
 function standInId(folder) {
   return `checkout-${createHash("sha256").update(folder).digest("hex").slice(0, 24)}`;
 }
-
-/**
- * CloudCLI's own order, to the second, so that pages of several projects merge without gaps or repeats.
- * @param {{id: string, lastActivity: string}} a
- * @param {{id: string, lastActivity: string}} b
- */
-export function newestFirst(a, b) {
-  const seconds = (/** @type {string} */ time) => Math.floor(Date.parse(time) / 1000);
-  return seconds(b.lastActivity) - seconds(a.lastActivity) || (a.id < b.id ? 1 : -1);
-}

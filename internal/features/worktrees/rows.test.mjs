@@ -3,7 +3,8 @@ import path from "node:path";
 import test from "node:test";
 
 import { cached } from "./cache.js";
-import { buildRows, newestFirst } from "./rows.js";
+import { mergedPage } from "./pages.js";
+import { buildRows } from "./rows.js";
 
 const root = "/src/acme";
 const groups = {
@@ -76,10 +77,9 @@ test("sessions of one second go by id, as in CloudCLI's pages", () => {
     { id: "a", lastActivity: "2026-01-01T00:00:01.900Z" },
     { id: "b", lastActivity: "2026-01-01T00:00:01.100Z" },
   ];
-  assert.deepEqual(
-    sessions.sort(newestFirst).map(({ id }) => id),
-    ["b", "a", "z"],
-  );
+  const [row] = rowsOf([project(root)]);
+  const page = mergedPage(row, { offset: 1, limit: 1 }, () => ({ sessions, sessionMeta: { total: 3 } }));
+  assert.deepEqual([page.sessions.map(({ id }) => id), page.sessionMeta], [["a"], { hasMore: true, total: 3 }]);
 });
 
 test("the cache asks again after 30 seconds or for a new path, and outlives a failure", async (t) => {

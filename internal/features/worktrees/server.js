@@ -5,10 +5,12 @@ import os from "node:os";
 
 import { runKitCommand } from "../shared/command.js";
 import { cached } from "./cache.js";
-import { buildRows, newestFirst } from "./rows.js";
+import { mergedPage, readNewest } from "./pages.js";
+import { buildRows } from "./rows.js";
 
 /**
  * @typedef {import("../shared/hooks.js").Next} Next
+ * @typedef {import("./pages.js").Page} Page
  * @typedef {import("./rows.js").Row} Row
  * @typedef {import("./rows.js").Checkout} Checkout
  */
@@ -58,15 +60,19 @@ export function projectStore(store) {
  * @param {{sessionsLimit?: number, sessionsOffset?: number}} [options]
  */
 export async function listProjects(next, options = {}) {
-  /** @type {{projectId: string}[]} */
+  /** @type {(Page & {projectId: string, path: string})[]} */
   const projects = await next(options);
   await refresh();
-  const page = { limit: options.sessionsLimit, offset: options.sessionsOffset };
+  const range = next.scope.normalizeSessionPagination({ limit: options.sessionsLimit, offset: options.sessionsOffset });
+  // Upstream has just read every project's first page, which is all that a row's first page takes.
+  const firstPages = new Map(projects.map((project) => [project.path, project]));
+  const newest = (/** @type {string} */ path) =>
+    (range.offset === 0 && firstPages.get(path)) || readNewest(path, range, next.scope);
   return projects.flatMap((project) => {
     const row = members.get(project.projectId)?.row;
     if (!row) return project;
     if (row.lead.project_id !== project.projectId) return [];
-    return { ...project, displayName: row.name, ...sessionsOf(row, page, next.scope), repository: describe(row) };
+    return { ...project, displayName: row.name, ...mergedPage(row, range, newest), repository: describe(row) };
   });
 }
 
@@ -84,7 +90,8 @@ export async function listSessions(next, projectId, page = {}) {
   for (const project of repository.projects) {
     project.conversations = next.scope.sessionsDb.getSessionsByProjectPathIncludingArchived(project.path).length;
   }
-  return { projectId, ...sessionsOf(row, page, next.scope), repository };
+  const range = next.scope.normalizeSessionPagination(page);
+  return { projectId, ...mergedPage(row, range, (path) => readNewest(path, range, next.scope)), repository };
 }
 
 /**
@@ -149,24 +156,4 @@ function describe(row) {
     checkouts: row.checkouts.filter((checkout) => !checkout.deleted && existsSync(checkout.path)),
     projects: row.members.map(({ project }) => ({ projectId: project.project_id, path: project.project_path })),
   };
-}
-
-/**
- * One page of the sessions of all the row's projects.
- * @param {Row} row
- * @param {object} page
- * @param {Next["scope"]} upstream
- */
-function sessionsOf(row, page, { sessionsDb, normalizeSessionPagination, mapSessionRowToSummary }) {
-  const { limit, offset } = normalizeSessionPagination(page);
-  const candidates = [];
-  let total = 0;
-  for (const { project, checkout } of row.members) {
-    total += sessionsDb.countSessionsByProjectPath(project.project_path);
-    for (const session of sessionsDb.getSessionsByProjectPathPage(project.project_path, offset + limit, 0)) {
-      candidates.push({ ...mapSessionRowToSummary(session), checkout });
-    }
-  }
-  const sessions = candidates.sort(newestFirst).slice(offset, offset + limit);
-  return { sessions, sessionMeta: { hasMore: offset + sessions.length < total, total } };
 }
