@@ -47,7 +47,24 @@ func Parse(text []byte) (*Table, error) {
 	if _, err := dec.Token(); err != io.EOF {
 		return nil, fmt.Errorf("line %d: remove what follows the closing brace", lineAt(text, dec.InputOffset()))
 	}
+	if id, twice := repeatedKey(text); twice {
+		return nil, fmt.Errorf("%q is there twice: merge the two entries", id)
+	}
 	return New(corrections)
+}
+
+// repeatedKey looks in a valid object for what decoding would silently overwrite.
+func repeatedKey(text []byte) (key string, found bool) {
+	dec := json.NewDecoder(bytes.NewReader(text))
+	seen := map[json.Token]bool{}
+	for _, err := dec.Token(); err == nil && dec.More(); err = dec.Decode(new(json.RawMessage)) {
+		token, _ := dec.Token()
+		if seen[token] {
+			return fmt.Sprint(token), true
+		}
+		seen[token] = true
+	}
+	return "", false
 }
 
 // New is [Builtin] with corrections.

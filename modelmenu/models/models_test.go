@@ -145,6 +145,7 @@ func TestParseNamesTheMistake(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\n\"a\": {},\n}":                "line 3 is not JSON",
 		`{"claude-opus-5": {`:             "ends early",
+		`{"opus-5": {}, "opus-5": {}}`:    "there twice",
 		`{} {}`:                           "follows the closing brace",
 		`[]`:                              "unexpected array",
 		`{"claude-opus-5": {"input": 3}}`: `unknown field "input"`,
