@@ -58,7 +58,7 @@ func TestAnyChangeIsNoticed(t *testing.T) {
 	p := install(t)
 	apply(t, p, options)
 
-	must(t, os.Remove(p.glob(serverCopies + "/lib/upper.js")[0]))
+	must(t, os.Remove(p.path(p.glob(serverCopies + "/lib/upper.js")[0])))
 	apply(t, p, options)
 	start(t, p)
 
