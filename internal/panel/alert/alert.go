@@ -54,6 +54,7 @@ func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (Output,
 		return Output{}, err
 	}
 	if read.Incomplete { // part of the history would set the limits too low
+		dir.Logf("no alerts for this prompt: the ledger is not ready")
 		return Output{}, h.background("sync")
 	}
 	lines := newLines(dir, o, read.History, sessionID, now)

@@ -74,7 +74,7 @@ func (d *Dashboard) readSavings(ctx context.Context, base string, now time.Time)
 		FixedAt:         strategies.Get("fixed_at").Int(),
 	}
 	savings.Periods[0].add(compaction, overflow, strategies)
-	if days > 7 {
+	if days > 7 && compaction.Get("daily").IsArray() {
 		week := Period{Days: 7}
 		for back := range week.Days {
 			day := fmt.Sprintf(`daily.#(date==%q)`, now.AddDate(0, 0, -back).Format(time.DateOnly))

@@ -40,7 +40,9 @@ func LoadArrangement(path string) (Arrangement, error) {
 	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
-	err = decoder.Decode(&a)
+	if err = decoder.Decode(&a); err == nil && !json.Valid(text) {
+		err = errors.New("there is more after the closing brace")
+	}
 	for _, names := range [][]string{a.Order, a.Hidden} {
 		for i := 0; i < len(names) && err == nil; i++ {
 			names[i], err = cardNamed(names[i])

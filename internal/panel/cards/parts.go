@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -81,6 +82,9 @@ func cost(t usage.Totals) string {
 func turnCost(t usage.Turn) string {
 	if t.Unpriced {
 		return "?"
+	}
+	if spend.IsSecondary(t.Model) {
+		return "*"
 	}
 	return humanize.USD(t.USD)
 }

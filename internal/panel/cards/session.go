@@ -11,8 +11,12 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// cacheTurns is how many turns the cache gauge covers.
-const cacheTurns = 20
+const (
+	// cacheTurns is how many turns the cache gauge covers.
+	cacheTurns = 20
+	// fewestJudged is how many turns it takes for the first, which can hit no cache, to stop dominating.
+	fewestJudged = 5
+)
 
 func (s *sheet) sessionCard() ui.Card {
 	card := ui.Card{Title: "This session"}
@@ -102,6 +106,9 @@ func (s *sheet) cacheHit() float64 {
 func (s *sheet) cacheLines(latest usage.Turn) []ui.Line {
 	hit := s.cacheHit()
 	tone := ui.Grade(1-hit, 0.105, 0.255) // from 90% and 75%, as rounded for the figure
+	if len(s.turns) < fewestJudged {
+		tone = ui.Neutral
+	}
 	lines := []ui.Line{s.chartRow("cache", ui.Gauge(s.chartWidth(), 1, hit, tone), ui.Text(tone, percent(hit)))}
 	if s.Cache.ExpiresAt.IsZero() {
 		return lines
@@ -144,7 +151,7 @@ func (s *sheet) sessionInsights(latest usage.Turn) (list insights) {
 	list.addIf(afterPause.Number > 0, ui.Raised, "Turn %d cost %s: the cache expired in a %s pause.",
 		afterPause.Number, turnCost(afterPause), humanize.Duration(afterPause.Pause))
 	list.addIf(median > 0 && dearest.USD > 4*median, ui.Raised, "Turn %d cost %s, %.0fx the median.", dearest.Number, turnCost(dearest), dearest.USD/median)
-	list.addIf(len(s.turns) >= 5 && s.cacheHit() < 0.85, ui.Raised, "Only %s of recent input came from the cache.", percent(s.cacheHit()))
+	list.addIf(len(s.turns) >= fewestJudged && s.cacheHit() < 0.85, ui.Raised, "Only %s of recent input came from the cache.", percent(s.cacheHit()))
 	if sent := s.burstContext(); sent != nil && sent.Tokens >= 100_000 {
 		for _, part := range sent.Parts {
 			list.addIf(2*part.Tokens >= sent.Tokens, ui.Raised, "%s: %s of the context.", part.Name, percent(float64(part.Tokens)/float64(sent.Tokens)))
@@ -153,6 +160,6 @@ func (s *sheet) sessionInsights(latest usage.Turn) (list insights) {
 	if turns, line := s.turnsLeft(context); turns > 0 {
 		list.addIf(true, ui.Plain, "About %s until %s.", count(turns, "turn"), line)
 	}
-	list.addIf(len(s.turns) >= 5 && median > 0, ui.Dim, "The median turn costs %s.", humanize.USD(median))
+	list.addIf(len(s.turns) >= fewestJudged && median > 0, ui.Dim, "The median turn costs %s.", humanize.USD(median))
 	return list
 }

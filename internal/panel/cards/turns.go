@@ -97,13 +97,13 @@ func (s *sheet) turnRow(turn usage.Turn, usualGrowth int64) []ui.Line {
 	} else if share < 0.945 {
 		hit = ui.High
 	}
-	model, price := s.Prices.Name(turn.Model), turnCost(turn)
+	model := s.Prices.Name(turn.Model)
 	if spend.IsSecondary(turn.Model) {
-		model, price = turn.Model, "*"
+		model = turn.Model
 	}
 	row := []ui.Line{
 		ui.Text(ui.Dim, strconv.Itoa(turn.Number)), ui.Text(ui.Plain, model), ui.Text(ui.Dim, turn.Time.In(s.Now.Location()).Format("15:04")),
-		ui.Text(size, humanize.Tokens(turn.Context)), ui.Text(ui.Plain, growth(turn)), ui.Text(hit, percent(turn.CacheHit())), ui.Text(ui.Plain, price),
+		ui.Text(size, humanize.Tokens(turn.Context)), ui.Text(ui.Plain, growth(turn)), ui.Text(hit, percent(turn.CacheHit())), ui.Text(ui.Plain, turnCost(turn)),
 	}
 	var whole ui.Tone
 	switch before := turn.Context - turn.Growth; {

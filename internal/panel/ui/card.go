@@ -43,7 +43,7 @@ func (c Card) Rows(width int) []Line {
 func (c Card) heading(width int) Line {
 	title := Bold(Plain, c.Title+" ").Cut(width)
 	aside := Join(Space(1), c.Aside, Space(1))
-	if c.Aside == nil || title.Width()+aside.Width() >= width {
+	if c.Aside.Width() == 0 || title.Width()+aside.Width() >= width {
 		aside = nil
 	}
 	return Join(title, rule(width-title.Width()-aside.Width()), aside)

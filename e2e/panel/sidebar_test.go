@@ -1,0 +1,135 @@
+package panel_test
+
+import (
+	"os"
+	"strconv"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+)
+
+// firstReply costs $0.21 on Sonnet 5.6, the default under a subscription.
+var firstReply = mockapi.Say("first answer").WithUsage(mockapi.Usage{Input: 10, Output: 1000, CacheWrite1h: 50_000})
+
+const (
+	hidden = "!This session"
+	hint   = "/show-cost-panel for the usage sidebar"
+)
+
+func TestSidebar(t *testing.T) {
+	t.Parallel()
+	home, api := newClaudeHome(t)
+	home.UseSubscription()
+	home.Env["CLAUDE_CODE_AUTO_COMPACT_WINDOW"] = "300000"
+	workWeek(t, home)
+	spend(t, home, "odd", "/src/\x1b]0;title\a\x1b[2Jname", time.Now().AddDate(0, 0, -20), 30)
+	limits := func(reply mockapi.Reply, fiveHours, week float64) mockapi.Reply {
+		start := time.Now().Truncate(time.Hour)
+		return reply.WithLimits(mockapi.Limit{Used: fiveHours, Resets: start.Add(3 * time.Hour)}, mockapi.Limit{Used: week, Resets: start.Add(72 * time.Hour)})
+	}
+	api.Script("ask-one", limits(firstReply, 0.42, 0.2))
+	api.Script("ask-two", limits(mockapi.Say("second answer").WithUsage(mockapi.Usage{Input: 10, Output: 1_600_000, CacheRead: 50_000, CacheWrite1h: 80_000}), 0.81, 0.5))
+
+	claude := openPane(t, home, 180, 130, "claude", "--model", "claude-sonnet-5-6")
+	claude.waitFor(`Usage +live`, "No replies yet", "compacts at 267k", "Projects", `�\]0;title��\[2Jname`)
+	if len(claude.neighbours()) > 0 {
+		t.Error("a split opened beside the sidebar")
+	}
+
+	t.Log("a turn, with its context, cache and limits")
+	claude.say("ask-one")
+	claude.waitFor(`\$0\.21 · 1 turn`, `1 +Sonnet 5\.6 +\S+ +50k +\+50k +0% +\$0\.21`, "17% of 300k", "dear 120k", "wasteful 210k",
+		`1h cache, warm to 1[45]:\d\d · then costs \$0\.20`, `5h +█+░+ +42%`, `weekly +█+░+ +20%`, "project ≈42%")
+
+	t.Log("toasts, and then alerts at the next prompt")
+	claude.say("ask-two")
+	claude.waitFor("Plan limit: 81%", "Plan pace: 30%")
+	claude.say("ask-three")
+	claude.waitFor("DAILY SPEND: \\$16", "RUNAWAY COST: \\$16", mockapi.DefaultText)
+
+	t.Log("hiding and showing, each way")
+	claude.say("/hide-cost-panel")
+	claude.waitFor(hidden, hint)
+	claude.click("Show usage sidebar")
+	claude.waitFor("This session", "!"+hint, "!Show usage sidebar")
+	claude.say("/usage-panel hide turns")
+	claude.waitFor("Hidden: turns", "!╭ Turns")
+	claude.say("/usage-panel show turnips")
+	claude.waitFor("there is no card")
+	claude.say("/usage-panel reset")
+	claude.waitFor("╭ Turns")
+
+	t.Log("narrower")
+	claude.resize(112, 60)
+	claude.waitFor(`#  model +ctx +grew +hit +cost │`, `\[ Hide \]`)
+
+	t.Log("/clear")
+	claude.say("/clear")
+	claude.waitFor("No replies yet", "!╭ Turns")
+	claude.say("ask-one")
+	claude.waitFor(`\$0\.21 · 1 turn`)
+
+	t.Log("a feed that dies")
+	for _, feed := range home.Processes("cloudcli-panel feed") {
+		syscall.Kill(feed.PID, syscall.SIGKILL)
+	}
+	claude.waitFor("stopped just now", "This session")
+
+	for _, request := range api.AllRequests() {
+		wantNone(t, request.Body.Raw, "cost-panel", "usage-panel", "Cards:", "DAILY SPEND", "Plan limit")
+	}
+	if _, err := os.Stat(home.Path(".claude", "settings.json")); err == nil {
+		t.Error("settings.json was written")
+	}
+}
+
+func TestNarrowTerminalOffersTheSidebarAndResumeFollows(t *testing.T) {
+	t.Parallel()
+	home, api := newClaudeHome(t)
+	home.Env["CLAUDE_CODE_DISABLE_1M_CONTEXT"] = "1"
+	api.Script("ask-one", firstReply)
+
+	const session = "0f8fad5b-d9cb-469f-a165-70867728950e"
+	home.MustRun(t, "claude", "--session-id", session, "--model", "claude-sonnet-5-6", "-p", "ask-one")
+	if _, err := os.Stat(home.Path(".cache", "cloudcli")); err == nil {
+		t.Error("the plugin did something under -p")
+	}
+
+	claude := openPane(t, home, 120, 50, "claude", "--resume", session)
+	claude.waitFor("Show usage sidebar", hidden)
+	claude.say("/show-cost-panel")
+	screen := claude.waitFor(`\$0\.21 · 1 turn`, "25% of 200k", "200k cap forced", "API key", "Today")
+	wantNone(t, screen, "Plan limits", "Burst")
+	claude.click("[ Hide ]")
+	claude.waitFor(hidden, hint)
+	claude.say("/usage-panel")
+	claude.waitFor("This session")
+
+	if feeds := home.Processes("cloudcli-panel feed"); len(feeds) != 1 {
+		t.Errorf("want one child, got %v", feeds)
+	}
+	pid, err := strconv.Atoi(claude.get("#{pane_pid}"))
+	if err != nil || syscall.Kill(pid, syscall.SIGKILL) != nil {
+		t.Fatalf("cannot end process %d: %v", pid, err)
+	}
+	home.WaitGone(t, "cloudcli-panel feed")
+}
+
+func TestUnpinnedSidebarWaitsToBeAsked(t *testing.T) {
+	t.Parallel()
+	home, _ := newClaudeHome(t)
+	home.MustRun(t, "cloudcli-panel", "cards", "unpin")
+	claude := openPane(t, home, 180, 40, "claude")
+	claude.say("hello")
+	claude.waitFor(mockapi.DefaultText, hidden, "!"+hint, "!Show usage sidebar")
+	claude.say("/show-cost-panel")
+	claude.waitFor("1 turn")
+}
+
+func TestClaudeCodeAcceptsThePlugin(t *testing.T) {
+	t.Parallel()
+	home, _ := newClaudeHome(t)
+	home.MustRun(t, "claude", "plugin", "validate", "--strict", home.Path(".claude", "skills", "cloudcli-panel"))
+}

@@ -1,0 +1,108 @@
+package panel
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
+)
+
+func appendTo(t *testing.T, path, text string) {
+	t.Helper()
+	os.MkdirAll(filepath.Dir(path), 0o700)
+	f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer f.Close()
+	f.WriteString(text)
+}
+
+func TestWindowWithoutTheMod(t *testing.T) {
+	for name, c := range map[string]struct {
+		environ, settings, model string
+		context, compactedAt     int64
+		want                     cards.Window
+	}{
+		"the model's":          {model: "claude-sonnet-5-6", want: cards.Window{Tokens: 1e6, OfModel: 1e6}},
+		"capped":               {environ: "CLAUDE_CODE_DISABLE_1M_CONTEXT=1", model: "claude-sonnet-5-6", want: cards.Window{Tokens: 2e5, OfModel: 2e5, IsCapped: true}},
+		"capped in settings":   {settings: `{"env":{"CLAUDE_CODE_DISABLE_1M_CONTEXT":"true"}}`, model: "claude-sonnet-5-6", want: cards.Window{Tokens: 2e5, OfModel: 2e5, IsCapped: true}},
+		"set by the user":      {settings: `{"autoCompactWindow":300000}`, model: "claude-sonnet-5-6", want: cards.Window{Tokens: 3e5, OfModel: 1e6}},
+		"seen to compact":      {model: "claude-sonnet-5-6", compactedAt: 368_000, want: cards.Window{Tokens: 368_000, OfModel: 1e6, CompactAt: 368_000}},
+		"a long variant":       {model: "claude-opus-4-6", context: 250_000, want: cards.Window{Tokens: 1e6, OfModel: 1e6}},
+		"a model nobody knows": {model: "other"},
+	} {
+		home := t.TempDir()
+		appendTo(t, filepath.Join(home, ".claude", "settings.json"), c.settings)
+		var session usage.Session
+		if c.compactedAt > 0 {
+			session.Compactions = []transcript.Compaction{{Auto: true, Before: c.compactedAt}, {Before: 50_000}}
+		}
+		p := readProfile(settings.FromEnviron([]string{"HOME=" + home}), []string{c.environ}, t.TempDir())
+		if got := p.window(report{}, session, usage.Turn{Call: usage.Call{Model: c.model, Context: c.context}}, models.Builtin()); got != c.want {
+			t.Errorf("%s: got %+v", name, got)
+		}
+	}
+}
+
+// The clock is the test's, so hours pass at once.
+func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
+	home, start := t.TempDir(), time.Now()
+	reply := func(session string, at time.Time) {
+		appendTo(t, filepath.Join(home, ".claude", "projects", "-src", session+".jsonl"), fmt.Sprintf(
+			`{"type":"assistant","timestamp":%q,"cwd":"/src","sessionId":%q,"message":{"id":"%s%d","model":"claude-sonnet-5","usage":{"output_tokens":100000,`+
+				`"cache_creation_input_tokens":9,"cache_creation":{"ephemeral_1h_input_tokens":9}}}}`+"\n", at.Format(time.RFC3339), session, session, at.Unix()))
+	}
+	appendTo(t, filepath.Join(home, ".claude", "sessions", fmt.Sprint(os.Getpid(), ".json")),
+		fmt.Sprintf(`{"pid":%d,"sessionId":"mine","cwd":"/src","entrypoint":"cli","startedAt":%d}`, os.Getpid(), start.UnixMilli()))
+	reply("mine", start)
+	p, err := Open(settings.FromEnviron([]string{"HOME=" + home}), Config{Target: Target{PID: os.Getpid()}, TurnRows: 12, Refresh: time.Minute})
+	if err != nil {
+		t.Fatal(err)
+	}
+	at := func(later time.Duration) cards.View {
+		now := start.Add(later)
+		for p.update(t.Context(), now); p.isBehind || !p.nextRefresh.After(now); {
+			p.update(t.Context(), now)
+		}
+		return p.view(now)
+	}
+	if v := at(0); v.Cache.Lifetime != time.Hour || len(v.History) != 1 {
+		t.Errorf("at the start: %+v", v)
+	}
+	if p.update(t.Context(), start) {
+		t.Error("a redraw with nothing new")
+	}
+	for i, later := range []time.Duration{2 * time.Minute, 3 * time.Hour} {
+		reply(fmt.Sprint("other", i), start.Add(later))
+		if v := at(later); v.SessionID != "mine" || len(v.History) != i+2 || !v.EndedAt.IsZero() {
+			t.Errorf("after %v: session %s of %d", later, v.SessionID, len(v.History))
+		}
+	}
+}
+
+func TestLaunchOutsideTmux(t *testing.T) {
+	home := "HOME=" + t.TempDir()
+	launch := func(source string, environ ...string) string {
+		return Launch(t.Context(), settings.FromEnviron(append(environ, home, "CLAUDE_PID=7")), "cloudcli-panel", "id", source)
+	}
+	for _, quiet := range []string{launch("startup", "CLOUDCLI_PANEL_MOD=id"), launch("startup", "CLAUDE_PANEL_SPLIT=false"), launch("clear"), launch("compact")} {
+		if quiet != "" {
+			t.Errorf("no split was wanted, but: %s", quiet)
+		}
+	}
+	if said := launch("startup", "CLOUDCLI_PANEL_MOD=of-an-outer-session"); !strings.Contains(said, "needs tmux") || !strings.Contains(said, "--pid 7") {
+		t.Errorf("without mods: %q", said)
+	}
+	if launch("startup") != "" || launch("resume", "CLAUDE_PANEL_SPLIT=true") == "" {
+		t.Error("want it said again only to a user who asked for a split")
+	}
+}
