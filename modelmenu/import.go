@@ -88,6 +88,7 @@ func readPrice(entry gjson.Result) (change models.PriceChange, ok bool) {
 	return change, true
 }
 
+// readRates leaves the hour-long cache write to follow the input: the file has it wrong for some models.
 func readRates(entry gjson.Result, suffix string) (models.RatesChange, bool) {
 	rate := func(key string) *float64 { return number(entry.Get(gjson.Escape(key+suffix)), 1e6) }
 	r := models.RatesChange{
@@ -95,7 +96,6 @@ func readRates(entry gjson.Result, suffix string) (models.RatesChange, bool) {
 		Output:       rate("output_cost_per_token"),
 		CacheRead:    rate("cache_read_input_token_cost"),
 		CacheWrite5m: rate("cache_creation_input_token_cost"),
-		CacheWrite1h: rate("cache_creation_input_token_cost_above_1hr"),
 	}
 	if r.CacheRead == nil {
 		r.CacheRead = r.Input // no discount is listed

@@ -43,10 +43,10 @@ func replaceBlues(appCSS []byte) []byte {
 	}
 	css := strings.NewReplacer(pairs...).Replace(string(appCSS))
 
-	// A leading backslash marks a colour inside a class name, such as .bg-\[\#2563eb\].
-	return []byte(regexp.MustCompile(`\\?#[0-9a-f]{6}(?:[0-9a-f]{2})?\b`).ReplaceAllStringFunc(css, func(hex string) string {
+	// A trailing backslash marks a colour inside a class name, such as .bg-\[\#2563eb\].
+	return []byte(regexp.MustCompile(`#[0-9a-f]{6}(?:[0-9a-f]{2})?\b\\?`).ReplaceAllStringFunc(css, func(hex string) string {
 		channels, ok := byHex[hex[:len("#rrggbb")]]
-		if !ok {
+		if !ok || strings.HasSuffix(hex, `\`) {
 			return hex
 		}
 		if alpha, err := strconv.ParseUint(hex[len("#rrggbb"):], 16, 8); err == nil {
