@@ -1,5 +1,21 @@
 package features
 
-import "github.com/cloudcli-kit/cloudcli-kit/bundle"
+import (
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	permissionwait "github.com/cloudcli-kit/cloudcli-kit/internal/features/permission-wait"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/reconnect"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/steer"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/stream"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/turns"
+)
 
-func chat(*choices) []bundle.Feature { return nil }
+// reconnect comes first, so that the others never see a frame twice.
+func chat(c *choices) []bundle.Feature {
+	return []bundle.Feature{
+		reconnect.Feature,
+		stream.Feature,
+		permissionwait.Feature,
+		turns.Feature,
+		c.switched("CLOUDCLI_STEER", steer.Feature),
+	}
+}

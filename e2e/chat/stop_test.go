@@ -1,0 +1,145 @@
+package chat
+
+import (
+	"os"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+)
+
+func TestStopEndsAFrozenChildAndItsTool(t *testing.T) {
+	s := newScene(t)
+	build := s.startTool()
+	s.signal(syscall.SIGSTOP)
+	s.Send("never read")
+	s.waitSteer("pending")
+
+	pressed := time.Now()
+	s.Abort()
+	s.waitComplete("aborted")
+	// The server's own timestamp leaves this test's polling out of the figure.
+	if took := where(s.Frames(), "kind", "complete")[0].Get("timestamp").Time().Sub(pressed); took > 3*time.Second {
+		t.Errorf("Stop took %v", took)
+	}
+	if got := values(s.Frames(), "returned.text"); !slices.Equal(got, []string{"never read"}) {
+		t.Errorf("returned %q", got)
+	}
+	s.Home.WaitGone(t, claudeFlag)
+	build.waitGone()
+
+	s.Send(s.script("again", mockapi.Say("Still here.")))
+	s.WaitText("Still here.")
+	s.waitComplete("success")
+	s.wantCount("error", 0)
+	s.wantCount("complete", 2)
+}
+
+func TestStopStraightAfterSendRunsNoTool(t *testing.T) {
+	s := newScene(t)
+	made := s.Home.Project + "/made-" + s.Session
+	prompt := s.script("make a file", mockapi.Answer(mockapi.Bash("touch '"+made+"'")))
+	s.Send(prompt)
+	s.Abort()
+	s.waitComplete("aborted")
+
+	// The next turn gives a lost Stop ample time to show.
+	s.Turn(s.script("hello", mockapi.Say("Hello.")))
+	s.Home.WaitGone(t, claudeFlag)
+	if _, err := os.Stat(made); err == nil || len(s.api.Requests(prompt)) > 0 {
+		t.Error("the stopped message ran")
+	}
+	if got := values(s.Frames(), "returned.text"); !slices.Equal(got, []string{prompt}) {
+		t.Errorf("returned %q", got)
+	}
+}
+
+func TestStopReturnsSteersThatWereNotTaken(t *testing.T) {
+	s := newScene(t)
+	build := s.startTool()
+	first, second := s.script("first thought"), s.script("second thought")
+	s.Send(first)
+	s.Send(second)
+	s.waitSteer("pending")
+	s.waitSteer("pending")
+	s.Abort()
+	s.waitComplete("aborted")
+	build.waitGone()
+	if got := values(s.Frames(), "returned.text"); !slices.Equal(got, []string{first, second}) {
+		t.Errorf("returned %q", got)
+	}
+
+	next := s.script("carry on")
+	s.Turn(next)
+	if request := s.api.WaitStep(t, next, 0); request.Contains(first) || request.Contains(second) {
+		t.Error("a cancelled steer reached the model")
+	}
+	s.wantCount("error", 0)
+}
+
+func TestStopEndsABackgroundWait(t *testing.T) {
+	s := newScene(t)
+	suite := s.startWait(mockapi.Say("A report nobody wanted."))
+	s.Abort()
+	s.waitRow("Stopped 1 background task")
+	s.waitComplete("aborted")
+	suite.waitGone()
+	s.Home.WaitGone(t, claudeFlag)
+	s.wantCount("protocol_error", 0)
+
+	s.Send(s.script("next", mockapi.Say("The real answer.")))
+	s.WaitText("The real answer.")
+	s.waitComplete("success")
+	s.wantCount("complete", 3)
+}
+
+func TestStopTakesBackAPermissionPrompt(t *testing.T) {
+	for name, freeze := range map[string]bool{"healthy": false, "frozen": true} {
+		t.Run(name, func(t *testing.T) {
+			s := newScene(t)
+			s.Options["toolsSettings"] = tools(nil, nil)
+			s.Send(s.script("touch it", mockapi.Answer(mockapi.Bash("touch never"))))
+			s.WaitKind("permission_request")
+			if freeze {
+				s.signal(syscall.SIGSTOP)
+			}
+			s.Abort()
+			s.waitComplete("aborted")
+			s.Home.WaitGone(t, claudeFlag)
+			s.Turn(s.script("hello"))
+			s.Subscribe(0)
+			if pending := s.WaitKind("chat_subscribed").Get("pendingPermissions").Array(); len(pending) > 0 {
+				t.Errorf("still pending: %v", pending)
+			}
+		})
+	}
+}
+
+func TestAKilledChildIsReportedAndItsTasksGo(t *testing.T) {
+	s := newScene(t)
+	daemon := s.job("daemon")
+	s.Turn(s.script("start a daemon", mockapi.Answer(
+		s.job("other").inBackground("keep the process"), mockapi.Bash("nohup sh -c '"+daemon.command()+"' >/dev/null 2>&1 &"))))
+	suite := s.startWait()
+	s.signal(syscall.SIGKILL)
+	s.waitRow("never reported back")
+	suite.waitGone()
+	if !daemon.running() {
+		t.Error("a detached daemon was killed too")
+	}
+	daemon.finish()
+
+	// The next process opens with an empty result about the lost task.
+	s.Send(s.script("what happened", mockapi.Say("It was lost.")))
+	next := s.Wait("the answer", func(frame gjson.Result) bool {
+		return frame.Get("kind").Str == "complete" || frame.Get("kind").Str == "text"
+	})
+	if next.Get("content").Str != "It was lost." {
+		t.Errorf("before the answer came %s", next.Raw)
+	}
+	s.waitComplete("success")
+}

@@ -1,0 +1,35 @@
+// Package steer lets a message sent in the middle of a turn join that turn.
+package steer
+
+import (
+	"github.com/cloudcli-kit/cloudcli-kit/anchor"
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/shared"
+)
+
+// Feature admits such messages and draws them; the state machine of turns delivers them.
+var Feature = bundle.Feature{
+	ID:    "steer",
+	Group: "chat",
+	Needs: []string{"turns"},
+	Seams: []bundle.Seam{
+		{File: shared.ChatSocket, Edits: []anchor.Edit{{
+			In:     `function dispatchRun(«_», «_», «_», «_», «data», «…»){⟦«…»⟧}`,
+			Match:  `⟦chatRunRegistry⟧.startRun({`,
+			Before: `«kit».joinIfRunning(`,
+			After:  `, «data»)`,
+		}}},
+		{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{
+			{Function: "readTranscriptRows", Hook: "placeSteers"},
+			{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "drawSteer"},
+		}},
+		{File: bundle.Entry, Edits: []anchor.Edit{
+			{Match: `provider:«provider»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»isLoading:«busy»,`},
+			{Match: `editingAnchorId:«editing»,beginEditMessage:«_»,cancelEditMessage:«_»,textareaRef:`},
+			{Match: `⟦⟧return{input:«_»,setInput:«_»,editingAnchorId:`, Before: `«kit».onComposer(«provider»,«editing»);`},
+			{Near: "Queued file upload failed:", Match: `return;if(⟦«busy»⟧){if(«_»){`, Before: `«kit».holdsBack(`, After: `)`},
+			{Match: `«_»("input.hintText.queue",{«…»})`, Before: `«kit».hint(`, After: `)`},
+			{Match: `«_»("input.queue.sendNext",{«…»})`, Before: `«kit».buttonLabel(`, After: `)`},
+		}},
+	},
+}

@@ -1,0 +1,50 @@
+// Draws streamed text. Upstream has one buffer for all sessions, so two that
+// stream at once would mix, and it keeps the streamed copy beside the final one.
+
+import { perStore, replaceRows } from "../shared/session-store.js";
+
+/** @import {Store} from "../shared/session-store.js" */
+/** @typedef {{row: {id: string, content: string}, timer?: ReturnType<typeof setTimeout>}} Draft */
+
+/** Each redraw parses the whole reply's markdown. */
+const REDRAW_MS = 80;
+
+/** @type {(store: Store) => Map<string, Draft>} */
+const draftsOf = perStore();
+
+/** @param {boolean} handled @param {any} frame @param {Store} store */
+export function onFrame(handled, frame, store) {
+  if (frame.kind === "chat_subscribed" && !frame.isProcessing) discard(store, frame.sessionId);
+  if (frame.provider !== "claude") return handled;
+
+  if (frame.kind === "stream_delta") append(store, frame);
+  // The draft stays until the whole text is here, so that nothing flickers.
+  const isWholeText = frame.kind === "text" && frame.role === "assistant" && !frame.parentToolUseId && !frame.kit;
+  // A block that begins while another is unfinished is the CLI's second attempt.
+  if (isWholeText || frame.streamBegins) discard(store, frame.sessionId);
+  // What a killed process had written so far stays.
+  if (frame.kind === "complete") draftsOf(store).delete(frame.sessionId);
+  return frame.kind === "stream_delta" || frame.kind === "stream_end";
+}
+
+/** @param {Store} store @param {any} frame */
+function append(store, frame) {
+  const drafts = draftsOf(store);
+  /** @type {Draft} */
+  const draft = drafts.get(frame.sessionId) ?? { row: { ...frame, content: "" } };
+  drafts.set(frame.sessionId, draft);
+  draft.row = { ...draft.row, content: draft.row.content + frame.content };
+  draft.timer ??= setTimeout(() => {
+    draft.timer = undefined;
+    replaceRows(store, frame.sessionId, (row) => row.id === draft.row.id, draft.row);
+  }, REDRAW_MS);
+}
+
+/** @param {Store} store @param {string} sessionId */
+function discard(store, sessionId) {
+  const draft = draftsOf(store).get(sessionId);
+  if (!draft) return;
+  clearTimeout(draft.timer);
+  draftsOf(store).delete(sessionId);
+  replaceRows(store, sessionId, (row) => row.id === draft.row.id);
+}

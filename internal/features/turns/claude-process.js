@@ -1,0 +1,178 @@
+// One `claude` process: carries out the machine's requests through the SDK,
+// and turns the SDK's frames into the machine's events.
+
+import { PassThrough } from "node:stream";
+import { LiveSettings } from "./live-settings.js";
+import { ProcessTree } from "./process-tree.js";
+import { TaskList } from "./tasks.js";
+
+/** @import {Task, Turns} from './machine.js' */
+
+export class ClaudeProcess {
+  #input = new PassThrough({ objectMode: true });
+  #tasks = new TaskList();
+  /** @type {any} */
+  #query;
+  /** @type {LiveSettings | undefined} */
+  #settings;
+  #tree = new ProcessTree();
+  /** Pushed messages that the CLI has not acknowledged. @type {Set<string>} */
+  #unacknowledged = new Set();
+  #acknowledges = false;
+  #killed = false;
+  #gone = false;
+  #interrupted = false;
+  #errorShown = false;
+  #turns;
+  #onError;
+
+  /**
+   * @param {Turns<any>} turns
+   * @param {(text: string, shown: boolean) => void} onError Told why a turn failed, and if the chat shows that already.
+   */
+  constructor(turns, onError) {
+    this.#turns = turns;
+    this.#onError = onError;
+  }
+
+  /**
+   * Stands in for the SDK's `query` in upstream's loop.
+   * @param {(params: object) => any} query
+   * @param {any} options
+   */
+  start(query, options) {
+    if (this.#killed) return [];
+    this.#settings = new LiveSettings(options);
+    const started = query({
+      prompt: this.#input,
+      options: {
+        ...this.#settings.launchOptions,
+        env: { ...options.env, ...this.#tree.env },
+        canUseTool: (/** @type {unknown[]} */ ...request) => this.#whileAsking(() => options.canUseTool(...request)),
+      },
+    });
+    this.#query = started;
+    started.initializationResult().then(
+      () => this.#tell((turns) => turns.ready()),
+      () => {}, // The frame loop reports why it did not start.
+    );
+    const frames = started[Symbol.asyncIterator]();
+    started[Symbol.asyncIterator] = () => this.#observe(frames);
+    return started;
+  }
+
+  /** @param {import('./live-settings.js').Settings} wanted */
+  async apply(wanted) {
+    await this.#settings?.apply(this.#query, wanted);
+  }
+
+  /** @param {{uuid: string}} frame @param {string} text */
+  push(frame, text) {
+    this.#settings?.forgetAfter(text);
+    this.#unacknowledged.add(frame.uuid);
+    this.#input.write(frame);
+  }
+
+  /** @param {Task[]} tasks */
+  interrupt(tasks) {
+    this.#interrupted = true;
+    // Without cancelQueued, a message that is still queued would start a new turn.
+    const requests = [
+      this.#query.interrupt({ cancelQueued: true }),
+      ...tasks.map(({ id }) => this.#query.stopTask(id)),
+    ];
+    void Promise.allSettled(requests).then(() => this.#tell((turns) => turns.interrupted()));
+  }
+
+  endInput() {
+    this.#input.end();
+  }
+
+  kill() {
+    this.#killed = true;
+    if (this.#query) void this.#tree.kill().then(() => this.#query.close());
+  }
+
+  /** Call when upstream's loop has returned. Says whether the process was cut short. */
+  async ended() {
+    const cutShort = this.#killed || !this.#input.writableEnded;
+    this.#gone = true;
+    this.#input.end();
+    if (cutShort && this.#query) await this.#tree.kill();
+    return cutShort;
+  }
+
+  /** @param {(turns: Turns<any>) => void} event */
+  #tell(event) {
+    if (!this.#killed && !this.#gone) event(this.#turns);
+  }
+
+  /** @param {AsyncIterable<any>} frames */
+  async *#observe(frames) {
+    try {
+      for await (const frame of frames) {
+        if (this.#killed) continue;
+        // A run opens before its first frame is drawn, and completes after its last.
+        this.#readFrame(frame);
+        yield frame;
+        if (frame.type === "result") this.#readResult(frame);
+      }
+    } catch (error) {
+      // The CLI exits 1 after a failed or interrupted turn, which the chat has already shown.
+      if (!this.#killed && !this.#interrupted && !this.#errorShown) throw error;
+    }
+  }
+
+  /** @param {any} frame */
+  #readFrame(frame) {
+    if (frame.type === "command_lifecycle") this.#readLifecycle(frame.command_uuid, frame.state);
+    if (frame.subtype === "init") this.#readInit();
+    if (frame.type === "assistant" && !frame.parent_tool_use_id) this.#errorShown = Boolean(frame.error);
+    if (this.#tasks.read(frame, Date.now())) this.#turns.tasksChanged(this.#tasks.tasks);
+  }
+
+  /** @param {string} id @param {string} state */
+  #readLifecycle(id, state) {
+    this.#acknowledges = true;
+    this.#unacknowledged.delete(id);
+    if (state === "queued") this.#turns.queued(id);
+    else if (state === "started") this.#turns.taken(id);
+    else this.#turns.refused(id, "Claude Code dropped it"); // Ignored if it was taken first.
+  }
+
+  #readInit() {
+    this.#errorShown = false;
+    this.#assumeTaken();
+    this.#turns.turnStarted();
+  }
+
+  /** @param {any} result */
+  #readResult(result) {
+    const failed = Boolean(result.is_error) && !this.#interrupted;
+    if (failed) {
+      this.#onError(result.errors?.join("\n") || result.result || result.subtype, this.#errorShown);
+      this.#errorShown = true;
+    }
+    // Notices folded into a later turn each leave an empty result behind.
+    const moreFollows = !result.is_error && result.num_turns === 0 && result.origin?.kind === "task-notification";
+    this.#assumeTaken();
+    this.#tell((turns) => turns.turnEnded({ failed, moreFollows }));
+  }
+
+  /** A CLI too old to acknowledge messages must not leave the chat busy for ever. */
+  #assumeTaken() {
+    if (this.#acknowledges) return;
+    for (const id of this.#unacknowledged) this.#tell((turns) => turns.taken(id));
+    this.#unacknowledged.clear();
+  }
+
+  /** @param {() => Promise<unknown>} ask */
+  async #whileAsking(ask) {
+    this.#tell((turns) => turns.promptOpened());
+    try {
+      return await ask();
+    } finally {
+      this.#tell((turns) => turns.promptClosed());
+    }
+  }
+}

@@ -1,0 +1,58 @@
+// Puts a message that was not sent back into the composer of its session.
+
+/**
+ * @typedef {object} Composer
+ * @property {string | null} sessionId
+ * @property {(update: (text: string) => string) => void} setInput
+ * @property {(update: (files: File[]) => File[]) => void} setFiles
+ * @property {(frame: object) => void} send
+ * @property {(name: string) => Promise<Response>} fetchAsset
+ *
+ * @typedef {{path: string, name?: string, mimeType?: string}} Attachment
+ * @typedef {{sessionId: string, text: string, attachments: Attachment[]}} Returned
+ */
+
+/** @type {Composer | undefined} */
+let composer;
+/** Held until their session is on show. @type {Returned[]} */
+let waiting = [];
+
+/** @param {Composer} current */
+export function setComposer(current) {
+  composer = current;
+  restoreWaiting();
+}
+
+/** @param {Returned} message */
+export function restore(message) {
+  waiting.push(message);
+  restoreWaiting();
+}
+
+export function stopCurrentSession() {
+  composer?.send({ type: "chat.abort", sessionId: composer.sessionId });
+}
+
+function restoreWaiting() {
+  if (!composer) return;
+  const { sessionId, setInput, setFiles, fetchAsset } = composer;
+  const due = waiting.filter((message) => message.sessionId === sessionId);
+  waiting = waiting.filter((message) => !due.includes(message));
+  for (const { text, attachments } of due) {
+    setInput((typed) => [typed, text].filter(Boolean).join("\n\n"));
+    for (const attachment of attachments) {
+      download(attachment, fetchAsset).then(
+        (file) => setFiles((files) => [...files, file]),
+        (error) => console.warn(`[kit] cannot attach ${attachment.name} again:`, error),
+      );
+    }
+  }
+}
+
+/** The composer holds files, not uploads. @param {Attachment} attachment @param {Composer["fetchAsset"]} fetchAsset */
+async function download({ path, name, mimeType }, fetchAsset) {
+  const stored = path.slice(path.lastIndexOf("/") + 1);
+  const response = await fetchAsset(stored);
+  if (!response.ok) throw new Error(`HTTP ${response.status}`);
+  return new File([await response.blob()], name ?? stored, { type: mimeType });
+}

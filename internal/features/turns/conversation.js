@@ -1,0 +1,249 @@
+// Connects one chat's state machine to CloudCLI: its runs, its listeners and
+// upstream's frame loop, which lives as long as the process and not the run.
+
+import { ClaudeProcess } from "./claude-process.js";
+import { Turns } from "./machine.js";
+import { returnedRow, waitEndedRow, workRow } from "./rows.js";
+import { isSaved } from "./saved.js";
+
+/**
+ * @typedef {object} Message
+ * @property {string} id The CLI records the message under this uuid.
+ * @property {string} text
+ * @property {any} options Upstream's run options.
+ * @property {any} context Upstream's provider lookups.
+ * @property {any} sender The socket that sent it, if any.
+ * @property {boolean} needsNewProcess
+ * @property {(writer: object) => Promise<void>} runLoop Runs upstream's loop for a new process.
+ * @property {Watcher} [watcher]
+ * @property {any} [frame] What the CLI is given, once built.
+ *
+ * @typedef {object} Watcher Follows a message that no bubble stands for yet.
+ * @property {(chat: Conversation, message: Message) => void} pending
+ * @property {(chat: Conversation, messages: Message[], midTurn: boolean) => void} taken
+ * @property {(chat: Conversation, message: Message) => void} returned
+ */
+
+/** setTimeout overflows beyond this; the machine asks again when woken early. */
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+const WORK = "work";
+
+export class Conversation {
+  /** @type {Turns<Message>} */
+  #turns;
+  /** @type {ClaudeProcess | undefined} */
+  #process;
+  /** The current run's writer; between runs the last one's, which still reaches its listeners. @type {any} */
+  #writer;
+  /** The frames that stand for present state, for tabs that subscribe later. @type {Map<string, object>} */
+  #standing = new Map();
+  /** @type {(() => void)[]} */
+  #awaitingComplete = [];
+  /** @type {NodeJS.Timeout | undefined} */
+  #timer;
+  /** @type {any} */
+  #stopper;
+  /** @type {string | undefined} */
+  #turnError;
+  /** @type {string | undefined} */
+  #title;
+  #shownWork = "";
+  #sessionId;
+  #upstream;
+
+  /**
+   * @param {string} sessionId
+   * @param {any} upstream The parts of CloudCLI that the seams hand over.
+   * @param {() => void} onFinished
+   */
+  constructor(sessionId, upstream, onFinished) {
+    this.#sessionId = sessionId;
+    this.#upstream = upstream;
+    this.#turns = new Turns({
+      now: Date.now,
+      wakeAt: (at) => {
+        clearTimeout(this.#timer);
+        if (this.#turns.finished) onFinished();
+        if (at === null) return;
+        this.#timer = setTimeout(() => this.#turns.wake(), Math.min(at - Date.now(), LONGEST_TIMER_MS)).unref();
+      },
+      openRun: () => this.#openRun(),
+      completeRun: (outcome) => this.#completeRun(outcome),
+      spawn: (message) => void this.#spawn(message),
+      prepare: (message) => this.#prepare(message),
+      push: (message) => this.#process?.push(message.frame, message.text),
+      deliver: (messages, midTurn) => messages.find(({ watcher }) => watcher)?.watcher?.taken(this, messages, midTurn),
+      giveBack: (message, reason) => this.#giveBack(message, reason),
+      interrupt: (tasks) => this.#process?.interrupt(tasks),
+      endInput: () => this.#process?.endInput(),
+      kill: () => this.#process?.kill(),
+      showWork: (tasks, wait) => this.#showWork(tasks, wait),
+      endWait: (outcome, waitedMs, tasks) => {
+        this.#shownWork = "";
+        this.#standing.delete(WORK);
+        this.emit({ ...waitEndedRow(outcome, waitedMs, tasks), replaces: WORK });
+      },
+    });
+  }
+
+  /**
+   * Resolves when the run that carries the message has completed.
+   * @param {Message} message
+   */
+  send(message) {
+    const completed = this.#untilComplete();
+    this.#title = message.options.sessionSummary;
+    if (message.sender) this.#writer?.updateWebSocket(message.sender);
+    if (!this.#writer) this.#openRun();
+    message.watcher?.pending(this, message);
+    this.#turns.send(message);
+    return completed;
+  }
+
+  /**
+   * Resolves after `complete`, to false if there was nothing to stop.
+   * @param {any} [socket] The tab that asked; returned messages go to its composer.
+   */
+  async stop(socket) {
+    if (!this.#turns.stoppable) return false;
+    const completed = this.#untilComplete();
+    if (socket) this.#writer.updateWebSocket(socket);
+    this.#stopper = socket;
+    this.#turns.stop();
+    await completed;
+    return true;
+  }
+
+  /** Adds a listener for this run and later ones, and shows it the present state. @param {any} socket */
+  subscribe(socket) {
+    this.#writer.updateWebSocket(socket);
+    for (const frame of this.#standing.values()) socket.send(JSON.stringify(frame));
+  }
+
+  /** Sends a frame to everyone who listens. @param {object} fields */
+  emit(fields) {
+    const frame = this.#frame(fields);
+    this.#writer.send(frame);
+    return frame;
+  }
+
+  /** Shows a row that holds only until the next one under its key. @param {string} key @param {object} fields */
+  stand(key, fields) {
+    this.#standing.set(key, this.emit({ ...fields, replaces: key, standing: true }));
+  }
+
+  /** Takes a standing row away. Upstream ignores a status with no text. @param {string} key */
+  withdraw(key) {
+    if (this.#standing.delete(key)) this.emit({ kind: "status", replaces: key });
+  }
+
+  /** @param {object} fields */
+  #frame(fields) {
+    return this.#upstream.createNormalizedMessage({ ...fields, sessionId: this.#sessionId, provider: "claude" });
+  }
+
+  #untilComplete() {
+    return new Promise((resolve) => this.#awaitingComplete.push(() => resolve(undefined)));
+  }
+
+  /** Takes up the run that a send has registered, or registers one for a turn that nobody sent. */
+  #openRun() {
+    const { chatRunRegistry } = this.#upstream;
+    const previous = this.#writer;
+    const unprompted = chatRunRegistry.startRun({
+      appSessionId: this.#sessionId,
+      provider: "claude",
+      providerSessionId: previous?.getSessionId(),
+      userId: previous?.userId,
+    });
+    this.#writer = chatRunRegistry.getRun(this.#sessionId).writer;
+    for (const socket of previous?.connections ?? []) this.#writer.updateWebSocket(socket);
+    if (unprompted) this.emit({ kind: "status", text: "Working" });
+  }
+
+  /** @param {import('./machine.js').RunOutcome} outcome */
+  #completeRun({ aborted, failed, report }) {
+    this.#writer.sendComplete({ exitCode: failed ? 1 : 0, aborted });
+    const about = {
+      userId: this.#writer.userId,
+      provider: "claude",
+      sessionId: this.#sessionId,
+      sessionName: this.#title,
+    };
+    // Upstream's loop reports a crash itself.
+    if (failed && this.#turnError) this.#upstream.notifyRunFailed({ ...about, error: this.#turnError });
+    if (!failed && !aborted) this.#upstream[report ? "notifyBackgroundWorkCompleted" : "notifyRunStopped"](about);
+    this.#turnError = undefined;
+    this.#stopper = undefined;
+    for (const resolve of this.#awaitingComplete.splice(0)) resolve();
+  }
+
+  /** @param {Message} message */
+  async #spawn(message) {
+    const claude = new ClaudeProcess(this.#turns, (text, shown) => {
+      this.#turnError = text;
+      if (!shown) this.emit({ kind: "error", content: text });
+    });
+    this.#process = claude;
+    const resumed = this.#writer.getSessionId();
+    const writerOfCurrentRun = {
+      claude,
+      isWebSocketWriter: true,
+      userId: this.#writer.userId,
+      send: (/** @type {object} */ frame) => this.#writer.send(frame),
+      setSessionId: (/** @type {string} */ id) => this.#writer.setSessionId(id),
+      getSessionId: () => this.#writer.getSessionId(),
+    };
+    try {
+      await message.runLoop(writerOfCurrentRun);
+    } catch (error) {
+      this.emit({ kind: "error", content: /** @type {Error} */ (error).message });
+    }
+    const cutShort = await claude.ended();
+    const current = this.#writer.getSessionId();
+    // The CLI refuses to resume a session that it never got to save, so the chat must not keep its id.
+    if (cutShort && current && current !== resumed && !(await isSaved(current))) {
+      this.#upstream.sessionsDb.detachProviderSession?.(this.#sessionId);
+    }
+    this.#turns.exited();
+  }
+
+  /** @param {Message} message */
+  #prepare(message) {
+    this.#buildAndApply(message, this.#process).then(
+      () => this.#turns.prepared(message.id),
+      (error) => this.#turns.refused(message.id, error.message),
+    );
+  }
+
+  /** @param {Message} message @param {ClaudeProcess | undefined} claude */
+  async #buildAndApply(message, claude) {
+    const { text, options, context } = message;
+    const [[frame], model, effortModels] = await Promise.all([
+      this.#upstream.buildPromptMessages(text, options.images, options.files, options.cwd),
+      context.resolveResumeModel(this.#sessionId, options.model),
+      context.getProviderModels().catch(() => undefined),
+    ]);
+    message.frame = { ...frame, uuid: message.id };
+    await claude?.apply(this.#upstream.mapCliOptionsToSDK({ ...options, model: model || options.model, effortModels }));
+  }
+
+  /** @param {Message} message @param {string} reason */
+  #giveBack(message, reason) {
+    message.watcher?.returned(this, message);
+    this.emit({ ...returnedRow(message.text, reason), settles: message.watcher ? [] : [message.text] });
+    // Drafts are shared between tabs, so only one of them restores it.
+    const socket = this.#stopper ?? message.sender;
+    const returned = { text: message.text, attachments: message.options.attachments ?? [] };
+    socket?.send(JSON.stringify(this.#frame({ kind: "status", returned })));
+  }
+
+  /** @param {import('./machine.js').Task[]} tasks @param {import('./machine.js').Wait | null} wait */
+  #showWork(tasks, wait) {
+    const work = JSON.stringify([tasks, wait]);
+    if (work === this.#shownWork) return;
+    this.#shownWork = work;
+    if (tasks.length > 0) this.stand(WORK, workRow(tasks, wait));
+    else this.withdraw(WORK);
+  }
+}

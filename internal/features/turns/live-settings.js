@@ -1,0 +1,100 @@
+// Brings a running CLI in line with the composer before a message goes in.
+
+/**
+ * The SDK options that the composer decides.
+ * @typedef {object} Settings
+ * @property {string} [cwd]
+ * @property {string} [permissionMode]
+ * @property {string[]} allowedTools
+ * @property {string[]} disallowedTools
+ * @property {string} [model]
+ * @property {string} [effort]
+ * @property {{ultracode?: boolean}} [settings]
+ */
+
+export class LiveSettings {
+  #options;
+  /** Rules on the command line, which last as long as the process. */
+  #deniedAtLaunch;
+  /** What the CLI has been told, as comparable text. @type {Record<string, string | undefined>} */
+  #applied;
+
+  /** @param {Settings} options The object that upstream's permission callback consults; it is kept current. */
+  constructor(options) {
+    this.#options = options;
+    this.#deniedAtLaunch = [...options.disallowedTools];
+    this.#applied = {
+      mode: JSON.stringify(options.permissionMode ?? "default"),
+      model: JSON.stringify(options.model),
+      effort: JSON.stringify(effortFlags(options)),
+      rules: JSON.stringify({ allow: [], deny: this.#deniedAtLaunch }),
+    };
+  }
+
+  /** The options to launch with. Allow rules follow as settings, which can be taken back. */
+  get launchOptions() {
+    return { ...this.#options, allowedTools: [] };
+  }
+
+  /**
+   * Rejects, with a reason that completes "Not sent: ", if something cannot be applied.
+   * @param {any} query
+   * @param {Settings} wanted
+   */
+  async apply(query, wanted) {
+    if (wanted.cwd !== this.#options.cwd) {
+      throw new Error(`Claude Code is still running in ${this.#options.cwd}. Stop it, then send again`);
+    }
+    const lifted = this.#deniedAtLaunch.find((rule) => !wanted.disallowedTools.includes(rule));
+    if (lifted) {
+      throw new Error(`Claude Code was started with ${lifted} blocked. Stop it, then send again`);
+    }
+    const rules = { allow: wanted.allowedTools, deny: wanted.disallowedTools };
+    await this.#set("mode", wanted.permissionMode ?? "default", (mode) => query.setPermissionMode(mode));
+    this.#options.permissionMode = wanted.permissionMode;
+    await this.#set("rules", rules, (permissions) => query.applyFlagSettings({ permissions }));
+    this.#options.allowedTools = wanted.allowedTools;
+    this.#options.disallowedTools = wanted.disallowedTools;
+    await this.#set("model", wanted.model, (model) => query.setModel(model));
+    await this.#set("effort", effortFlags(wanted), (flags) => query.applyFlagSettings(flags));
+  }
+
+  /**
+   * Forgets what the turn that this text starts may change by itself.
+   * @param {string} text
+   */
+  forgetAfter(text) {
+    this.#applied.mode = undefined;
+    const command = /^\s*\/(model|effort)\b/.exec(text);
+    if (command) this.#applied[command[1]] = undefined;
+  }
+
+  /**
+   * @template T
+   * @param {string} name
+   * @param {T} value
+   * @param {(value: T) => Promise<unknown>} tell
+   */
+  async #set(name, value, tell) {
+    const text = JSON.stringify(value);
+    if (this.#applied[name] === text) return;
+    try {
+      await tell(value);
+    } catch (error) {
+      const detail = /** @type {Error} */ (error).message.replace(/\.$/, "");
+      throw new Error(
+        `Claude Code refused the composer's ${name} (${detail}). Change that, or stop it and send again`,
+        {
+          cause: error,
+        },
+      );
+    }
+    this.#applied[name] = text;
+  }
+}
+
+/** @param {Settings} options */
+function effortFlags(options) {
+  const ultracode = options.settings?.ultracode ?? null;
+  return { effortLevel: options.effort ?? null, ultracode, enableWorkflows: ultracode };
+}

@@ -1,0 +1,47 @@
+// The rows that tell of background work and of messages that came back.
+
+import { duration } from "../shared/format.js";
+
+/** @import {Task, Wait, WaitOutcome} from "./machine.js" */
+
+/** @param {Task[]} tasks @param {Wait | null} wait */
+export function workRow(tasks, wait) {
+  const lines = tasks.map(({ type, description }) => `${type} · ${description}`);
+  if (!wait) {
+    const what = tasks.length === 1 ? tasks[0].description : count(tasks, "task");
+    const since = Math.min(...tasks.map(({ startedAt }) => startedAt));
+    return kitRow(`Running in the background · ${what}`, { type: "work", since, lines });
+  }
+  const limit = wait.until === null ? "" : ` · up to ${duration(wait.until - wait.since).replace(/ 0[ms]$/, "")}`;
+  const kit = { type: "work", waiting: true, since: wait.since, until: wait.until ?? undefined, lines };
+  return kitRow(`Waiting on ${count(tasks, "background task")}${limit}`, kit);
+}
+
+/** @param {WaitOutcome} outcome @param {number} waitedMs @param {Task[]} tasks */
+export function waitEndedRow(outcome, waitedMs, tasks) {
+  const waited = duration(waitedMs);
+  const stopped = tasks.length > 0 ? `Stopped ${count(tasks, "background task")}` : "Stopped waiting";
+  const sentences = {
+    reported: `Background work reported back after ${waited}`,
+    continued: `Continued in the same process · ${count(tasks, "task")} still running`,
+    stopped,
+    replaced: `${stopped} · an edited message needs a new process`,
+    silent: `Background work never reported back · waited ${waited}`,
+  };
+  return kitRow(sentences[outcome], { type: "wait-ended", outcome });
+}
+
+/** @param {string} text @param {string} reason */
+export function returnedRow(text, reason) {
+  return kitRow(`Not sent: ${reason}.\n\n${text}`, { type: "returned", reason, text });
+}
+
+/** @param {string} content @param {object} kit */
+function kitRow(content, kit) {
+  return { kind: "text", role: "assistant", content, kit };
+}
+
+/** @param {unknown[]} things @param {string} noun */
+function count(things, noun) {
+  return `${things.length} ${noun}${things.length === 1 ? "" : "s"}`;
+}

@@ -1,0 +1,63 @@
+// Package turns makes Stop always stop and a background wait visible. One state
+// machine, machine.js, follows each chat's process; start reading there.
+package turns
+
+import (
+	"github.com/cloudcli-kit/cloudcli-kit/anchor"
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/shared"
+)
+
+// Feature is Stop, waiting and the reporting of failed turns.
+var Feature = bundle.Feature{
+	ID:    "turns",
+	Group: "chat",
+	Needs: []string{"rows"},
+	Seams: []bundle.Seam{runtime, socket, registry, sessions, shared.OnFrame("onFrame"), composer},
+}
+
+var runtime = bundle.Seam{
+	File: shared.ClaudeRuntime,
+	Wraps: []bundle.Wrap{
+		{Function: "queryClaudeSDK", Hook: "run", Uses: []string{
+			"buildPromptMessages", "mapCliOptionsToSDK", "createNormalizedMessage",
+			"notifyRunStopped", "notifyRunFailed", "notifyBackgroundWorkCompleted",
+		}},
+		{Function: "abortClaudeSDKSession", Hook: "abort"},
+	},
+	Edits: []anchor.Edit{
+		{Match: `function queryClaudeSDK(«_», «_» = {}, «writer», «_»)`},
+		{Match: `try { queryInstance = ⟦query⟧({`, Before: `«kit».queryFor(`, After: `, «writer»)`},
+		{Match: `.release; queryInstance = ⟦query⟧({`, Before: `«kit».queryFor(`, After: `, «writer»)`},
+		{Match: `let turnCompleteSent = ⟦false⟧;`, Before: `«kit».turnIsSettled(`, After: `, «writer»)`},
+		{Match: `if (⟦startsBackgroundWork(«_»)⟧)`, Before: `«kit».needsUpstreamsHold(`, After: `, «writer»)`},
+	},
+}
+
+var socket = bundle.Seam{File: shared.ChatSocket, Wraps: []bundle.Wrap{
+	{Function: "handleChatSend", Hook: "admit"},
+	{Function: "handleChatEditSend", Hook: "admit"},
+	{Function: "handleChatAbort", Hook: "stop"},
+	{Function: "handleChatSubscribe", Hook: "subscribe"},
+}}
+
+var registry = bundle.Seam{File: shared.RunRegistry, Edits: []anchor.Edit{
+	{Match: `import { sessionsDb } from`},
+	{Match: `export const chatRunRegistry = {«…»};`, After: ` «kit».connect({ chatRunRegistry, sessionsDb });`},
+}}
+
+var sessions = bundle.Seam{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{
+	{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "markAPIError"},
+}}
+
+// The effect runs after every render, so the hook always holds the composer of the session on show.
+var composer = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
+	{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«_»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendMessage:«send»,`},
+	{Match: `«react».useCallback(«_»=>{«_».transcriptAnchorId&&(`},
+	{Match: `await «api».assets.uploadFiles(`},
+	{
+		Match: `⟦⟧return{input:«_»,setInput:«setInput»,editingAnchorId:«…»setAttachedFiles:«setFiles»,`,
+		Before: `«react».useEffect(()=>{«kit».onComposer({sessionId:«selected»?.id||«current»,` +
+			`setInput:«setInput»,setFiles:«setFiles»,send:«send»,fetchAsset:«api».assets.file})});`,
+	},
+}}

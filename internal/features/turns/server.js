@@ -1,0 +1,130 @@
+// Sends every Claude chat message, Stop and subscription through that chat's Conversation.
+
+import { randomUUID } from "node:crypto";
+import { Conversation } from "./conversation.js";
+
+/** @import {Next} from "../shared/hooks.js" */
+
+/** Rides on a message's options, to say when it has reached its conversation. */
+const ARRIVED = Symbol("arrived");
+
+/** @type {Map<string, Conversation>} */
+const conversations = new Map();
+/** Messages between the socket and their conversation. @type {Set<{sessionId: unknown, arrived: Promise<void>}>} */
+const underWay = new Set();
+/** @type {{chatRunRegistry: any, sessionsDb: any}} */
+let upstream;
+
+/** @param {typeof upstream} parts */
+export function connect(parts) {
+  upstream = parts;
+}
+
+/**
+ * Wraps the handlers of chat.send and chat.edit-send, so that a Stop cannot overtake a message.
+ * @param {Next} next @param {any} socket @param {unknown} userId @param {any} data @param {unknown} dependencies
+ */
+export async function admit(next, socket, userId, data, dependencies) {
+  if (upstream.sessionsDb.getSessionById(String(data.sessionId))?.provider !== "claude") {
+    return next(socket, userId, data, dependencies);
+  }
+  let arrive = () => {};
+  const entry = { sessionId: data.sessionId, arrived: new Promise((resolve) => (arrive = () => resolve(undefined))) };
+  underWay.add(entry);
+  try {
+    return await next(socket, userId, { ...data, options: { ...data.options, [ARRIVED]: arrive } }, dependencies);
+  } finally {
+    arrive();
+    underWay.delete(entry);
+  }
+}
+
+/**
+ * Wraps queryClaudeSDK. Callers that are no chat, such as the agent API, get upstream's.
+ * @param {Next} next @param {string} text @param {any} options @param {any} writer @param {unknown} context
+ */
+export function run(next, text, options, writer, context) {
+  const sessionId = options?.sessionId;
+  if (!writer.watcher && upstream.chatRunRegistry.getRun(sessionId)?.writer !== writer)
+    return next(text, options, writer, context);
+
+  const conversation =
+    conversations.get(sessionId) ??
+    new Conversation(sessionId, { ...next.scope, ...upstream }, () => conversations.delete(sessionId));
+  conversations.set(sessionId, conversation);
+  options[ARRIVED]?.();
+  return conversation.send({
+    id: randomUUID(),
+    text,
+    options,
+    context,
+    sender: [...writer.connections][0],
+    watcher: writer.watcher,
+    // Only a new process can resume from an earlier point.
+    needsNewProcess: Boolean(options.resumeAnchorId || options.resumeFromScratch),
+    runLoop: (loopWriter) => next(text, options, loopWriter, context),
+  });
+}
+
+/**
+ * Picks the function that starts the CLI.
+ * @param {(params: object) => unknown} query @param {any} writer
+ */
+export function queryFor(query, writer) {
+  return writer.claude ? (/** @type {any} */ { options }) => writer.claude.start(query, options) : query;
+}
+
+/**
+ * Keeps upstream's loop from completing runs and holding input, which the state machine does.
+ * @param {boolean} upstreamsValue @param {any} writer
+ */
+export function turnIsSettled(upstreamsValue, writer) {
+  return Boolean(writer.claude) || upstreamsValue;
+}
+
+/** @param {boolean} startsWork @param {any} writer */
+export function needsUpstreamsHold(startsWork, writer) {
+  return !writer.claude && startsWork;
+}
+
+/**
+ * Wraps the handler of chat.abort.
+ * @param {Next} next @param {any} socket @param {any} data @param {unknown} dependencies
+ */
+export async function stop(next, socket, data, dependencies) {
+  await Promise.all(
+    [...underWay].filter(({ sessionId }) => sessionId === data.sessionId).map(({ arrived }) => arrived),
+  );
+  if (!(await conversations.get(data.sessionId)?.stop(socket))) await next(socket, data, dependencies);
+}
+
+/**
+ * Wraps abortClaudeSDKSession, which a scheduled message calls to make room for itself.
+ * @param {Next} next @param {string} sessionId
+ */
+export function abort(next, sessionId) {
+  return conversations.get(sessionId)?.stop() ?? next(sessionId);
+}
+
+/**
+ * Wraps the handler of chat.subscribe.
+ * @param {Next} next @param {any} socket @param {any} data @param {unknown} dependencies
+ */
+export function subscribe(next, socket, data, dependencies) {
+  next(socket, data, dependencies);
+  for (const target of Array.isArray(data.sessions) ? data.sessions : []) {
+    conversations.get(target?.sessionId)?.subscribe(socket);
+  }
+}
+
+/**
+ * Wraps normalizeMessage. The CLI words an API error as something the assistant said.
+ * @param {Next} next @param {any} row a live frame or a transcript row @param {string} sessionId
+ */
+export function markAPIError(next, row, sessionId) {
+  const messages = next(row, sessionId);
+  if (row?.type !== "assistant" || !row.error || row.parent_tool_use_id) return messages;
+  return messages.map((/** @type {any} */ message) =>
+    message.kind === "text" ? { ...message, kind: "error" } : message,
+  );
+}
