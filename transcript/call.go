@@ -40,13 +40,9 @@ func (t *Tokens) Add(other Tokens) {
 
 // compare orders by size, and then by anything that tells two apart.
 func (t Tokens) compare(other Tokens) int {
-	if t == other {
-		return 0
-	}
-	key := func(t Tokens) []int64 {
-		return []int64{t.Total(), t.WebSearches, t.CacheWrite1h, t.Output, t.CacheRead, t.Input}
-	}
-	return slices.Compare(key(t), key(other))
+	return cmp.Or(cmp.Compare(t.Total(), other.Total()), cmp.Compare(t.WebSearches, other.WebSearches),
+		cmp.Compare(t.CacheWrite1h, other.CacheWrite1h), cmp.Compare(t.Output, other.Output),
+		cmp.Compare(t.CacheRead, other.CacheRead), cmp.Compare(t.Input, other.Input))
 }
 
 // A Source is what a call was made for.
@@ -118,8 +114,10 @@ func (c *Call) Merge(other *Call) bool {
 }
 
 func (c *Call) compareUsage(other *Call) int {
+	if c.Tokens != other.Tokens {
+		return c.Tokens.compare(other.Tokens)
+	}
 	return cmp.Or(
-		c.Tokens.compare(other.Tokens),
 		cmp.Compare(len(c.Steps), len(other.Steps)),
 		slices.CompareFunc(c.Steps, other.Steps, func(a, b Step) int {
 			return cmp.Or(a.Tokens.compare(b.Tokens), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Model, b.Model))

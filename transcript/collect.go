@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
@@ -44,7 +45,7 @@ func (f *fileScan) takeRow() bool {
 }
 
 func (f *fileScan) takeReply(r *row) bool {
-	if !r.usage.present || string(r.model) == syntheticModel {
+	if r.usage == nil || string(r.model) == syntheticModel {
 		return true
 	}
 	call := Call{Source: Reply, Model: f.name(r.model), RecordedUSD: r.recordedUSD}
@@ -55,21 +56,21 @@ func (f *fileScan) takeReply(r *row) bool {
 		call.Requested = f.name(r.requestedModel)
 	}
 	if len(r.messageID)+len(r.requestRef) > 0 {
-		call.ID = callID(r.messageID, r.requestRef)
+		call.ID = f.lastID.of(r.messageID, r.requestRef)
 	} else {
-		call.ID = callID(nil, firstOf(r.requestID, r.uuid, r.timestamp))
+		call.ID = f.lastID.of(nil, firstOf(r.requestID, r.uuid, r.timestamp))
 	}
-	return f.takeCall(r, &r.usage, &call)
+	return f.takeCall(r, r.usage, &call)
 }
 
 func (f *fileScan) takeModelCall(r *row) bool {
 	if len(r.sentModel) > 0 {
 		f.SentModel = f.name(r.sentModel)
 	}
-	if r.came == nil || !r.came.present {
+	if r.came == nil {
 		return true
 	}
-	return f.takeCall(r, r.came, &Call{ID: callID(nil, firstOf(r.uuid, r.timestamp)), Source: Compacting, Model: f.SentModel})
+	return f.takeCall(r, r.came, &Call{ID: f.lastID.of(nil, firstOf(r.uuid, r.timestamp)), Source: Compacting, Model: f.SentModel})
 }
 
 func (f *fileScan) takeCall(r *row, u *rawUsage, call *Call) bool {
@@ -165,6 +166,9 @@ func (f *fileScan) session(id []byte) *Session {
 			f.byID = map[string]*Session{}
 		}
 		session = &Session{ID: string(id)}
+		if session.ID == f.file.Session {
+			session.Calls = f.spare[:0]
+		}
 		f.byID[session.ID] = session
 		f.sessions = append(f.sessions, session)
 	}
@@ -178,6 +182,9 @@ func (f *fileScan) results() []Session {
 		if f.Directory != "" {
 			session.Place.Evidence = hasDirectory | bitIf(f.file.Main, fromMainFile) |
 				bitIf(f.settled, matchesFolder) | bitIf(session.ID == f.file.Session, fromOwnFile)
+		}
+		if session.ID == f.file.Session {
+			f.spare, session.Calls = session.Calls, append([]Call(nil), session.Calls...)
 		}
 		sessions[i] = *session
 	}
@@ -201,11 +208,19 @@ func (s *Scanner) name(text []byte) string {
 	return name
 }
 
-func callID(messageID, requestRef []byte) uint64 {
-	identity := make([]byte, 0, 128)
-	identity = append(append(append(identity, messageID...), 0), requestRef...)
-	sum := sha256.Sum256(identity)
-	return binary.BigEndian.Uint64(sum[:])
+// An identity makes a [Call]'s ID, and remembers the last, as the rows of a reply follow each other.
+type identity struct {
+	text, last []byte
+	hash       uint64
+}
+
+func (id *identity) of(messageID, requestRef []byte) uint64 {
+	id.text = append(append(append(id.text[:0], messageID...), 0), requestRef...)
+	if !bytes.Equal(id.text, id.last) {
+		sum := sha256.Sum256(id.text)
+		id.text, id.last, id.hash = id.last, id.text, binary.BigEndian.Uint64(sum[:])
+	}
+	return id.hash
 }
 
 func parseTime(text []byte) (time.Time, bool) {

@@ -82,6 +82,13 @@ func (w *walker) next(opener byte) bool {
 func closer(opener byte) byte { return opener + 2 }
 
 func (w *walker) key() []byte {
+	if data, start := w.data, w.at+1; start < len(data) && data[start-1] == '"' {
+		// Nearly every key is plain and has its colon right after it.
+		if end := skipPlain(data, start); end+1 < len(data) && data[end] == '"' && data[end+1] == ':' {
+			w.at = end + 2
+			return data[start:end]
+		}
+	}
 	if w.peek() != '"' {
 		w.fail()
 		return nil
@@ -118,21 +125,23 @@ func unquote(quoted []byte) []byte {
 	return []byte(text)
 }
 
-func (w *walker) skipString() (escaped bool) {
+// skipPlain goes eight bytes at a time to the first quote, backslash or control
+// character, or to where fewer than eight are left.
+func skipPlain(data []byte, i int) int {
 	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	data, i := w.data, w.at+1
-	for i < len(data) {
-		// Eight bytes at a time, up to the first quote, backslash or control character.
-		if i+8 <= len(data) {
-			word := binary.LittleEndian.Uint64(data[i:])
-			quote, backslash := word^(ones*'"'), word^(ones*'\\')
-			special := ((quote - ones) | (backslash - ones) | (word - ones*' ')) &^ word & highs
-			if special == 0 {
-				i += 8
-				continue
-			}
-			i += bits.TrailingZeros64(special) / 8
+	for ; i+8 <= len(data); i += 8 {
+		word := binary.LittleEndian.Uint64(data[i : i+8])
+		// Flipping one bit moves the quote next to the control characters, so one subtraction finds both.
+		if special := (((word ^ ones*2) - ones*0x21) | ((word ^ ones*'\\') - ones)) &^ word & highs; special != 0 {
+			return i + bits.TrailingZeros64(special)/8
 		}
+	}
+	return i
+}
+
+func (w *walker) skipString() (escaped bool) {
+	data, i := w.data, w.at+1
+	for i = skipPlain(data, i); i < len(data); i = skipPlain(data, i) {
 		switch c := data[i]; {
 		case c == '"':
 			w.at = i + 1
@@ -254,21 +263,22 @@ func (w *walker) isNull() bool {
 // amount reads a number from 0 to limit. Null is 0; anything else is not ok.
 func (w *walker) amount(limit float64) (value float64, ok bool) {
 	first := w.peek()
-	start := w.at
-	w.skip()
-	if first == 'n' {
-		return 0, true
+	data, start := w.data, w.at
+	// Nearly every amount is a short whole number that a comma or a brace ends.
+	end, whole := start, int64(0)
+	for ; end < len(data) && end < start+15 && isDigit(data[end]); end++ {
+		whole = whole*10 + int64(data[end]-'0')
 	}
-	digits, whole := w.data[start:w.at], int64(0)
-	for _, c := range digits {
-		if !isDigit(c) || whole > MaxCount {
-			value, err := strconv.ParseFloat(string(digits), 64)
-			if err != nil || !(0 <= value && value <= limit) {
-				return 0, false
-			}
-			return value, true
+	if end > start && end < len(data) && (data[end] == ',' || data[end] == '}') && (first != '0' || end == start+1) {
+		w.at, value = end, float64(whole)
+	} else if w.skip(); first != 'n' {
+		var err error
+		if value, err = strconv.ParseFloat(string(data[start:w.at]), 64); err != nil {
+			return 0, false
 		}
-		whole = whole*10 + int64(c-'0')
 	}
-	return float64(whole), float64(whole) <= limit
+	if !(0 <= value && value <= limit) {
+		return 0, false
+	}
+	return value, true
 }

@@ -10,7 +10,8 @@ type row struct {
 	recordedUSD                         float64
 
 	messageID, model []byte
-	usage            rawUsage
+	usage            *rawUsage
+	memo             *usageMemo
 
 	modelCall bool   // an attachment that records a call outside the conversation
 	sentModel []byte // its request
@@ -22,16 +23,6 @@ type row struct {
 	startTime  float64
 
 	badCounter bool // negative, absurd or not a number
-}
-
-// rawUsage is a usage object, or one of its iterations, as the API words it.
-type rawUsage struct {
-	present      bool
-	kind, model  []byte
-	tokens       Tokens
-	splitTold    bool // the cache writes are given by lifetime
-	fast, usOnly bool
-	iterations   []rawUsage
 }
 
 // A verdict is how far reading a line went.
@@ -47,7 +38,7 @@ const (
 // read fills r from a line. Unless whole is set it stops as soon as the row is
 // known to be irrelevant, which for most of a transcript's bytes is at the fourth key.
 func (r *row) read(line []byte, whole bool) verdict {
-	*r = row{usage: rawUsage{iterations: r.usage.iterations[:0]}}
+	*r = row{memo: r.memo}
 	w := &walker{data: line}
 	for more := w.enter('{'); more; more = w.next('{') {
 		switch string(w.key()) {
@@ -121,77 +112,11 @@ func (r *row) readMessage(w *walker) {
 		case "model":
 			r.model = w.text()
 		case "usage":
-			r.readUsage(w, &r.usage)
+			r.usage = r.readReplyUsage(w)
 		default:
 			w.skip()
 		}
 	}
-}
-
-func (r *row) readUsage(w *walker, u *rawUsage) {
-	u.present = w.peek() == '{'
-	var written, hour, minutes int64
-	for more := w.enter('{'); more; more = w.next('{') {
-		switch string(w.key()) {
-		case "input_tokens":
-			u.tokens.Input = r.count(w)
-		case "output_tokens":
-			u.tokens.Output = r.count(w)
-		case "cache_read_input_tokens":
-			u.tokens.CacheRead = r.count(w)
-		case "cache_creation_input_tokens":
-			written = r.count(w)
-		case "cache_creation":
-			hour, minutes = r.counts(w, "ephemeral_1h_input_tokens", "ephemeral_5m_input_tokens")
-		case "server_tool_use":
-			u.tokens.WebSearches, _ = r.counts(w, "web_search_requests", "web_fetch_requests")
-		case "speed":
-			u.fast = string(w.text()) == "fast"
-		case "inference_geo":
-			u.usOnly = string(w.text()) == "us"
-		case "type":
-			u.kind = w.text()
-		case "model":
-			u.model = w.text()
-		case "iterations":
-			for more := w.enter('['); more; more = w.next('[') {
-				u.iterations = append(u.iterations, rawUsage{})
-				r.readUsage(w, &u.iterations[len(u.iterations)-1])
-			}
-		default:
-			w.skip()
-		}
-	}
-	u.splitTold = hour+minutes > 0
-	u.tokens.setCacheWrite(written, hour)
-}
-
-// setCacheWrite trusts the flat counter: a gateway can leave the split at zero,
-// and a fork can zero the counter and leave the split.
-func (t *Tokens) setCacheWrite(written, hour int64) {
-	t.CacheWrite1h = min(hour, written)
-	t.CacheWrite5m = written - t.CacheWrite1h
-}
-
-func (r *row) count(w *walker) int64 {
-	n, ok := w.amount(MaxCount)
-	r.badCounter = r.badCounter || !ok
-	return int64(n)
-}
-
-// counts reads two counters of an object.
-func (r *row) counts(w *walker, firstKey, secondKey string) (first, second int64) {
-	for more := w.enter('{'); more; more = w.next('{') {
-		switch string(w.key()) {
-		case firstKey:
-			first = r.count(w)
-		case secondKey:
-			second = r.count(w)
-		default:
-			w.skip()
-		}
-	}
-	return first, second
 }
 
 // readAttachment is false if it stopped at an irrelevant type.
@@ -212,7 +137,7 @@ func (r *row) readAttachment(w *walker, whole bool) bool {
 			}
 		case "came":
 			for more := w.enter('{'); more; more = w.next('{') {
-				if string(w.key()) == "usage" {
+				if string(w.key()) == "usage" && w.peek() == '{' {
 					r.came = new(rawUsage)
 					r.readUsage(w, r.came)
 				} else {

@@ -13,7 +13,7 @@ const (
 	// one counts as damaged, unless its start shows that it holds no call.
 	MaxLineSize = 256 << 20
 	// bufferSize keeps the bytes just read in the processor's cache.
-	bufferSize = 128 << 10
+	bufferSize = 256 << 10
 )
 
 // A Position is where a scan of a file stopped, and what the next has to know. The zero value is the start.
@@ -29,6 +29,9 @@ type Position struct {
 type Scanner struct {
 	buffer       []byte
 	row, wrapped row
+	memo         usageMemo
+	lastID       identity
+	spare        []Call // collects the calls of the file's own session
 	names        map[string]string
 	callAt       map[uint64]int
 }
@@ -43,6 +46,7 @@ func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from
 		s.buffer, s.names, s.callAt = make([]byte, bufferSize), map[string]string{}, map[uint64]int{}
 	}
 	clear(s.callAt)
+	s.row.memo, s.wrapped.memo = &s.memo, &s.memo
 	f := &fileScan{Scanner: s, Position: from, file: file, content: content}
 	f.settled = from.Directory != "" && EncodesTo(from.Directory, file.Folder)
 	err := f.readLines(ctx)
@@ -72,6 +76,7 @@ func (f *fileScan) readLines(ctx context.Context) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		f.memo.text = nil
 		n, err := f.content.ReadAt(buffer[held:min(len(buffer), held+bufferSize)], f.Offset+dropped+int64(held))
 		rest, searched := buffer[:held+n], held
 		for {
@@ -96,6 +101,7 @@ func (f *fileScan) readLines(ctx context.Context) error {
 			return err
 		}
 
+		f.memo.text = nil
 		if searched == 0 {
 			copy(buffer, rest)
 		}

@@ -3,6 +3,7 @@ package main
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -12,8 +13,10 @@ import (
 )
 
 func main() {
-	// Nearly all that a run allocates is needed until it ends, so collecting is wasted time.
+	// A usual run ends before it has allocated 32 MB, and collecting on the way would
+	// be wasted time. One that does get there goes on at the normal pace.
 	debug.SetGCPercent(800)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
 
 	root := periodsCommand(usagereport.Daily)
 	root.Use = "cloudcli-usage"

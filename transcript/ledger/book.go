@@ -6,6 +6,7 @@ import (
 	"encoding/binary"
 	"maps"
 	"slices"
+	"sort"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
@@ -18,9 +19,10 @@ type book struct {
 	calls    map[uint64]slot // of the entries that are indexed
 
 	// What has to be saved, besides the entries that have changed.
-	placed  []uint64 // calls that are new, or have a new owner
-	cursors map[string]cursor
-	gone    []string // files
+	placed   [256][]owner // by shard: calls that are new, or have a new owner
+	cursors  map[string]cursor
+	gone     []string // files
+	listings *listings
 }
 
 type sessionKey uint64
@@ -90,7 +92,7 @@ func (b *book) addCall(e *entry, call *transcript.Call) (isNew bool) {
 
 func (b *book) put(e *entry, call *transcript.Call) {
 	b.calls[call.ID] = slot{e, len(e.Calls)}
-	b.placed = append(b.placed, call.ID)
+	b.placed[shardOf(call.ID)] = append(b.placed[shardOf(call.ID)], owner{call.ID, e.key})
 	e.Calls, e.changed, e.unsorted = append(e.Calls, *call), true, true
 }
 
@@ -165,10 +167,17 @@ func (e *entry) sort() {
 	if !e.unsorted {
 		return
 	}
-	slices.SortFunc(e.Calls, func(a, b transcript.Call) int {
-		return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
-	})
+	sort.Sort(byTime(e.Calls))
 	e.unsorted = false
+}
+
+// byTime is for sort.Sort, as slices.SortFunc would copy two calls for each comparison.
+type byTime []transcript.Call
+
+func (c byTime) Len() int      { return len(c) }
+func (c byTime) Swap(i, j int) { c[i], c[j] = c[j], c[i] }
+func (c byTime) Less(i, j int) bool {
+	return cmp.Or(c[i].Time.Compare(c[j].Time), cmp.Compare(c[i].ID, c[j].ID)) < 0
 }
 
 func (b *book) changed() bool {
@@ -177,5 +186,5 @@ func (b *book) changed() bool {
 			return true
 		}
 	}
-	return len(b.cursors)+len(b.gone) > 0
+	return len(b.cursors)+len(b.gone) > 0 || b.listings != nil
 }

@@ -3,7 +3,6 @@ package ledger
 import (
 	"encoding/binary"
 	"hash/crc32"
-	"math"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
@@ -39,7 +38,7 @@ func lastActivity(s *transcript.Session) (last time.Time) {
 }
 
 func encodeSession(s *transcript.Session) []byte {
-	e := &encoder{data: make([]byte, 0, 256+32*len(s.Calls)), names: map[string]int{}}
+	e := &encoder{data: make([]byte, 0, 512+48*len(s.Calls))}
 	e.time(lastActivity(s))
 	e.text(s.ID)
 	e.text(s.Place.Folder)
@@ -123,9 +122,10 @@ func decodeSession(value []byte) (s transcript.Session) {
 
 func encodeCursor(c cursor) []byte {
 	e := &encoder{}
-	for _, n := range []int64{c.stamp.Size, int64(c.stamp.Inode), c.stamp.Changed, c.Offset, c.Damaged, int64(c.sample)} {
-		e.number(n)
-	}
+	e.stamp(c.stamp)
+	e.number(c.Offset)
+	e.number(c.Damaged)
+	e.number(int64(c.sample))
 	e.text(c.Directory)
 	e.text(c.SentModel)
 	e.flags(c.unsure, false)
@@ -134,104 +134,32 @@ func encodeCursor(c cursor) []byte {
 
 func decodeCursor(value []byte) (c cursor) {
 	d := &decoder{data: value}
-	c.stamp = transcript.Stamp{Size: d.number(), Inode: uint64(d.number()), Changed: d.number()}
+	c.stamp = d.stamp()
 	c.Offset, c.Damaged, c.sample = d.number(), d.number(), uint32(d.number())
 	c.Directory, c.SentModel = d.text(), d.text()
 	c.unsure, _ = d.flags()
 	return c
 }
 
-type encoder struct {
-	data  []byte
-	names map[string]int
-}
-
-func (e *encoder) number(n int64)   { e.data = binary.AppendUvarint(e.data, uint64(n)) }
-func (e *encoder) count(n int)      { e.number(int64(n)) }
-func (e *encoder) fixed(n uint64)   { e.data = binary.LittleEndian.AppendUint64(e.data, n) }
-func (e *encoder) time(t time.Time) { e.fixed(uint64(t.UnixMilli())) }
-func (e *encoder) float(f float64)  { e.number(int64(math.Float64bits(f))) }
-
-func (e *encoder) text(s string) {
-	e.count(len(s))
-	e.data = append(e.data, s...)
-}
-
-// name writes a string once, and after that its number.
-func (e *encoder) name(s string) {
-	number, known := e.names[s]
-	if known {
-		e.count(number)
-		return
+func encodeListings(l listings) []byte {
+	e := &encoder{}
+	e.time(l.since)
+	e.count(len(l.Listings))
+	for dir, listing := range l.Listings {
+		e.text(dir)
+		e.stamp(listing.Stamp)
+		e.text(listing.Names)
 	}
-	e.count(len(e.names))
-	e.names[s] = len(e.names)
-	e.text(s)
+	return e.data
 }
 
-func (e *encoder) flags(first, second bool) {
-	var bits int64
-	if first {
-		bits |= 1
+func decodeListings(value []byte) listings {
+	d := &decoder{data: value}
+	since, count := d.time(), d.number()
+	l := listings{make(transcript.Listings, count), since}
+	for range count {
+		dir := d.text()
+		l.Listings[dir] = transcript.Listing{Stamp: d.stamp(), Names: d.text()}
 	}
-	if second {
-		bits |= 2
-	}
-	e.number(bits)
-}
-
-func (e *encoder) tokens(t transcript.Tokens) {
-	for _, n := range [...]int64{t.Input, t.Output, t.CacheRead, t.CacheWrite5m, t.CacheWrite1h, t.WebSearches} {
-		e.number(n)
-	}
-}
-
-// A decoder trusts its data, which has passed its checksum.
-type decoder struct {
-	data  []byte
-	at    int
-	names []string
-}
-
-func (d *decoder) number() (n int64) {
-	for shift := 0; ; shift += 7 {
-		b := d.data[d.at]
-		d.at++
-		n |= int64(b&0x7f) << (shift & 63)
-		if b < 0x80 {
-			return n
-		}
-	}
-}
-
-func (d *decoder) fixed() uint64 {
-	d.at += 8
-	return binary.LittleEndian.Uint64(d.data[d.at-8:])
-}
-
-func (d *decoder) time() time.Time { return time.UnixMilli(int64(d.fixed())).UTC() }
-func (d *decoder) float() float64  { return math.Float64frombits(uint64(d.number())) }
-
-func (d *decoder) text() string {
-	length := int(d.number())
-	d.at += length
-	return string(d.data[d.at-length : d.at])
-}
-
-func (d *decoder) name() string {
-	number := int(d.number())
-	if number == len(d.names) {
-		d.names = append(d.names, d.text())
-	}
-	return d.names[number]
-}
-
-func (d *decoder) flags() (first, second bool) {
-	bits := d.number()
-	return bits&1 != 0, bits&2 != 0
-}
-
-func (d *decoder) tokens() transcript.Tokens {
-	return transcript.Tokens{Input: d.number(), Output: d.number(), CacheRead: d.number(),
-		CacheWrite5m: d.number(), CacheWrite1h: d.number(), WebSearches: d.number()}
+	return l
 }

@@ -3,7 +3,6 @@ package ledger
 import (
 	"cmp"
 	"encoding/binary"
-	"errors"
 	"maps"
 	"slices"
 	"sort"
@@ -16,23 +15,28 @@ import (
 
 // A shelf is a book as it is stored: one bucket, named after the projects directory, which holds
 //
-//	name      the bucket's name again, under a checksum
-//	files     path -> cursor
-//	sessions  hash of the id -> the session with all its calls; its sequence counts them
-//	owners    first byte of a call's id -> sorted pairs of call id and session key
+//	name         the bucket's name again, under a checksum
+//	files        path -> cursor
+//	directories  their listings, as one value
+//	sessions     hash of the id -> the session with all its calls; its sequence counts them
+//	owners       first byte of a call's id -> sorted pairs of call id and session key
 //
 // Many calls to a value make a report one pass over a megabyte, and a first
 // build a few thousand writes, where a key for each call would need 100,000.
 type shelf struct {
-	files, sessions, owners *bolt.Bucket
-	shards                  map[byte][]byte // of owners, already checked
+	files, directories, sessions, owners *bolt.Bucket
+	shards                               map[byte][]byte // of owners, already checked
 }
 
-var nameKey, filesBucket, sessionsBucket, ownersBucket = []byte("name"), []byte("files"), []byte("sessions"), []byte("owners")
+var (
+	nameKey, listingsKey           = []byte("name"), []byte("listings")
+	filesBucket, directoriesBucket = []byte("files"), []byte("directories")
+	sessionsBucket, ownersBucket   = []byte("sessions"), []byte("owners")
+)
 
 func openShelf(b *bolt.Bucket) *shelf {
-	s := &shelf{b.Bucket(filesBucket), b.Bucket(sessionsBucket), b.Bucket(ownersBucket), map[byte][]byte{}}
-	mustHold(s.files != nil && s.sessions != nil && s.owners != nil, "a bucket is missing")
+	s := &shelf{b.Bucket(filesBucket), b.Bucket(directoriesBucket), b.Bucket(sessionsBucket), b.Bucket(ownersBucket), map[byte][]byte{}}
+	mustHold(s.files != nil && s.directories != nil && s.sessions != nil && s.owners != nil, "a bucket is missing")
 	return s
 }
 
@@ -41,7 +45,7 @@ func createShelf(tx *bolt.Tx, name []byte) (*shelf, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, inner := range [][]byte{filesBucket, sessionsBucket, ownersBucket} {
+	for _, inner := range [][]byte{filesBucket, directoriesBucket, sessionsBucket, ownersBucket} {
 		if _, err := b.CreateBucket(inner); err != nil {
 			return nil, err
 		}
@@ -127,70 +131,39 @@ func (s *shelf) save(b *book) (err error) {
 	for _, name := range slices.Sorted(maps.Keys(b.cursors)) {
 		err = cmp.Or(err, s.files.Put([]byte(name), seal([]byte(name), encodeCursor(b.cursors[name]))))
 	}
-	return errors.Join(err, s.saveOwners(b))
+	for i, placed := range b.placed {
+		if key := []byte{byte(i)}; len(placed) > 0 {
+			err = cmp.Or(err, s.owners.Put(key, seal(key, withOwners(s.shard(key[0]), placed))))
+		}
+	}
+	if b.listings != nil {
+		err = cmp.Or(err, s.directories.Put(listingsKey, seal(listingsKey, encodeListings(*b.listings))))
+	}
+	return err
 }
 
-func (s *shelf) saveOwners(b *book) error {
-	slices.Sort(b.placed)
-	for placed := slices.Compact(b.placed); len(placed) > 0; {
-		number := shardOf(placed[0])
-		old := s.shard(number)
-		var merged []byte
-		for ; len(placed) > 0 && shardOf(placed[0]) == number; placed = placed[1:] {
-			call := placed[0]
-			for ; len(old) > 0 && ownerAt(old, 0).call <= call; old = old[ownerSize:] {
-				if ownerAt(old, 0).call < call {
-					merged = append(merged, old[:ownerSize]...)
-				}
+// withOwners is a shard with some owners added. Of two for the same call, the later stands.
+func withOwners(shard []byte, placed []owner) []byte {
+	slices.SortStableFunc(placed, func(a, b owner) int { return cmp.Compare(a.call, b.call) })
+	merged := make([]byte, 0, len(shard)+(len(placed)+1)*ownerSize)
+	for i, o := range placed {
+		if i+1 < len(placed) && placed[i+1].call == o.call {
+			continue
+		}
+		for ; len(shard) > 0 && ownerAt(shard, 0).call <= o.call; shard = shard[ownerSize:] {
+			if ownerAt(shard, 0).call < o.call {
+				merged = append(merged, shard[:ownerSize]...)
 			}
-			merged = binary.BigEndian.AppendUint64(merged, call)
-			merged = binary.BigEndian.AppendUint64(merged, uint64(b.calls[call].entry.key))
 		}
-		if err := s.owners.Put([]byte{number}, seal([]byte{number}, append(merged, old...))); err != nil {
-			return err
-		}
+		merged = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(merged, o.call), uint64(o.session))
 	}
-	return nil
+	return append(merged, shard...)
 }
 
-// A cursorList goes through the stored cursors in step with a sorted list of files.
-type cursorList struct {
-	book       *book
-	position   *bolt.Cursor
-	key, value []byte
-	forgetRest bool // the list of files is complete, so those passed over are gone
-}
-
-func (b *book) cursorsInOrder(complete bool) *cursorList {
-	list := &cursorList{book: b, forgetRest: complete}
-	if b.shelf != nil {
-		list.position = b.shelf.files.Cursor()
-		list.key, list.value = list.position.First()
+func (s *shelf) listings() listings {
+	value := s.directories.Get(listingsKey)
+	if value == nil {
+		return listings{}
 	}
-	return list
-}
-
-// take is the zero cursor for a file that is new.
-func (l *cursorList) take(name string) (c cursor) {
-	for l.key != nil && string(l.key) < name {
-		l.passOver()
-	}
-	if string(l.key) == name {
-		c = decodeCursor(unseal(l.key, l.value))
-		l.key, l.value = l.position.Next()
-	}
-	return c
-}
-
-func (l *cursorList) finish() {
-	for l.key != nil && l.forgetRest {
-		l.passOver()
-	}
-}
-
-func (l *cursorList) passOver() {
-	if l.forgetRest {
-		l.book.gone = append(l.book.gone, string(l.key))
-	}
-	l.key, l.value = l.position.Next()
+	return decodeListings(unseal(listingsKey, value))
 }

@@ -7,6 +7,7 @@ import (
 	"hash/crc32"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"runtime"
 	"slices"
@@ -19,9 +20,11 @@ import (
 
 const (
 	// sampleSize is how much of each end of the part already read must be unchanged for a file to count as appended to.
-	sampleSize = 2 << 10
+	sampleSize = 1 << 10
 	// clockTick bounds the steps in which file times advance. A second write within one can leave the stamp as it was.
 	clockTick = 20 * time.Millisecond
+	// listingsLife bounds the harm from a file system that does not mark a directory as changed.
+	listingsLife = time.Hour
 )
 
 // A cursor is how far a file has been read.
@@ -30,6 +33,12 @@ type cursor struct {
 	transcript.Position
 	sample uint32
 	unsure bool // look again even if the stamp is the same
+}
+
+// listings spare reading the directories, which is most of the time that finding nothing new takes.
+type listings struct {
+	transcript.Listings
+	since time.Time // when all were last read
 }
 
 // A job is a file that has changed, and then what reading it gave.
@@ -44,19 +53,7 @@ type job struct {
 // update adds to b what is new in the files under projects.
 func (l Ledger) update(ctx context.Context, b *book, projects string, q Query, snapshot *Snapshot) {
 	started := time.Now()
-	var files []transcript.File
-	var problems []error
-	listed := make(chan struct{})
-	go func() {
-		defer close(listed)
-		if q.onlySession() {
-			files, problems = transcript.FindSession(projects, q.Session)
-		} else {
-			files, problems = transcript.Find(projects)
-		}
-	}()
-	b.load(q) // needed later, and it fills the wait
-	<-listed
+	files, problems := findFiles(b, projects, q, started)
 	snapshot.Problems = append(snapshot.Problems, problems...)
 
 	name := func(f transcript.File) string { return f.Path[len(projects):] }
@@ -98,6 +95,29 @@ func (l Ledger) update(ctx context.Context, b *book, projects string, q Query, s
 			l.Progress(done, total)
 		}
 	}
+}
+
+// findFiles loads the sessions meanwhile, as they are needed next.
+func findFiles(b *book, projects string, q Query, now time.Time) (files []transcript.File, problems []error) {
+	if q.onlySession() {
+		return transcript.FindSession(projects, q.Session)
+	}
+	var known listings
+	if b.shelf != nil {
+		known = b.shelf.listings()
+	}
+	if now.Sub(known.since).Abs() > listingsLife {
+		known = listings{since: now}
+	}
+	var current transcript.Listings
+	var finding sync.WaitGroup
+	finding.Go(func() { files, current, problems = transcript.FindAgain(projects, known.Listings) })
+	b.load(q)
+	finding.Wait()
+	if !maps.Equal(current, known.Listings) {
+		b.listings = &listings{current, known.since}
+	}
+	return files, problems
 }
 
 // runAll reads on every core, largest first so that they finish together.
@@ -145,6 +165,9 @@ func (j *job) run(ctx context.Context, scanner *transcript.Scanner) error {
 
 // sample is a checksum of the first and the last bytes before offset.
 func sample(content io.ReaderAt, offset int64) (sum uint32) {
+	if offset == 0 {
+		return 0
+	}
 	bytes := make([]byte, min(offset, sampleSize))
 	for _, at := range []int64{0, offset - int64(len(bytes))} {
 		n, _ := content.ReadAt(bytes, at) // a short read gives another sum, which is the answer

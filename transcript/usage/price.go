@@ -2,7 +2,10 @@ package usage
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
@@ -21,15 +24,20 @@ const (
 // Price values each session's calls, which must be oldest first, by the prices of
 // their day. It adds the calls that are known only from Claude Code's own total.
 func Price(sessions []transcript.Session, table *models.Table, mode Mode) History {
-	p := newPricer(table, mode)
-	history := make(History, 0, len(sessions))
-	for i := range sessions {
-		s := &sessions[i]
-		if calls := p.session(s); len(calls) > 0 {
-			history = append(history, Session{s.ID, s.Place.Folder, s.Place.Directory, calls, s.Compactions})
-		}
+	history := make(History, len(sessions))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(sessions)) {
+		workers.Go(func() {
+			p := newPricer(table, mode)
+			for i := next.Add(1) - 1; i < int64(len(sessions)); i = next.Add(1) - 1 {
+				s := &sessions[i]
+				history[i] = Session{s.ID, s.Place.Folder, s.Place.Directory, p.session(s), s.Compactions}
+			}
+		})
 	}
-	return history
+	workers.Wait()
+	return slices.DeleteFunc(history, func(s Session) bool { return len(s.Calls) == 0 })
 }
 
 // Cost is what a call of this model, speed and region would cost with other
@@ -122,6 +130,9 @@ func (p *pricer) appendCall(calls []Call, c *transcript.Call) []Call {
 
 // replyCost judges each step alone against a long-prompt threshold, which their sum could cross when none does.
 func replyCost(model *models.Model, c *Call, steps []transcript.Step) float64 {
+	if len(steps) == 0 {
+		return model.Cost(c.billed(c.Tokens), c.Time)
+	}
 	var sum transcript.Tokens
 	var usd float64
 	for _, step := range steps {
