@@ -20,6 +20,13 @@ var Feature = bundle.Feature{
 				{Match: `export const sessionsDb = {«…»};⟦⟧`, After: ` «kit».connect({ sessionsDb, getConnection });`},
 			},
 		},
+		{
+			File: shared.Modules + "websocket/services/session-upsert-broadcast.service.js",
+			Edits: []anchor.Edit{
+				{Match: `= ⟦sessionsDb.getSessionByProviderSessionId(«id»)⟧`, Before: `«kit».announcedRow(`, After: `, «id»)`},
+				{Match: `providerSessionId: ⟦«row».provider_session_id⟧`, Before: `«kit».announcedAlias(`, After: `, «row»)`},
+			},
+		},
 		{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "normalize"}}},
 	},
 }

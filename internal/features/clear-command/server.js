@@ -59,3 +59,22 @@ export function normalize(next, row, sessionId) {
   const output = commandOutput(row);
   return output?.command === "clear" && !output.text ? [sentence(row, sessionId, cleared)] : next(row, sessionId);
 }
+
+// Once a chat begun in a terminal is cleared, its own id is also the CLI's id of the
+// conversation that was kept. These two stop the sidebar from taking one for the other.
+
+/**
+ * @param {object | null} byCLIId
+ * @param {string} id
+ */
+export function announcedRow(byCLIId, id) {
+  return upstream.sessionsDb.getSessionById(id) ?? byCLIId;
+}
+
+/**
+ * @param {string | null} cliId
+ * @param {{session_id: string}} row
+ */
+export function announcedAlias(cliId, row) {
+  return cliId !== row.session_id && upstream.sessionsDb.getSessionById(cliId) ? null : cliId;
+}

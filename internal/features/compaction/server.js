@@ -81,19 +81,29 @@ function end(sessionId, message) {
 }
 
 /**
- * Moves each summary into its boundary, which is its parent but can sort after it.
+ * Moves each summary into its boundary, which can sort after it.
  * @param {Next} next
  * @param {...unknown} args
  */
 export async function foldHistory(next, ...args) {
   const rows = await next(...args);
   if (!Array.isArray(rows)) return rows;
-  const boundaries = new Map(rows.filter(isBoundary).map((row) => [row.uuid, row]));
+  const byId = new Map(rows.map((row) => [row.uuid, row]));
   return rows.filter((row) => {
-    const boundary = row.isCompactSummary && boundaries.get(row.parentUuid);
+    const boundary = row.isCompactSummary && boundaryAbove(row, byId);
     if (boundary) boundary.summary = textOf(row);
     return !boundary;
   });
+}
+
+/**
+ * @param {any} summary
+ * @param {Map<string, any>} byId loses the rows on the way, so that a damaged transcript cannot make this loop
+ */
+function boundaryAbove(summary, byId) {
+  let row = byId.get(summary.parentUuid);
+  while (row?.type === "attachment" && byId.delete(row.uuid)) row = byId.get(row.parentUuid);
+  return isBoundary(row) && row;
 }
 
 /**
@@ -108,6 +118,7 @@ export function normalize(next, row, sessionId) {
 
   const output = commandOutput(row);
   if (output?.command === "compact" && output.failed) return [unfinished(row, sessionId, output.text)];
+  if (output?.text === "Compaction canceled.") return [stopped(row, sessionId)];
   // The row says as much. Anything after the first line comes from the user's hooks.
   if (output && /^Compacted\b.*$/.test(output.text)) return [];
   return next(row, sessionId);
