@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime/debug"
 	"strings"
 	"time"
 
@@ -42,7 +43,9 @@ func hookCommand() *cobra.Command {
 			if err != nil {
 				dir := state.For(settings.FromEnviron(os.Environ()))
 				dir.Logf("%s: %v", args[0], err)
-				if args[0] == "prompt" && dir.Claims().Claim("broken-"+time.Now().Format(time.DateOnly)) {
+				if args[0] == "session-start" {
+					out.SystemMessage = "🟡 NO COST PANEL: " + terminal.Clean(err.Error())
+				} else if args[0] == "prompt" && dir.Claims().Claim("broken-"+time.Now().Format(time.DateOnly)) {
 					out.SystemMessage = "🟡 NO COST ALERTS: " + terminal.Clean(err.Error())
 				}
 			}
@@ -80,5 +83,6 @@ func runHook(ctx context.Context, event string) (out alert.Output, err error) {
 	if event == "session-start" {
 		return alert.Output{SystemMessage: panel.Launch(ctx, s, program, input.SessionID, input.Source)}, nil
 	}
+	debug.SetGCPercent(800) // it ends before collecting would pay
 	return alert.Hook{Settings: s, Program: program}.Run(ctx, input.SessionID, time.Now())
 }

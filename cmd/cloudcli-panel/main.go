@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"time"
@@ -82,6 +83,7 @@ The arrow keys, j, k, space and b scroll; q quits.`,
 }
 
 func open(config panel.Config) (*panel.Panel, error) {
+	debug.SetGCPercent(50) // it runs for hours, one beside each session
 	s, err := cli.Settings()
 	if err != nil {
 		return nil, err

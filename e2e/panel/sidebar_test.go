@@ -41,7 +41,7 @@ func TestSidebar(t *testing.T) {
 	t.Log("a turn, with its context, cache and limits")
 	claude.say("ask-one")
 	claude.waitFor(`\$0\.21 · 1 turn`, `1 +Sonnet 5\.6 +\S+ +50k +\+50k +0% +\$0\.21`, "17% of 300k", "dear 120k", "wasteful 210k",
-		`1h cache, warm to 1[45]:\d\d · then costs \$0\.20`, `5h +█+░+ +42%`, `weekly +█+░+ +20%`, "project ≈42%")
+		`1h cache, warm to 1[45]:\d\d · then costs \$0\.20`, `5h +▆+▁+ +42%`, `weekly +▆+▁+ +20%`, "project ≈42%")
 
 	t.Log("toasts, and then alerts at the next prompt")
 	claude.say("ask-two")

@@ -92,6 +92,7 @@ func TestResizeNeverCutsTheTurnTable(t *testing.T) {
 	for turn := 1; turn <= 20; turn++ {
 		spend(t, home, "long", "/src/shop", time.Now().Add(time.Duration(turn-30)*time.Minute), float64(turn)/100)
 	}
+	wantAll(t, home.MustRun(t, "cloudcli-panel", "--session", "mistyped"), "No session with this id")
 	panel := openPane(t, home, 100, 60, "cloudcli-panel", "--session", "long")
 	for _, size := range [][2]int{{100, 60}, {44, 24}, {30, 15}, {70, 16}, {58, 40}} {
 		panel.resize(size[0], size[1])

@@ -11,6 +11,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/options"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/split"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
@@ -61,6 +62,9 @@ func Launch(ctx context.Context, s *settings.Settings, program, session, source 
 }
 
 func openSplit(ctx context.Context, s *settings.Settings, program string, pid, percent int) error {
+	if _, err := spend.Open(s); err != nil { // the split would close on this before it could be read
+		return err
+	}
 	ctx, cancel := context.WithTimeout(ctx, launchTimeout)
 	defer cancel()
 	argv := []string{"env"}

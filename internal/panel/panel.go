@@ -7,9 +7,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"reflect"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/burst"
@@ -26,7 +24,6 @@ const (
 	// tick is how often a few files are looked at, and so how late a turn can be.
 	tick       = 250 * time.Millisecond
 	checkEvery = 2 * time.Second
-	burstEvery = 5 * time.Second
 )
 
 // Config is what a command chooses.
@@ -60,11 +57,8 @@ type Panel struct {
 	transcriptWatch, reportWatch, limitsWatch, arrangementWatch fileWatch
 	nextRefresh, nextCheck, cacheExpiry                         time.Time
 
-	handoffs    burst.Handoffs
-	burstStatus *burst.Status
-	burstAnswer atomic.Pointer[burst.Status] // set by askBurst
-	burstAskAt  time.Time
-	dashboard   chan *burst.Dashboard // holds it while it is idle; nil without Burst
+	burst    *burst.Poller // nil without Burst
+	handoffs burst.Handoffs
 }
 
 // Open fails for a process that is not running, or prices that the user has to correct.
@@ -80,8 +74,7 @@ func Open(s *settings.Settings, config Config) (*Panel, error) {
 	p := &Panel{config: config, settings: s, options: options.Read(s), state: state.For(s), follower: follower, history: history{reader: reader}}
 	p.profile = readProfile(s, nil, config.Directory)
 	if dir, isInstalled := burst.Dir(s.Home()); isInstalled {
-		p.dashboard = make(chan *burst.Dashboard, 1)
-		p.dashboard <- burst.NewDashboard(dir)
+		p.burst = burst.NewPoller(dir)
 	}
 	return p, nil
 }
@@ -93,7 +86,7 @@ func (p *Panel) look(now time.Time) (changed bool) {
 	if !now.Before(p.nextCheck) {
 		p.nextCheck = now.Add(checkEvery)
 		p.follower.check(now)
-		// Subagents write files of their own, and a new session's first file can be anywhere.
+		// Subagents write files of their own.
 		if p.follower.session.Status == "busy" || p.follower.process.PID == 0 {
 			p.isBehind = p.findFiles() || p.isBehind
 		}
@@ -111,7 +104,7 @@ func (p *Panel) look(now time.Time) (changed bool) {
 		p.sessionID, p.directory, p.isBehind = id, cmp.Or(p.follower.session.Dir, p.config.Directory), true
 		p.transcript = filepath.Join(p.settings.ClaudeDir(), "projects", transcript.FolderName(p.directory), id+".jsonl")
 		p.profile = readProfile(p.settings, p.follower.process.Environ(), p.directory)
-		p.burstAskAt, changed = now, true
+		changed = true
 	}
 	if p.transcriptWatch.changed(p.transcript) || p.follower.session.Status != before.session.Status {
 		p.isBehind = true
@@ -135,12 +128,12 @@ func (p *Panel) update(ctx context.Context, now time.Time) bool {
 		p.findFiles()
 		p.isBehind = !p.history.refreshSession(ctx, p.sessionID)
 		after, _ := p.history.sessions.Session(p.sessionID)
-		changed = changed || p.dashboard != nil || !slices.Equal(before.Calls, after.Calls) || len(before.Compactions) != len(after.Compactions)
+		changed = changed || p.burst != nil || !slices.Equal(before.Calls, after.Calls) || len(before.Compactions) != len(after.Compactions)
 	}
 	if !now.Before(p.nextRefresh) && p.history.refresh(ctx, p.sessionID, now) {
 		p.nextRefresh, changed = now.Truncate(p.config.Refresh).Add(p.config.Refresh), true
 	}
-	return p.askBurst(ctx, now) || changed
+	return p.burst != nil && p.burst.Poll(ctx, p.sessionID, now) || changed
 }
 
 // findFiles reports whether the session's files differ from when it last looked.
@@ -165,25 +158,6 @@ func (p *Panel) saveLimits() {
 	}
 }
 
-// askBurst never waits: an answer is taken in at a later tick. It reports whether one differs from the last.
-func (p *Panel) askBurst(ctx context.Context, now time.Time) bool {
-	if !now.Before(p.burstAskAt) {
-		select {
-		case dashboard := <-p.dashboard:
-			p.burstAskAt = now.Add(burstEvery)
-			go func(session string) {
-				status := dashboard.Status(ctx, session, now)
-				p.burstAnswer.Store(&status)
-				p.dashboard <- dashboard
-			}(p.sessionID)
-		default:
-		}
-	}
-	before := p.burstStatus
-	p.burstStatus = p.burstAnswer.Load()
-	return before != p.burstStatus && !reflect.DeepEqual(before, p.burstStatus)
-}
-
 func (p *Panel) view(now time.Time) cards.View {
 	session, _ := p.history.sessions.Session(p.sessionID)
 	var latest usage.Turn
@@ -203,12 +177,15 @@ func (p *Panel) view(now time.Time) cards.View {
 		RestartTokens: p.options.RestartTokens, TurnRows: p.config.TurnRows,
 		Subscription: p.profile.subscription, Limits: p.state.Limits().Load(now),
 		UsesAPIKey: p.profile.hasAPIKey && len(p.report.Usage.RateLimits) == 0,
-		Burst:      p.burstStatus,
+	}
+	if p.config.SessionID != "" && session.ID == "" && !v.ReadAt.IsZero() {
+		v.SessionID, v.NoSession = "", "No session with this id has had a reply: \"cloudcli-usage session\" lists those that have."
 	}
 	if v.Cache.ExpiresAt.After(now) {
 		p.cacheExpiry = v.Cache.ExpiresAt
 	}
-	if p.dashboard != nil {
+	if p.burst != nil {
+		v.Burst = p.burst.Status
 		v.Markers = slices.Concat(p.history.reader.Burst.Markers(p.sessionID), p.handoffs.In(p.transcript))
 	}
 	for _, err := range append([]error{p.arrangementErr, p.limitsErr}, p.options.Problems...) {

@@ -35,9 +35,8 @@ func (p *Panel) Print(ctx context.Context, out io.Writer, style Style, columns i
 			return ctx.Err()
 		}
 	}
-	if p.dashboard != nil {
-		p.dashboard <- <-p.dashboard // wait for its answer
-		p.askBurst(ctx, time.Now())
+	if p.burst != nil {
+		p.burst.Wait()
 	}
 	page := p.view(time.Now()).Draw(p.arrangement, cardWidth(columns))
 	var text strings.Builder

@@ -26,7 +26,10 @@ func (s *sheet) sessionsCard() ui.Card {
 		return card
 	}
 	var rows [][]ui.Line
-	for _, session := range first(sessions, mostRanked) {
+	for rank, session := range sessions {
+		if rank >= mostRanked && session.ID != s.SessionID {
+			continue
+		}
 		bar := ui.Gauge(max(s.width-28, 1), sessions[0].sum.USD, session.sum.USD, session.tone)
 		rows = append(rows, []ui.Line{session.name, bar, ui.Text(ui.Plain, cost(session.sum.Totals)), ui.Text(ui.Dim, clock(session.sum.Last, s.Now))})
 	}

@@ -5,9 +5,10 @@ import (
 	"strings"
 )
 
+// Less than a full cell high, so that bars on neighbouring lines stay apart.
 const (
-	filledCell = "█"
-	emptyCell  = "░"
+	filledCell = "▆"
+	emptyCell  = "▁"
 )
 
 // A Value is one quantity of a chart.
