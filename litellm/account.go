@@ -131,13 +131,17 @@ func (s *session) ownKey(ctx context.Context) (keyRecord, error) {
 	if err == nil && !reply.Get("info.spend").Exists() {
 		err = s.unreadable(route)
 	}
-	switch answer, answered := errors.AsType[*replyError](err); {
+	answer, answered := errors.AsType[*replyError](err)
+	_, over := errors.AsType[*OverBudgetError](err)
+	switch {
 	case err == nil:
 		key := s.parseKey(reply.Get("info"))
 		key.id = idOf(digest(s.token))
 		return key, nil
 	case answered && !answer.litellm && !answer.transient, errors.Is(err, httpclient.ErrRedirect):
 		return keyRecord{}, fmt.Errorf("%w: %w", ErrNotLiteLLM, err)
+	case !over && (!answered || !answer.litellm):
+		return keyRecord{}, fmt.Errorf("%w: %w", ErrUnreachable, err)
 	case answered && answer.status == http.StatusNotFound:
 		return keyRecord{}, fmt.Errorf("%s has no record of this key: a master key has no spend of its own, so use your virtual key", s.host)
 	}

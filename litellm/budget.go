@@ -1,7 +1,9 @@
 package litellm
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -38,6 +40,24 @@ type Forecast struct {
 	PerDay  float64   `json:"perDay"`
 	AtReset float64   `json:"atReset"`
 	CapHit  time.Time `json:"capHit,omitzero"` // zero unless that lies ahead, before the reset
+}
+
+// Title names the budget as within a sentence, such as "team Platform".
+func (b Budget) Title() string {
+	names := strings.Join(b.Names, ", ")
+	switch {
+	case b.Scope == ScopeTeam:
+		return "team " + names
+	case b.Scope == ScopeMember:
+		return "your allowance in " + names
+	case b.Scope == ScopeUser:
+		return "your account"
+	case len(b.Names) > 3:
+		return fmt.Sprintf("%d of your keys", len(b.Names))
+	case len(b.Names) > 1:
+		return "your keys " + names
+	}
+	return "your key " + names
 }
 
 // Used is the share of the cap that is spent, or nil with no cap. A cap of 0 is all spent.
@@ -93,12 +113,15 @@ func (f *facts) budgets() []Budget {
 }
 
 // A keyGroup is keys whose counters can be added: they cover one period, and all or none have a cap.
+// A key that has reached its cap stays alone, or the others' room would hide that.
 type keyGroup struct {
 	counter
 	names   []string
 	created time.Time
 	inUse   bool
 }
+
+func (c counter) spent() bool { return Budget{Spend: c.spend, Cap: c.cap}.Over() }
 
 func (f *facts) keyGroups() []*keyGroup {
 	var groups []*keyGroup
@@ -107,7 +130,7 @@ func (f *facts) keyGroups() []*keyGroup {
 			continue
 		}
 		at := slices.IndexFunc(groups, func(g *keyGroup) bool {
-			return key.period.known() && g.period == key.period && (g.cap == nil) == (key.cap == nil)
+			return key.period.known() && g.period == key.period && (g.cap == nil) == (key.cap == nil) && !g.spent() && !key.spent()
 		})
 		if at < 0 {
 			groups = append(groups, &keyGroup{key.counter, []string{keyName(key.alias)}, key.created, i == 0})

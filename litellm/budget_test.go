@@ -27,6 +27,11 @@ func TestCountersOfDifferentPeriodsAreNotAdded(t *testing.T) {
 	both := report(t, client).Headline()
 	near(t, "two keys of one period", both.Spend, 292.41)
 	near(t, "their caps", *both.Cap, 650)
+
+	set(&proxy.Team, "keys.0.max_budget", 260)
+	if spent := report(t, client).Headline(); !spent.Over() {
+		t.Errorf("another key's room hides that the one in use is spent: %+v", spent)
+	}
 }
 
 func TestTheTeamsForecast(t *testing.T) {

@@ -81,7 +81,7 @@ func (s *session) parseModels(breakdown gjson.Result, total Usage) []ModelUsage 
 		for name, entry := range breakdown.Get(field).ForEach {
 			model := ModelUsage{s.scrub(rename(name.Str)), parseUsage(entry)}
 			models = append(models, model)
-			rest.add(model.Usage, -1)
+			rest.addTimes(model.Usage, -1)
 		}
 		return models, rest
 	}

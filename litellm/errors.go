@@ -12,10 +12,14 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 )
 
 // ErrNotLiteLLM marks an address that answers, but not as a LiteLLM proxy does.
 var ErrNotLiteLLM = errors.New("not a LiteLLM proxy")
+
+// ErrUnreachable marks an address that gave no answer to go by: whether it is a LiteLLM proxy is unknown.
+var ErrUnreachable = errors.New("the proxy cannot be reached")
 
 // An OverBudgetError is a proxy that answers nothing more until a budget resets or is raised.
 type OverBudgetError struct {
@@ -30,7 +34,7 @@ func (e *OverBudgetError) Error() string {
 		text = "team " + e.Team + " is over budget"
 	}
 	if e.Spend != nil && e.Cap != nil {
-		text += fmt.Sprintf(": $%.2f spent against a cap of $%.2f", *e.Spend, *e.Cap)
+		text += ": " + humanize.USD(*e.Spend) + " spent against a cap of " + humanize.USD(*e.Cap)
 	}
 	return text + "; the proxy reports nothing more until the budget resets or is raised"
 }

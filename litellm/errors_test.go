@@ -36,8 +36,8 @@ func TestRefusalsNameTheCauseAndAreNotRetried(t *testing.T) {
 		{400, "no_database", "tracks no spend"},
 		{403, "llm_api_only_key", "this type of key"},
 		{404, "service_user_info", "master key"},
-		{400, "team_over_budget", "team team-platform is over budget: $2512.34 spent against a cap of $2500.00"},
-		{429, "member_over_budget", "you are over budget: $3005.50 spent against a cap of $3000.00"},
+		{400, "team_over_budget", "team team-platform is over budget: $2,512.34 spent against a cap of $2,500.00"},
+		{429, "member_over_budget", "you are over budget: $3,005.50 spent against a cap of $3,000.00"},
 	} {
 		t.Run(tc.reply, func(t *testing.T) {
 			proxy, client := start(t)
@@ -92,7 +92,7 @@ func TestTheContextEndsAReport(t *testing.T) {
 	proxy.Intercept(func(_ http.ResponseWriter, r *http.Request) bool { <-r.Context().Done(); return true })
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	if _, err := client.Report(ctx, litellm.Options{}); err == nil || errors.Is(err, litellm.ErrNotLiteLLM) {
+	if _, err := client.Report(ctx, litellm.Options{}); !errors.Is(err, litellm.ErrUnreachable) {
 		t.Errorf("error %v", err)
 	}
 }

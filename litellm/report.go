@@ -69,7 +69,10 @@ func (u Usage) CacheHitRate() *float64 {
 	return new(float64(u.CacheReadTokens) / float64(u.PromptTokens))
 }
 
-func (u *Usage) add(other Usage, sign int64) {
+// Add adds other to u.
+func (u *Usage) Add(other Usage) { u.addTimes(other, 1) }
+
+func (u *Usage) addTimes(other Usage, sign int64) {
 	u.Spend += float64(sign) * other.Spend
 	u.PromptTokens += sign * other.PromptTokens
 	u.CompletionTokens += sign * other.CompletionTokens

@@ -106,9 +106,9 @@ func (f *facts) summarize(days []day, first date) *Ledger {
 			bar.Models[model.Model] += model.Spend
 			if d.Date >= cal.cycleFrom {
 				sum := models[model.Model]
-				sum.add(model.Usage, 1)
+				sum.Add(model.Usage)
 				models[model.Model] = sum
-				ledger.Usage.add(model.Usage, 1)
+				ledger.Usage.Add(model.Usage)
 			}
 		}
 	}
@@ -136,7 +136,7 @@ func (f *facts) months() []Month {
 		months = append(months, month)
 	}
 	for _, d := range f.days {
-		months[index[d.Date.time().Format(layout)]].add(d.Total, 1)
+		months[index[d.Date.time().Format(layout)]].Add(d.Total)
 	}
 	return months
 }

@@ -1,0 +1,66 @@
+package page
+
+import (
+	"strings"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/litellm"
+)
+
+// A gauge is one counter against its cap.
+type gauge struct {
+	Title, Period, Spend, Cap, Used string
+	State                           string  // "over", "short" when the cap will not last, or ""
+	Filled, Projected               float64 // per cent of the bar
+	Facts                           []tile
+	Gap                             string
+}
+
+func newGauge(b litellm.Budget) gauge {
+	g := gauge{Spend: humanize.USD(b.Spend), Cap: "no cap"}
+	if used := b.Used(); used != nil {
+		g.Cap, g.Used, g.Filled = "of "+humanize.USD(*b.Cap), humanize.Percent(*used), 100*min(*used, 1)
+	}
+	if b.Over() {
+		g.State = "over"
+	}
+	return g
+}
+
+func budgetGauge(b litellm.Budget, now time.Time) gauge {
+	g := newGauge(b)
+	g.Title, g.Period = sentenceCase(b.Title()), periodOf(b, now)
+	if b.Forecast == nil {
+		g.Gap = b.ForecastGap
+		return g
+	}
+	capHit := cell{Text: "not this cycle"}
+	switch {
+	case b.Cap == nil:
+		capHit = unknown("no cap")
+	case b.Over():
+		capHit = cell{Text: "already", Alarm: true}
+	case !b.Forecast.CapHit.IsZero():
+		capHit, g.State = cell{Text: b.Forecast.CapHit.Format("Mon Jan 2"), Alarm: true}, "short"
+	}
+	if b.Cap != nil && *b.Cap > 0 {
+		g.Projected = 100 * min(b.Forecast.AtReset / *b.Cap, 1)
+	}
+	g.Facts = []tile{{"Burn a day", money(b.Forecast.PerDay)}, {"By the reset", money(b.Forecast.AtReset)}, {"Cap hit", capHit}}
+	return g
+}
+
+func sentenceCase(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+
+func periodOf(b litellm.Budget, now time.Time) string {
+	switch {
+	case b.Duration == "":
+		return "all time"
+	case b.Reset.IsZero():
+		return "every " + b.Duration
+	case b.Overdue:
+		return b.Duration + ", was due to reset " + moment(b.Reset)
+	}
+	return b.Duration + ", resets " + moment(b.Reset) + " (" + humanize.Duration(b.Reset.Sub(now)) + ")"
+}
