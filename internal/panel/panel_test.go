@@ -4,11 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/plan"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
@@ -104,5 +107,28 @@ func TestLaunchOutsideTmux(t *testing.T) {
 	}
 	if launch("startup") != "" || launch("resume", "CLAUDE_PANEL_SPLIT=true") == "" {
 		t.Error("want it said again only to a user who asked for a split")
+	}
+}
+
+func TestLimitToastsComeOncePerSessionAndPaceOncePerDay(t *testing.T) {
+	s := settings.FromEnviron([]string{"HOME=" + t.TempDir()})
+	now := time.Date(2027, 1, 20, 15, 0, 0, 0, time.UTC)
+	for minute, percent := range []float64{40, 85} {
+		reading := plan.Limit{Kind: plan.SevenDays, Percent: percent, ResetsAt: now.Add(time.Hour)}
+		if err := state.For(s).Limits().Save([]plan.Limit{reading}, now.Add(time.Duration(minute-5)*time.Minute)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var counts []int
+	for _, pid := range []int{os.Getpid(), os.Getpid(), os.Getppid()} {
+		p, err := Open(s, Config{Target: Target{PID: pid}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		p.report.Session = "id"
+		counts = append(counts, len(p.frame("", now).Toasts))
+	}
+	if !slices.Equal(counts, []int{2, 0, 1}) {
+		t.Errorf("toasts in a session, in it again, and in another: %v", counts)
 	}
 }

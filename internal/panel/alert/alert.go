@@ -91,7 +91,7 @@ func newLines(dir state.Dir, o options.Options, history usage.History, sessionID
 	session, _ := history.Session(sessionID)
 	if turns := session.Turns(); len(turns) > 0 && o.RestartTokens > 0 {
 		latest, compactions := turns[len(turns)-1], len(session.Compactions)
-		isCompacted := compactions > 0 && session.Compactions[compactions-1].Time.After(latest.Time)
+		_, isCompacted := spend.CompactionAfter(session, latest)
 		if latest.Context >= o.RestartTokens && !isCompacted && claims.Claim(fmt.Sprintf("restart-%s-%d", sessionID, compactions)) {
 			lines = append(lines, fmt.Sprintf("🔴 RESTART: %s so far, and each turn sends %s of context again. /clear or /compact",
 				humanize.USD(session.Summary().USD), humanize.Tokens(latest.Context)))

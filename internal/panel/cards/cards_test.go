@@ -77,7 +77,8 @@ func TestContextLinesFollowTheWindow(t *testing.T) {
 
 	compacted := viewOf(steady(10, 280_000)...)
 	compacted.History[0].Compactions = []transcript.Compaction{{Time: now.Add(time.Second), After: 20_000}}
-	want(t, compacted, "<green>5% of 400k", "!/compact now")
+	compacted.Cache = Cache{ExpiresAt: now.Add(time.Hour), Lifetime: time.Hour, Tokens: 280_000}
+	want(t, compacted, "<green>5% of 400k", "!/compact now", "writes it anew", "!then costs")
 	compacted.Window = Window{}
 	want(t, compacted, `window – \(unknown model\)`)
 }

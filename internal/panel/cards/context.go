@@ -6,6 +6,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/burst"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -39,10 +40,8 @@ func (s *sheet) context(latest usage.Turn) int64 {
 	if sent := s.burstContext(); sent != nil {
 		return sent.Tokens
 	}
-	for _, compaction := range last(s.session.Compactions, 1) {
-		if compaction.Time.After(latest.Time) && compaction.After > 0 {
-			return compaction.After
-		}
+	if compaction, ok := spend.CompactionAfter(s.session, latest); ok && compaction.After > 0 {
+		return compaction.After
 	}
 	return latest.Context
 }

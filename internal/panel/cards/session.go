@@ -110,6 +110,9 @@ func (s *sheet) cacheLines(latest usage.Turn) []ui.Line {
 		tone = ui.Neutral
 	}
 	lines := []ui.Line{s.chartRow("cache", ui.Gauge(s.chartWidth(), 1, hit, tone), ui.Text(tone, percent(hit)))}
+	if _, ok := spend.CompactionAfter(s.session, latest); ok {
+		return append(lines, s.labelled("", ui.Text(ui.Dim, "the next turn writes it anew"))...)
+	}
 	if s.Cache.ExpiresAt.IsZero() {
 		return lines
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 // secondaryMark ends the model of a call that Burst sent to its secondary provider.
@@ -53,3 +54,11 @@ func (r *Reader) Read(ctx context.Context, q ledger.Query) (*localusage.Usage, e
 
 // IsSecondary reports whether model is that of a call left out of the totals.
 func IsSecondary(model string) bool { return strings.HasSuffix(model, secondaryMark) }
+
+// CompactionAfter finds a compaction that has made the context of the session's latest turn out of date.
+func CompactionAfter(session usage.Session, latest usage.Turn) (transcript.Compaction, bool) {
+	if n := len(session.Compactions); n > 0 && session.Compactions[n-1].Time.After(latest.Time) {
+		return session.Compactions[n-1], true
+	}
+	return transcript.Compaction{}, false
+}
