@@ -1,0 +1,67 @@
+package main
+
+import (
+	"errors"
+	"os"
+	"runtime"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/modelsetup"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
+)
+
+func doctorCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "doctor",
+		Short: "Check everything that is installed, and say what to do",
+		Long: `Check everything that is installed, and say what to do. It exits 1 if a check fails.
+
+Behind a gateway, CloudCLI's model aliases are pinned to models that are served.
+--pin-models gives claude in a terminal the same pins, in its settings.json.
+The file is backed up first, and uninstall takes them out again.`,
+		Example: "  cloudcli-kit doctor\n  cloudcli-kit doctor --pin-models --dry-run",
+		Args:    cobra.NoArgs,
+	}
+	cmd.Flags().Bool("json", false, "print the checks as JSON")
+	cmd.Flags().Bool("pin-models", false, "pin the model aliases in Claude Code's settings.json")
+	cmd.MarkFlagsMutuallyExclusive("json", "pin-models")
+
+	pin := planning(cmd, func(s *settings.Settings, _ []string) (*setup.Plan, error) {
+		return setup.PlanPin(s, modelsetup.Load(cmd.Context(), s, false).TerminalPins())
+	}).RunE
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if isSet(cmd, "pin-models") {
+			return pin(cmd, args)
+		}
+		return doctor(cmd)
+	}
+	return cmd
+}
+
+func doctor(cmd *cobra.Command) error {
+	var checks []part.Check
+	s, err := cli.Settings()
+	if _, unreadable := errors.AsType[*settings.Error](err); unreadable && os.Getenv("HOME") != "" {
+		// The other checks are still worth having.
+		s = settings.FromEnviron(os.Environ())
+		checks = append(checks, part.Check{Name: "options", Status: part.Fail, Detail: err.Error()})
+	} else if err != nil {
+		return err
+	}
+	checks = append(checks, setup.Doctor(cmd.Context(), s, runtime.GOOS)...)
+
+	if !isSet(cmd, "json") {
+		newPrinter(cmd, s).checks(checks)
+	} else if err := cli.PrintJSON(cmd.OutOrStdout(), map[string]any{"checks": checks}); err != nil {
+		return err
+	}
+	if slices.ContainsFunc(checks, func(check part.Check) bool { return check.Status == part.Fail }) {
+		return cli.ErrReported
+	}
+	return nil
+}

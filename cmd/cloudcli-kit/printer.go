@@ -1,0 +1,81 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+)
+
+// A printer writes plans and checks for a person to read.
+type printer struct {
+	w     io.Writer
+	home  string
+	color bool
+}
+
+func newPrinter(cmd *cobra.Command, s *settings.Settings) printer {
+	return printer{cmd.OutOrStdout(), s.Home(), terminal.Color(cmd.OutOrStdout(), s.Env)}
+}
+
+func (p printer) line(format string, args ...any) {
+	for line := range strings.SplitSeq(fmt.Sprintf(format, args...), "\n") {
+		fmt.Fprintln(p.w, terminal.Clean(line))
+	}
+}
+
+func (p printer) short(path string) string {
+	if rest, ok := strings.CutPrefix(path, p.home+"/"); ok {
+		return "~/" + rest
+	}
+	return path
+}
+
+func (p printer) step(step setup.Step) {
+	if step.Note == "" {
+		p.line("%-8s%s", step.Verb, p.short(step.Path))
+	} else {
+		p.line("%-8s%s (%s)", step.Verb, p.short(step.Path), step.Note)
+	}
+}
+
+func (p printer) advice(plan *setup.Plan) {
+	for _, advice := range plan.Advice {
+		p.line("%s", advice)
+	}
+}
+
+func (p printer) dryRun(plan *setup.Plan) {
+	for _, step := range plan.Steps {
+		p.step(step)
+	}
+	p.line("This was a dry run: nothing has changed.")
+}
+
+var statusColors = map[part.Status]int{part.OK: 32, part.Info: 36, part.Warn: 33, part.Fail: 31}
+
+func (p printer) checks(checks []part.Check) {
+	width := 0
+	for _, check := range checks {
+		width = max(width, len(check.Name))
+	}
+	indent := "\n" + strings.Repeat(" ", len("warn  ")+width+2)
+	for _, check := range checks {
+		status := fmt.Sprintf("%-4s", check.Status)
+		if p.color {
+			status = fmt.Sprintf("\x1b[%dm%s\x1b[0m", statusColors[check.Status], status)
+		}
+		text := check.Detail
+		if check.Fix != "" {
+			text += "\n-> " + check.Fix
+		}
+		fmt.Fprint(p.w, status)
+		p.line("  %-*s  %s", width, check.Name, strings.ReplaceAll(text, "\n", indent))
+	}
+}

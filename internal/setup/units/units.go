@@ -1,0 +1,63 @@
+// Package units describes the kit's services to systemd and to launchd.
+// Start with [For].
+package units
+
+import (
+	"cmp"
+	"path/filepath"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/shellquote"
+)
+
+// A Service is a command that runs all the time, or at intervals.
+type Service struct {
+	Name, Description, Command string
+	everySeconds               int
+}
+
+// Services is every service that the kit has.
+var Services = []Service{
+	{Name: "cloudcli", Description: "CloudCLI, patched by cloudcli-kit", Command: "cloudcli-start"},
+	{Name: "cloudcli-cost", Description: "LiteLLM spend report for CloudCLI", Command: "cloudcli-cost", everySeconds: 300},
+	{Name: "cloudcli-hub", Description: "Phone console for coding agents", Command: "cloudcli-hub"},
+}
+
+// A Unit is a service as one system's manager wants it.
+type Unit struct {
+	Files []part.File
+	// Enable and Stop are commands for the user to run. Stop works once the files are gone.
+	Enable, Stop string
+	// Link, if the manager makes one, exists while the unit is enabled.
+	Link string
+}
+
+// For is the service's unit on an operating system, as runtime.GOOS names it.
+func (v Service) For(goos string, s *settings.Settings, binDir string) Unit {
+	command := InLoginShell(s, "exec "+shellquote.Join(filepath.Join(binDir, v.Command)))
+	if goos == "darwin" {
+		return v.launchd(s, command)
+	}
+	return v.systemd(s, command)
+}
+
+// InLoginShell is the arguments that run a script as a service does, with
+// whatever the user's profile exports. So no credential is copied into a unit.
+func InLoginShell(s *settings.Settings, script string) []string {
+	return []string{cmp.Or(s.Env("SHELL"), "/bin/sh"), "-l", "-c", script}
+}
+
+type variable struct{ Name, Value string }
+
+// movedPlaces lists the variables that point the kit away from its default
+// folders now, since a service has to find the same ones.
+func movedPlaces(s *settings.Settings) []variable {
+	var moved []variable
+	for _, name := range []string{"CLOUDCLI_CONF", "CLOUDCLI_PREFIX", "CLOUDCLI_THEME", "XDG_CACHE_HOME", "XDG_DATA_HOME"} {
+		if path := s.Env(name); path != "" {
+			moved = append(moved, variable{name, s.Expand(path)})
+		}
+	}
+	return moved
+}
