@@ -100,9 +100,10 @@ func TestAMissShowsTheNearestText(t *testing.T) {
 	filler := strings.Repeat("r.useState(0);", 50)
 	for pattern, want := range map[string]string{
 		`[«a»,«b»]=«r».useState("projects")`: `[m,s]=r.useState("repos")`,
+		`.useState("archive")`:               `r.useState(()=>"archive")`,
 		`"Error loading files:"`:             `"Error loading a file"`,
 	} {
-		_, err := patched(filler+`[m,s]=r.useState("repos");`+filler+`log("Error loading a file");`+filler, one(Edit{Match: pattern}))
+		_, err := patched(filler+`[m,s]=r.useState("repos");`+filler+`log("Error loading a file");`+filler+`r.useState(()=>"archive")`, one(Edit{Match: pattern}))
 		miss, ok := errors.AsType[*MissError](err)
 		if !ok || miss.Count != 0 || !strings.Contains(miss.Error(), want) {
 			t.Errorf("%s: got %v", pattern, err)

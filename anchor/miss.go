@@ -80,16 +80,25 @@ func (s *search) nearest(within []extent) (near extent, ok bool) {
 		for at := range s.occurrences(i, within) {
 			first, start := s.rewind(i, at)
 			s.attempt(first, start)
-			score := 0
-			for _, t := range s.tokens[first:s.got] {
-				score += t.telling()
-			}
-			if score > best {
+			if score := s.likeness(at); score > best {
 				best, near = score, extent{start, max(start, s.found[s.got-1].end)}
 			}
 		}
 	}
 	return near, best > 0
+}
+
+// likeness scores the attempt just made: each token that fitted, and at half weight each that only stands nearby.
+func (s *search) likeness(at int) (score int) {
+	nearby := s.src[max(0, at-excerptReach):min(len(s.src), at+excerptReach)]
+	for i, t := range s.tokens {
+		if s.first <= i && i < s.got {
+			score += t.telling()
+		} else if bytes.Contains(nearby, []byte(t.text)) {
+			score += t.telling() / 2
+		}
+	}
+	return score
 }
 
 // longestStem finds the longest beginning of a literal, for when upstream has reworded its end.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"regexp"
+	"strings"
 )
 
 // looseSheets is where a Build function's stylesheets go: outside assets/, which the service worker never refreshes.
@@ -19,7 +20,8 @@ type Draft struct {
 	Detail string
 
 	originals *originals
-	sheets    []output
+	added     []output // the page names these already
+	sheets    []output // these are linked last
 }
 
 // Read returns [Entry], or any file of the package, as upstream shipped it. The caller must not change it.
@@ -32,6 +34,13 @@ func (d *Draft) Stylesheets() []string {
 		files = append(files, "dist"+string(tag[1]))
 	}
 	return files
+}
+
+// Restyle serves css in place of one of [Draft.Stylesheets], so that it keeps that one's place in the cascade.
+func (d *Draft) Restyle(file string, css []byte) {
+	restyled := hashedCopy(css, ".css")
+	d.added = append(d.added, restyled)
+	d.Page = strings.Replace(d.Page, url(file), url(restyled.file), 1)
 }
 
 // Link serves css under name, which must fit "ide-*.css", and links it with

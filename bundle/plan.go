@@ -174,7 +174,7 @@ func (p *Plan) add(f Feature) (detail string, err error) {
 		}
 	}
 	p.applied, p.splices = append(p.applied, f), splices
-	p.page, p.sheets = draft.Page, append(p.sheets, draft.sheets...)
+	p.page, p.sheets, p.outputs = draft.Page, append(p.sheets, draft.sheets...), append(p.outputs, draft.added...)
 	return draft.Detail, nil
 }
 

@@ -119,11 +119,15 @@ func (p *Plan) addFolder(parent string, modules folder) (dir string) {
 	return dir
 }
 
-// addCopy names an asset by its hash, because browsers never ask twice for one name.
+// hashedCopy names an asset by its hash, because browsers never ask twice for one name.
+func hashedCopy(data []byte, extension string) output {
+	return output{file: path.Join(assetsDir, copyPrefix+hash(data)+extension), data: data}
+}
+
 func (p *Plan) addCopy(data []byte, extension string) (file string) {
-	file = path.Join(assetsDir, copyPrefix+hash(data)+extension)
-	p.outputs = append(p.outputs, output{file: file, data: data})
-	return file
+	copied := hashedCopy(data, extension)
+	p.outputs = append(p.outputs, copied)
+	return copied.file
 }
 
 func (p *Plan) linkStylesheet(file string) {
