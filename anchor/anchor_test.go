@@ -42,6 +42,8 @@ func TestFind(t *testing.T) {
 		{`f(«a…»)`, `f()`, map[string]string{"a": ""}},
 		{`f(«…»,last)`, `f(1),last)`, nil},
 		{`f(«…»)`, `f([)]`, nil},
+		{`true,false,flag(!0,!1)`, `return!0,false,flag(true,!1)`, map[string]string{}},
+		{`flag(!0)`, `flag(!1);flag(truer);flag(!00)`, nil},
 		{`f("",«a»)`, `f("",b)`, map[string]string{"a": "b"}},
 	} {
 		pattern, err := Compile(c.pattern)

@@ -10,9 +10,9 @@
 //	⟦ ⟧       the part to edit, when it is not the whole match
 //
 // Every hole of one name must hold the same text. Spacing between tokens is
-// free, and a string matches with either kind of quote. Brackets inside
-// strings, templates, comments and regular expressions do not count towards a
-// run's balance.
+// free, a string matches with either kind of quote, and true and false match
+// !0 and !1. Brackets inside strings, templates, comments and regular
+// expressions do not count towards a run's balance.
 //
 // A search looks for the pattern's most telling literal first, so its cost is
 // about that of [bytes.Index]. That literal has to come before the first run.

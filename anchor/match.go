@@ -100,6 +100,10 @@ func (s *search) rewind(i, at int) (first, start int) {
 			start -= 2
 		case identifier:
 			start = wordStart(s.src, end)
+		case boolean:
+			if end > 0 && isDigit(s.src[end-1]) {
+				start = end - len("!0")
+			}
 		}
 		if start < 0 || s.tokenEnd(t, start) != end {
 			break
@@ -112,7 +116,7 @@ func (s *search) rewind(i, at int) (first, start int) {
 // tokenEnd is where t, which is not a run, ends if it starts at offset at; otherwise -1.
 func (s *search) tokenEnd(t token, at int) int {
 	rest := s.src[at:]
-	if len(rest) == 0 || t.kind != punctuation && t.kind != quoted && at > 0 && isWordByte(s.src[at-1]) {
+	if len(rest) == 0 || t.kind != punctuation && isWordByte(rest[0]) && at > 0 && isWordByte(s.src[at-1]) {
 		return -1
 	}
 	size, fits := len(t.text), false
@@ -124,6 +128,10 @@ func (s *search) tokenEnd(t token, at int) int {
 	case quoted:
 		size += 2
 		fits = len(rest) >= size && isQuote(rest[0]) && rest[size-1] == rest[0] && string(rest[1:size-1]) == t.text
+	case boolean:
+		var value string
+		value, size = booleanAt(rest)
+		fits = value == t.text
 	case identifier:
 		size = wordEnd(rest, 0)
 		fits = size > 0 && !isDigit(rest[0]) && !reserved[string(rest[:size])]

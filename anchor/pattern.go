@@ -15,6 +15,7 @@ const (
 	punctuation tokenKind = iota
 	word
 	quoted     // text is what stands between the quotes
+	boolean    // text is the word, which a minifier writes as !0 or !1
 	identifier // a hole; text is its name
 	run        // a hole; text is its name
 )
@@ -29,7 +30,7 @@ func (t token) isHole() bool { return t.kind == identifier || t.kind == run }
 // telling estimates how rare a literal is in a program.
 func (t token) telling() int {
 	switch {
-	case t.isHole():
+	case t.isHole() || t.kind == boolean:
 		return 0
 	case t.kind == punctuation:
 		return 1
@@ -118,6 +119,9 @@ func parseLiteral(text string) (literal token, size int) {
 		if end := stringEnd(src, 0); end > 0 {
 			return token{quoted, text[1 : end-1]}, end
 		}
+	}
+	if value, size := booleanAt(src); size > 0 {
+		return token{boolean, value}, size
 	}
 	if end := wordEnd(src, 0); end > 0 {
 		return token{word, text[:end]}, end

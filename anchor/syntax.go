@@ -62,6 +62,17 @@ func wordStart(src []byte, at int) int {
 	return at
 }
 
+// booleanAt reads true or false, in either spelling, from the start of src. The size is 0 if it is neither.
+func booleanAt(src []byte) (value string, size int) {
+	switch text := src[:wordEnd(src, min(1, len(src)))]; string(text) {
+	case "true", "!0":
+		return "true", len(text)
+	case "false", "!1":
+		return "false", len(text)
+	}
+	return "", 0
+}
+
 func stringEnd(src []byte, open int) int {
 	for at := open + 1; at < len(src) && src[at] != '\n'; at++ {
 		switch src[at] {

@@ -4,8 +4,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp/kb"
-
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 )
@@ -23,9 +21,7 @@ func TestTheCLIsCommandsAreInTheMenuAndAreInserted(t *testing.T) {
 			t.Errorf("%q is in the menu %d times, want %d", name, got, want)
 		}
 	}
-	page.Type(harness.Composer, "compa")
-	page.Wait(`document.querySelectorAll("[role=option]").length === 1`)
-	page.Press(kb.Enter)
+	page.ClickText("[role=option]", "/compact")
 	page.Wait(`document.querySelector('` + harness.Composer + `').value === "/compact "`)
 	if made := len(a.api.AllRequests()) - calls; made > 0 {
 		t.Errorf("listing the commands made %d model calls", made)

@@ -25,6 +25,23 @@ func TestHistoryAndSearchShowWhatWasSaidOnce(t *testing.T) {
 	}
 }
 
+func TestAnEditedMessageReplacesItsTurn(t *testing.T) {
+	a := shared(t)
+	chat := a.Chat(t)
+	edit := func(index int, text string) []string {
+		a.api.Script(text, mockapi.Say("answer to "+text))
+		anchor := a.History(t, chat.Session)[index].Get("transcriptAnchorId").Str
+		chat.SendFrame("chat.edit-send", map[string]any{"anchorId": anchor, "content": text, "options": chat.Options})
+		chat.WaitKind("complete")
+		return a.history(t, chat.Session, "answer to "+text)
+	}
+	chat.Turn("one")
+	chat.Turn("two")
+	a.history(t, chat.Session, "two")
+	wantLines(t, edit(2, "better two"), "user: one", "assistant: ", "user: better two", "assistant: answer to better two")
+	wantLines(t, edit(0, "better one"), "user: better one", "assistant: answer to better one")
+}
+
 // transcript writes rows as a session that was held in a terminal, and returns its id.
 func (a app) transcript(t *testing.T, id string, rows ...map[string]any) string {
 	var text strings.Builder

@@ -1,4 +1,4 @@
-// Package branches keeps a real turn in history when something that nobody typed shares its parent.
+// Package branches hides from history the turns that were edited away, and no others.
 package branches
 
 import (
@@ -10,7 +10,10 @@ import (
 var Feature = bundle.Feature{
 	ID: "branches", Group: "history",
 	Seams: []bundle.Seam{{
-		File:  shared.ClaudeSessions,
-		Wraps: []bundle.Wrap{{Function: "isUserPromptRow", Hook: "isPrompt"}},
+		File: shared.ClaudeSessions,
+		Wraps: []bundle.Wrap{
+			{Function: "isUserPromptRow", Hook: "isPrompt"},
+			{Function: "dropSupersededPromptBranches", Hook: "dropEdited"},
+		},
 	}},
 }

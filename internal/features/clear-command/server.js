@@ -22,20 +22,25 @@ export function connect(parts) {
  */
 export function live(messages, frame, { sessionId, writer }) {
   if (frame.type === "conversation_reset") resetting.add(sessionId);
-  if (frame.subtype !== "init" || !resetting.delete(sessionId)) return messages;
-  moveOn(sessionId, frame.session_id);
-  writer.setSessionId?.(frame.session_id);
-  return [...messages, sentence(frame, sessionId, cleared)];
+  if (frame.subtype !== "init") return messages;
+  const isClear = resetting.delete(sessionId);
+  const old = upstream.sessionsDb.getSessionById(sessionId);
+  // An edit of the first message starts the CLI afresh too.
+  if (old?.provider_session_id && old.provider_session_id !== frame.session_id) {
+    moveOn(old, frame.session_id, isClear ? "/clear" : "an edit");
+    writer.setSessionId?.(frame.session_id);
+  }
+  return isClear ? [...messages, sentence(frame, sessionId, cleared)] : messages;
 }
 
 /**
  * Points the chat at the CLI's new session, and keeps the old transcript as a session of its own.
- * @param {string} sessionId
+ * @param {any} old the chat's row
  * @param {string} cliSessionId
+ * @param {string} cause
  */
-function moveOn(sessionId, cliSessionId) {
+function moveOn(old, cliSessionId, cause) {
   const { sessionsDb, getConnection } = upstream;
-  const old = sessionsDb.getSessionById(sessionId);
   const transcript = old.jsonl_path && path.join(path.dirname(old.jsonl_path), `${cliSessionId}.jsonl`);
   const keptId = randomUUID();
 
@@ -43,9 +48,13 @@ function moveOn(sessionId, cliSessionId) {
   const db = getConnection();
   const point = db.prepare("UPDATE sessions SET provider_session_id = ?, jsonl_path = ? WHERE session_id = ?");
   db.transaction(() => {
-    point.run(cliSessionId, transcript, sessionId);
-    if (!old.provider_session_id) return;
-    sessionsDb.createAppSession(keptId, "claude", old.project_path, `${old.custom_name ?? "Session"} (before /clear)`);
+    point.run(cliSessionId, transcript, old.session_id);
+    sessionsDb.createAppSession(
+      keptId,
+      "claude",
+      old.project_path,
+      `${old.custom_name ?? "Session"} (before ${cause})`,
+    );
     point.run(old.provider_session_id, old.jsonl_path, keptId);
   })();
 }
