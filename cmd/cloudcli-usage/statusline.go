@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
@@ -88,6 +89,11 @@ func printStatus(cmd *cobra.Command, status usagereport.Status, debug bool) erro
 	if m.settings.Env("NO_COLOR") != "" {
 		line = status.Line().String()
 	}
-	_, err = fmt.Fprintln(cmd.OutOrStdout(), line)
-	return err
+	if _, err = fmt.Fprintln(cmd.OutOrStdout(), line); err != nil {
+		return err
+	}
+	if err := status.ShareLimits(state.For(m.settings).Limits()); err != nil && debug {
+		warn(cmd, err.Error())
+	}
+	return nil
 }

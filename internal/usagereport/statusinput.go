@@ -2,6 +2,7 @@ package usagereport
 
 import (
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -38,6 +39,22 @@ func ParseStatusInput(text []byte, now time.Time) (StatusInput, error) {
 		}
 	}
 	return in, nil
+}
+
+// ShareLimits passes new plan limits on to a terminal panel, which has no other way to them without the sidebar.
+func (s Status) ShareLimits(store plan.Store) error {
+	session, found := s.History.Session(s.Session)
+	if !found || len(s.Limits) == 0 {
+		return nil
+	}
+	// Claude Code repeats the limits that came with the session's last reply, however old.
+	readAt := session.Calls[len(session.Calls)-1].Time.In(s.Now.Location())
+	if slices.EqualFunc(s.Limits, store.Load(s.Now), func(ours, stored plan.Limit) bool {
+		return !readAt.After(stored.ReadAt) || ours.Percent == stored.Percent && ours.ResetsAt.Equal(stored.ResetsAt)
+	}) {
+		return nil
+	}
+	return store.Save(s.Limits, readAt)
 }
 
 // planWindow is the plan's real 5-hour window, if Claude Code gave it.

@@ -143,7 +143,7 @@ func (b *book) load(q Query) {
 	}
 	if b.shelf != nil && !q.onlySession() {
 		for _, key := range b.shelf.sessionsSince(q.Since) {
-			b.entry(key)
+			mustHold(b.entry(key) != nil, "a session cannot be found")
 		}
 	}
 }

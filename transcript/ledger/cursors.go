@@ -39,6 +39,7 @@ func (l *cursorList) finish() {
 
 func (l *cursorList) passOver() {
 	if l.forgetRest {
+		unseal(l.key, l.value) // before copying a key whose length may be wrong
 		l.book.gone = append(l.book.gone, string(l.key))
 	}
 	l.key, l.value = l.position.Next()

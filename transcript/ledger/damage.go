@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"os"
 	"runtime/debug"
+	"strings"
 	"time"
 
 	bolt "go.etcd.io/bbolt"
@@ -34,6 +35,21 @@ func catchDamage(work func() error) (err error) {
 		}
 	}()
 	return work()
+}
+
+// checkPages sees that the pages lie end to end. A commit frees as many as a page's
+// header claims, and a wrong number there would exhaust memory, which cannot be caught.
+func checkPages(tx *bolt.Tx) {
+	const metaPages = 2
+	id, end := metaPages, int(tx.Size())/tx.DB().Info().PageSize
+	for id < end {
+		page, err := tx.Page(id)
+		mustHold(err == nil && !strings.HasPrefix(page.Type, "unknown"), "a page is of no known kind")
+		if id++; page.Type != "free" {
+			id += page.OverflowCount
+		}
+	}
+	mustHold(id == end, "a page has the wrong length")
 }
 
 // replaceDamaged puts a new store in the place of file, with every session that is still

@@ -50,7 +50,13 @@ func createShelf(tx *bolt.Tx, name []byte) (*shelf, error) {
 			return nil, err
 		}
 	}
-	return openShelf(b), b.Put(nameKey, seal(name, nil))
+	s, err := openShelf(b), b.Put(nameKey, seal(name, nil))
+	// With every shard there from the start, one that is lost cannot pass for empty and let its calls count twice.
+	for number := range 256 {
+		key := []byte{byte(number)}
+		err = cmp.Or(err, s.owners.Put(key, seal(key, nil)))
+	}
+	return s, err
 }
 
 func (k sessionKey) bytes() []byte { return binary.BigEndian.AppendUint64(nil, uint64(k)) }
@@ -95,9 +101,7 @@ func ownerAt(shard []byte, i int) owner {
 func (s *shelf) shard(number byte) []byte {
 	shard, checked := s.shards[number]
 	if !checked {
-		if value := s.owners.Get([]byte{number}); value != nil {
-			shard = unseal([]byte{number}, value)
-		}
+		shard = unseal([]byte{number}, s.owners.Get([]byte{number}))
 		s.shards[number] = shard
 	}
 	return shard

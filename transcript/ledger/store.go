@@ -130,18 +130,36 @@ func isSystemError(err error) bool {
 
 func checkFormat(tx *bolt.Tx) error {
 	meta := tx.Bucket(metaBucket)
-	if meta != nil {
-		if version := string(unseal(formatKey, meta.Get(formatKey))); version != strconv.Itoa(formatVersion) {
-			return fmt.Errorf("it has format %s and this program knows format %d: upgrade the program", version, formatVersion)
-		}
+	if meta == nil {
+		const firstTransaction = 2
+		mustHold(tx.ID() <= firstTransaction, "it has no format version")
+		return nil
 	}
-	return tx.ForEach(func(name []byte, b *bolt.Bucket) error {
-		mustHold(meta != nil, "it has no format version")
+	if version := string(unseal(formatKey, meta.Get(formatKey))); version != strconv.Itoa(formatVersion) {
+		return fmt.Errorf("it has format %s and this program knows format %d: upgrade the program", version, formatVersion)
+	}
+	var shelves uint64
+	err := tx.ForEach(func(name []byte, b *bolt.Bucket) error {
 		if string(name) != string(metaBucket) {
 			unseal(name, b.Get(nameKey))
+			shelves++
 		}
 		return nil
 	})
+	mustHold(shelves == meta.Sequence(), "a projects directory is missing")
+	return err
+}
+
+// addShelf also marks a new store with its format, and counts the shelf for checkFormat.
+func addShelf(tx *bolt.Tx, projects string) (*shelf, error) {
+	meta, err := tx.CreateBucketIfNotExists(metaBucket)
+	if err != nil {
+		return nil, err
+	}
+	if err := errors.Join(meta.Put(formatKey, seal(formatKey, []byte(strconv.Itoa(formatVersion)))), meta.SetSequence(meta.Sequence()+1)); err != nil {
+		return nil, err
+	}
+	return createShelf(tx, []byte(projects))
 }
 
 // book opens the book of a projects directory.
@@ -167,7 +185,7 @@ func (s *store) commit() (err error) {
 			continue
 		}
 		if b.shelf == nil {
-			if b.shelf, err = createShelf(s.tx, []byte(projects)); err != nil {
+			if b.shelf, err = addShelf(s.tx, projects); err != nil {
 				return err
 			}
 		}
@@ -179,14 +197,6 @@ func (s *store) commit() (err error) {
 	if !changed {
 		return nil
 	}
-	if s.tx.Bucket(metaBucket) == nil {
-		meta, err := s.tx.CreateBucket(metaBucket)
-		if err != nil {
-			return err
-		}
-		if err := meta.Put(formatKey, seal(formatKey, []byte(strconv.Itoa(formatVersion)))); err != nil {
-			return err
-		}
-	}
+	checkPages(s.tx)
 	return s.tx.Commit()
 }

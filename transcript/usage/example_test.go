@@ -1,0 +1,27 @@
+package usage_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
+)
+
+func Example() {
+	l := ledger.Ledger{Projects: []string{"../testdata/cases/fork-history/projects"}}
+	snapshot, err := l.Read(context.Background(), ledger.Query{})
+	if err != nil {
+		log.Fatal(err)
+	}
+	history := usage.Price(snapshot.Sessions, models.Builtin(), usage.Auto)
+	for _, day := range history.Days(time.UTC) {
+		fmt.Printf("%s $%.2f\n", day.Start.Format(time.DateOnly), day.USD)
+	}
+	// Output:
+	// 2026-12-10 $0.25
+	// 2026-12-12 $0.22
+}
