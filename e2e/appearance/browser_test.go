@@ -1,6 +1,7 @@
 package appearance
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -40,14 +41,19 @@ func TestBrowserDefaults(t *testing.T) {
 	waitForPrompt("first line\nsecond line")
 
 	// The user's own setting wins, after a reload too.
-	page.Click(`[aria-label="Open settings panel"]`)
-	page.Eval(`[...document.querySelectorAll("label")].find((label) => label.textContent.includes("Send by Ctrl+Enter")).click()`)
-	harness.Eventually(t, "the stored setting", func() bool {
-		return strings.Contains(a.Get(t, "/api/user/preferences").Raw, `"sendByCtrlEnter":false`)
-	})
+	toggleSendKey(t, a, page, false)
+	defer toggleSendKey(t, a, page, true)
 	page.Goto(a.URL + "/session/" + a.NewSession(t, a.Home.Project))
 	page.WaitText("form", "Enter to send")
 	page.Type(harness.Composer, "sent by Enter")
 	page.Press(kb.Enter)
 	waitForPrompt("sent by Enter")
+}
+
+func toggleSendKey(t *testing.T, a app, page *harness.Page, want bool) {
+	page.Click(`[aria-label="Open settings panel"]`)
+	page.Eval(`[...document.querySelectorAll("label")].find((label) => label.textContent.includes("Send by Ctrl+Enter")).click()`)
+	harness.Eventually(t, "the stored setting", func() bool {
+		return strings.Contains(a.Get(t, "/api/user/preferences").Raw, fmt.Sprintf(`"sendByCtrlEnter":%v`, want))
+	})
 }

@@ -6,10 +6,12 @@ import (
 	modelmenu "github.com/cloudcli-kit/cloudcli-kit/internal/features/model-menu"
 	sendkey "github.com/cloudcli-kit/cloudcli-kit/internal/features/send-key"
 	sidebardefault "github.com/cloudcli-kit/cloudcli-kit/internal/features/sidebar-default"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/theme"
 )
 
-func appearance(*choices) []bundle.Feature {
+func appearance(c *choices) []bundle.Feature {
 	return []bundle.Feature{
+		theme.Feature(c.ThemeFile()),
 		sidebardefault.Feature,
 		sendkey.Feature,
 		modeldescriptions.Feature,
