@@ -209,6 +209,7 @@ func TestWaitingInTheBrowser(t *testing.T) {
 func TestStreamingInTheBrowser(t *testing.T) {
 	s := newScene(t)
 	page := s.open(harness.Desktop)
+	long := strings.Repeat("A paragraph.\n\n", 40)
 	offline, last := mockapi.NewGate(), mockapi.NewGate()
 	page.Send(s.script("Fail first", mockapi.Fail(403, "permission_error", "no access for you")))
 	page.WaitText(".chat-message.error", "no access for you")
@@ -218,9 +219,8 @@ func TestStreamingInTheBrowser(t *testing.T) {
 	other := s.app.scene(t)
 	noise := other.script("Elsewhere", mockapi.Answer(mockapi.Text("Noise "), mockapi.Hold(last), mockapi.Text("more noise")))
 	page.Send(s.script("Write", mockapi.Answer(
-		mockapi.Text("Alpha, "), mockapi.Hold(offline), mockapi.Text("beta, "), mockapi.Hold(last), mockapi.Text("gamma."))))
+		mockapi.Text("Alpha, "), mockapi.Hold(offline), mockapi.Text("beta, "+long), mockapi.Hold(last), mockapi.Text("gamma."))))
 	page.WaitText(pane, "Alpha,")
-	other.Subscribe(0)
 	page.Eval(fmt.Sprintf(`sockets.at(-1).send(JSON.stringify({type: "chat.send", sessionId: %q, content: %q}))`, other.Session, noise))
 	other.api.WaitStep(t, noise, 0)
 
@@ -228,11 +228,11 @@ func TestStreamingInTheBrowser(t *testing.T) {
 	offline.Release()
 	page.WaitText(pane, "Alpha, beta,")
 	page.wantOnceInOrder("Alpha,", "beta,")
+	page.Wait(`((p) => p.scrollTop > 0 && p.scrollHeight - p.scrollTop - p.clientHeight < 50)(document.querySelector("` + pane + `"))`)
 	page.Screenshot("streaming")
 	last.Release()
 	page.waitCount(stopButton, 0)
-	page.wantOnceInOrder("no access for you", "Alpha, beta, gamma.")
-	page.wantOnceInOrder("Alpha,")
+	page.wantOnceInOrder("no access for you", "Alpha, beta,", "gamma.")
 	if shown := page.Texts(pane)[0]; strings.Contains(shown, "Noise") {
 		t.Errorf("another chat's text is in this one:\n%s", shown)
 	}

@@ -39,6 +39,17 @@ func launch(t testing.TB, env map[string]string) app {
 
 var shared = harness.Shared(func(t testing.TB) app { return launch(t, nil) })
 
+// fastClock shortens the server's 55 s limit on prompts and its 30 s poll for scheduled messages.
+const fastClock = `
+const { setTimeout: timeout, setInterval: interval } = globalThis;
+globalThis.setTimeout = Object.assign((run, ms, ...rest) => timeout(run, ms === 55000 ? 1 : ms, ...rest), timeout);
+globalThis.setInterval = (run, ms, ...rest) => interval(run, /dispatchDue/.test(run) ? 200 : ms, ...rest);
+`
+
+var hurried = harness.Shared(func(t testing.TB) app {
+	return launch(t, map[string]string{"NODE_OPTIONS": "--require=" + harness.NewHome(t).Write(t, "fast-clock.cjs", fastClock)})
+})
+
 // A scene is one test's chat. Tests take turns on the server, so any claude belongs to the scene.
 type scene struct {
 	app

@@ -49,7 +49,6 @@ type mix struct {
 	random *rand.Rand
 	tab    *harness.Chat
 	sent   []string
-	killed bool
 }
 
 func (m *mix) step() {
@@ -88,7 +87,6 @@ func (m *mix) reconnect() {
 
 func (m *mix) kill() {
 	for _, p := range m.Home.Processes(claudeFlag) {
-		m.killed = true
 		syscall.Kill(p.PID, syscall.SIGKILL)
 	}
 }
@@ -113,18 +111,18 @@ func (m *mix) sync() {
 }
 
 func (m *mix) check() {
+	// Its process starts only once the last one is accounted for.
+	closing := m.script("closing")
+	m.Turn(closing)
 	frames := m.Frames()
 	m.checkRuns(frames)
 
-	closing := m.script("closing")
-	m.Turn(closing)
 	conversation := m.api.WaitStep(m.t, closing, 0).Body.Get("messages").Raw
 	returned := values(frames, "kit.text")
 	for _, prompt := range m.sent {
 		copies := strings.Count(conversation, prompt)
 		cameBack := len(slices.DeleteFunc(slices.Clone(returned), func(text string) bool { return text != prompt }))
-		// A CLI killed in mid-write can lose a message that it had taken, but never repeats one.
-		if total := copies + cameBack; total > 1 || total == 0 && !m.killed {
+		if copies+cameBack != 1 {
 			m.t.Errorf("%q is in the conversation %d times and came back %d times", prompt, copies, cameBack)
 		}
 	}

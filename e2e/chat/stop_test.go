@@ -2,7 +2,9 @@ package chat
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -26,7 +28,7 @@ func TestStopEndsAFrozenChildAndItsTool(t *testing.T) {
 	if took := where(s.Frames(), "kind", "complete")[0].Get("timestamp").Time().Sub(pressed); took > 3*time.Second {
 		t.Errorf("Stop took %v", took)
 	}
-	if got := values(s.Frames(), "returned.text"); !slices.Equal(got, []string{"never read"}) {
+	if got := values(s.Frames(), "returned.text"); !slices.Contains(got, "never read") {
 		t.Errorf("returned %q", got)
 	}
 	s.Home.WaitGone(t, claudeFlag)
@@ -141,5 +143,41 @@ func TestAKilledChildIsReportedAndItsTasksGo(t *testing.T) {
 	if next.Get("content").Str != "It was lost." {
 		t.Errorf("before the answer came %s", next.Raw)
 	}
+	s.waitComplete("success")
+}
+
+func TestAScheduledMessageStopsTheTurnAndRuns(t *testing.T) {
+	s := hurried(t).scene(t)
+	build := s.startTool()
+	due := s.script("it is time")
+	s.Post(t, "/api/scheduled-messages", map[string]any{
+		"sessionId": s.Session, "content": due, "options": s.Options, "scheduledFor": time.Now().Add(time.Second),
+	})
+	s.waitComplete("aborted")
+	build.waitGone()
+	s.waitComplete("success")
+	s.api.WaitStep(t, due, 0)
+}
+
+func TestAMessageThatAKilledChildNeverSavedComesBack(t *testing.T) {
+	s := newScene(t)
+	gate := mockapi.NewGate()
+	prompt := s.script("think", mockapi.Answer(mockapi.Hold(gate)))
+	s.Send(prompt)
+	gate.Wait(t)
+	// Removing the transcript stands for a kill in the moment before it is written.
+	s.signal(syscall.SIGSTOP)
+	transcripts, _ := filepath.Glob(s.Home.Path(".claude", "projects", "*", "*.jsonl"))
+	for _, file := range transcripts {
+		if strings.Contains(s.Home.Read(t, file), prompt) {
+			os.Remove(file)
+		}
+	}
+	s.signal(syscall.SIGKILL)
+	if text := s.waitRow("Not saved").Get("kit.text").Str; text != prompt {
+		t.Errorf("returned %q", text)
+	}
+	s.waitComplete("failed")
+	s.Send(s.script("again"))
 	s.waitComplete("success")
 }

@@ -92,15 +92,8 @@ func TestATabThatReconnectsInALaterRunMissesNothing(t *testing.T) {
 	}
 }
 
-// fastClock makes the server's 55 s timers fire at once, so the test need not sit one out.
-const fastClock = `
-const real = globalThis.setTimeout;
-globalThis.setTimeout = Object.assign((run, ms, ...rest) => real(run, ms === 55000 ? 1 : ms, ...rest), real);
-`
-
 func TestAPermissionPromptWaitsForItsAnswer(t *testing.T) {
-	preload := harness.NewHome(t).Write(t, "fast-clock.cjs", fastClock)
-	s := launch(t, map[string]string{"NODE_OPTIONS": "--require=" + preload}).scene(t)
+	s := hurried(t).scene(t)
 	s.Options["toolsSettings"] = tools(nil, nil)
 	s.Send(s.script("touch it", mockapi.Answer(mockapi.Bash("touch late"))))
 	request := s.WaitKind("permission_request")

@@ -186,3 +186,30 @@ func TestEditingAMessageDuringAWaitStartsOver(t *testing.T) {
 		t.Error("the edit did not replace the turn")
 	}
 }
+
+func TestArchivingAWaitingChatStopsItsWork(t *testing.T) {
+	s := newScene(t)
+	suite := s.startWait()
+	if status, text := s.Do(t, "DELETE", "/api/providers/sessions/"+s.Session, nil); status != 200 {
+		t.Fatal(text)
+	}
+	suite.waitGone()
+	s.Home.WaitGone(t, claudeFlag)
+}
+
+func TestABackgroundAgentsPromptOutlastsTheTurn(t *testing.T) {
+	s := newScene(t)
+	s.Options["toolsSettings"] = tools(nil, nil)
+	gate := mockapi.NewGate()
+	errand := s.script("errand", mockapi.Answer(mockapi.Hold(gate), mockapi.Bash("touch by-agent")))
+	agent := map[string]any{"description": "an errand", "prompt": errand, "subagent_type": "general-purpose"}
+	s.Turn(s.script("delegate", mockapi.Answer(mockapi.Tool("Agent", agent)), mockapi.Say("Started."), mockapi.Say("It is back.")))
+	gate.Release()
+	request := s.WaitKind("permission_request")
+	if !s.busy() {
+		t.Error("the chat is idle with a prompt open")
+	}
+	s.SendFrame("chat.permission-response", map[string]any{"requestId": request.Get("requestId").Str, "allow": true})
+	s.WaitText("It is back.")
+	s.Home.Read(t, s.Home.Project+"/by-agent")
+}

@@ -2,6 +2,7 @@
 // stream at once would mix, and it keeps the streamed copy beside the final one.
 
 import { perStore, replaceRows } from "../shared/session-store.js";
+import { followTheEnd } from "./scroll.js";
 
 /** @import {Store} from "../shared/session-store.js" */
 /** @typedef {{row: {id: string, content: string}, timer?: ReturnType<typeof setTimeout>}} Draft */
@@ -36,6 +37,7 @@ function append(store, frame) {
   draft.row = { ...draft.row, content: draft.row.content + frame.content };
   draft.timer ??= setTimeout(() => {
     draft.timer = undefined;
+    followTheEnd();
     replaceRows(store, frame.sessionId, (row) => row.id === draft.row.id, draft.row);
   }, REDRAW_MS);
 }
@@ -46,5 +48,6 @@ function discard(store, sessionId) {
   if (!draft) return;
   clearTimeout(draft.timer);
   draftsOf(store).delete(sessionId);
+  followTheEnd();
   replaceRows(store, sessionId, (row) => row.id === draft.row.id);
 }

@@ -24,7 +24,7 @@ renderers.set("wait-ended", ({ content, kit }) => row({ tone: TONES[kit.outcome]
 renderers.set("returned", ({ kit }) =>
   row({
     tone: "warn",
-    text: `Not sent: ${kit.reason}`,
+    text: kit.reason,
     details: { label: "Your message", lines: kit.text.split("\n") },
   }),
 );

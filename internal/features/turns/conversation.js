@@ -4,7 +4,7 @@
 import { ClaudeProcess } from "./claude-process.js";
 import { Turns } from "./machine.js";
 import { returnedRow, waitEndedRow, workRow } from "./rows.js";
-import { isSaved } from "./saved.js";
+import { savedRows } from "./transcript.js";
 
 /**
  * @typedef {object} Message
@@ -37,6 +37,8 @@ export class Conversation {
   #writer;
   /** The frames that stand for present state, for tabs that subscribe later. @type {Map<string, object>} */
   #standing = new Map();
+  /** What this process has taken, with the uuid of the row that should hold it. @type {Map<Message, string>} */
+  #delivered = new Map();
   /** @type {(() => void)[]} */
   #awaitingComplete = [];
   /** @type {NodeJS.Timeout | undefined} */
@@ -59,7 +61,8 @@ export class Conversation {
   constructor(sessionId, upstream, onFinished) {
     this.#sessionId = sessionId;
     this.#upstream = upstream;
-    this.#turns = new Turns({
+    /** @type {import("./machine.js").Effects<Message>} */
+    const effects = {
       now: Date.now,
       wakeAt: (at) => {
         clearTimeout(this.#timer);
@@ -72,8 +75,8 @@ export class Conversation {
       spawn: (message) => void this.#spawn(message),
       prepare: (message) => this.#prepare(message),
       push: (message) => this.#process?.push(message.frame, message.text),
-      deliver: (messages, midTurn) => messages.find(({ watcher }) => watcher)?.watcher?.taken(this, messages, midTurn),
-      giveBack: (message, reason) => this.#giveBack(message, reason),
+      deliver: (messages, midTurn) => this.#deliver(messages, midTurn),
+      giveBack: (message, reason) => this.#giveBack(message, `Not sent: ${reason}`),
       interrupt: (tasks) => this.#process?.interrupt(tasks),
       endInput: () => this.#process?.endInput(),
       kill: () => this.#process?.kill(),
@@ -83,7 +86,8 @@ export class Conversation {
         this.#standing.delete(WORK);
         this.emit({ ...waitEndedRow(outcome, waitedMs, tasks), replaces: WORK });
       },
-    });
+    };
+    this.#turns = new Turns(logFaults(effects));
   }
 
   /**
@@ -185,13 +189,18 @@ export class Conversation {
       if (!shown) this.emit({ kind: "error", content: text });
     });
     this.#process = claude;
+    this.#delivered.clear();
     const resumed = this.#writer.getSessionId();
     const writerOfCurrentRun = {
       claude,
       isWebSocketWriter: true,
       userId: this.#writer.userId,
       send: (/** @type {object} */ frame) => this.#writer.send(frame),
-      setSessionId: (/** @type {string} */ id) => this.#writer.setSessionId(id),
+      setSessionId: (/** @type {string} */ id) => {
+        // After /clear, earlier messages are in another transcript.
+        if (this.#writer.getSessionId()) this.#delivered.clear();
+        this.#writer.setSessionId(id);
+      },
       getSessionId: () => this.#writer.getSessionId(),
     };
     try {
@@ -199,13 +208,34 @@ export class Conversation {
     } catch (error) {
       this.emit({ kind: "error", content: /** @type {Error} */ (error).message });
     }
-    const cutShort = await claude.ended();
-    const current = this.#writer.getSessionId();
-    // The CLI refuses to resume a session that it never got to save, so the chat must not keep its id.
-    if (cutShort && current && current !== resumed && !(await isSaved(current))) {
-      this.#upstream.sessionsDb.detachProviderSession?.(this.#sessionId);
-    }
+    if (await claude.ended()) await this.#recoverUnsaved(resumed);
     this.#turns.exited();
+  }
+
+  /**
+   * After a kill or a crash, gives back what the CLI took but never wrote down.
+   * @param {string | null} resumed the CLI's session when the process started
+   */
+  async #recoverUnsaved(resumed) {
+    const current = this.#writer.getSessionId();
+    const rows = current ? await savedRows(current) : [];
+    if (!rows) return;
+    // The CLI refuses to resume a session that it never saved.
+    if (rows.length === 0 && current !== resumed) this.#upstream.sessionsDb.detachProviderSession(this.#sessionId);
+    for (const [message, uuid] of this.#delivered) {
+      if (rows.some((row) => row.includes(uuid))) continue;
+      this.#giveBack(message, "Not saved: Claude Code ended before it recorded the message");
+    }
+  }
+
+  /** @param {Message[]} messages @param {boolean} midTurn */
+  #deliver(messages, midTurn) {
+    messages.find(({ watcher }) => watcher)?.watcher?.taken(this, messages, midTurn);
+    for (const message of messages) {
+      message.frame = undefined; // It can hold megabytes of images.
+      // Messages that start a turn together become one row, and a command may leave none.
+      if (!message.text.startsWith("/")) this.#delivered.set(message, messages[messages.length - 1].id);
+    }
   }
 
   /** @param {Message} message */
@@ -246,4 +276,23 @@ export class Conversation {
     if (tasks.length > 0) this.stand(WORK, workRow(tasks, wait));
     else this.withdraw(WORK);
   }
+}
+
+/**
+ * Effects run from timers and promises, where an exception would end the server.
+ * @template {Record<string, (...args: any[]) => any>} T
+ * @param {T} effects
+ */
+function logFaults(effects) {
+  const guarded = Object.entries(effects).map(([name, effect]) => [
+    name,
+    (/** @type {unknown[]} */ ...args) => {
+      try {
+        return effect(...args);
+      } catch (error) {
+        console.error(`[kit] turns: ${name} failed:`, error);
+      }
+    },
+  ]);
+  return /** @type {T} */ (Object.fromEntries(guarded));
 }

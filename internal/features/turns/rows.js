@@ -33,7 +33,7 @@ export function waitEndedRow(outcome, waitedMs, tasks) {
 
 /** @param {string} text @param {string} reason */
 export function returnedRow(text, reason) {
-  return kitRow(`Not sent: ${reason}.\n\n${text}`, { type: "returned", reason, text });
+  return kitRow(`${reason}.\n\n${text}`, { type: "returned", reason, text });
 }
 
 /** @param {string} content @param {object} kit */

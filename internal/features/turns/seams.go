@@ -13,7 +13,7 @@ var Feature = bundle.Feature{
 	ID:    "turns",
 	Group: "chat",
 	Needs: []string{"rows"},
-	Seams: []bundle.Seam{runtime, socket, registry, sessions, shared.OnFrame("onFrame"), composer},
+	Seams: []bundle.Seam{runtime, socket, registry, writer, sessions, removal, shared.OnFrame("onFrame"), composer},
 }
 
 var runtime = bundle.Seam{
@@ -44,6 +44,20 @@ var socket = bundle.Seam{File: shared.ChatSocket, Wraps: []bundle.Wrap{
 var registry = bundle.Seam{File: shared.RunRegistry, Edits: []anchor.Edit{
 	{Match: `import { sessionsDb } from`},
 	{Match: `export const chatRunRegistry = {«…»};`, After: ` «kit».connect({ chatRunRegistry, sessionsDb });`},
+}}
+
+// A run's listeners pass on to the next run, so the writer has to hold a set of them.
+var writer = bundle.Seam{File: shared.Modules + "websocket/services/chat-session-writer.service.js", Edits: []anchor.Edit{
+	{Match: `connections = new Set();`},
+	{Match: `sendComplete(«_») {`},
+}}
+
+var removal = bundle.Seam{File: shared.Modules + "providers/services/sessions.service.js", Edits: []anchor.Edit{
+	{Match: `async deleteOrArchiveSessionById(`},
+	{
+		Match: `export const sessionsService = {«…»};`,
+		After: ` sessionsService.deleteOrArchiveSessionById = «kit».around("remove", sessionsService.deleteOrArchiveSessionById);`,
+	},
 }}
 
 var sessions = bundle.Seam{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{

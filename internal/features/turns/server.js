@@ -107,6 +107,15 @@ export function abort(next, sessionId) {
 }
 
 /**
+ * Wraps the deleting and archiving of a session, after which nothing would show its wait or offer to stop it.
+ * @param {Next} next @param {string} sessionId @param {{force?: boolean}} [options]
+ */
+export async function remove(next, sessionId, options) {
+  if (options?.force || !upstream.chatRunRegistry.isProcessing(sessionId)) await conversations.get(sessionId)?.stop();
+  return next(sessionId, options);
+}
+
+/**
  * Wraps the handler of chat.subscribe.
  * @param {Next} next @param {any} socket @param {any} data @param {unknown} dependencies
  */

@@ -1,0 +1,44 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { ClaudeProcess } from "./claude-process.js";
+
+/** Plays frames to a process that has been pushed the message "a", and lists what it reports. */
+async function play(...frames) {
+  const events = [];
+  const record = (_, name) => (value) => events.push(value === undefined ? name : `${name} ${JSON.stringify(value)}`);
+  const claude = new ClaudeProcess(new Proxy({}, { get: record }), (text, shown) => events.push(`${text} ${shown}`));
+  const query = () => ({
+    initializationResult: () => new Promise(() => {}),
+    async *[Symbol.asyncIterator]() {
+      for (const frame of frames) {
+        if (frame instanceof Error) throw frame;
+        yield frame;
+      }
+    },
+  });
+  const started = claude.start(query, { allowedTools: [], disallowedTools: [] });
+  claude.push({ uuid: "a" }, "hello");
+  for await (const frame of started) events.push(`drawn ${frame.type}`);
+  return events;
+}
+
+const init = { type: "system", subtype: "init" };
+
+test("a CLI that acknowledges nothing has taken the message when its turn starts", async () => {
+  assert.deepEqual(await play(init, { type: "result" }), [
+    'taken "a"',
+    "turnStarted",
+    "drawn system",
+    "drawn result",
+    'turnEnded {"failed":false,"moreFollows":false}',
+  ]);
+});
+
+test("a failed result is reported once, without the exit that follows it", async () => {
+  const events = await play(init, { type: "result", is_error: true, errors: ["out of turns"] }, new Error("exit 1"));
+  assert.deepEqual(events.slice(-2), ["out of turns false", 'turnEnded {"failed":true,"moreFollows":false}']);
+});
+
+test("any other exit reaches upstream's loop", async () => {
+  await assert.rejects(play(init, new Error("exit 137")), /exit 137/);
+});
