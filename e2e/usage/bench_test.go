@@ -26,7 +26,7 @@ func BenchmarkUsage(b *testing.B) {
 	for _, megabytes := range sizes {
 		b.Run(fmt.Sprint(megabytes, "MB"), func(b *testing.B) {
 			home, seed := newHome(b), rand.IntN(1e6)
-			truth := generate(b, home.Path(".claude"), megabytes, seed)
+			truth := harness.Corpus(b, home.Path(".claude"), megabytes, seed)
 			wantFigures(b, fmt.Sprint("seed ", seed), report(b, home).Get("totals"), truth.Get("total"))
 			besideCcusage(b, home)
 		})
@@ -43,7 +43,7 @@ func BenchmarkUsage(b *testing.B) {
 }
 
 func besideCcusage(b *testing.B, home *harness.Home) {
-	peer := ccusage(b)
+	peer := harness.CCUsage(b)
 	syscall.Sync() // or the ledger's own syncs would wait for the corpus to reach the disk
 	transcripts, err := filepath.Glob(home.Path(".claude/projects/*/*.jsonl"))
 	must(b, err)

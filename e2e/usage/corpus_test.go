@@ -122,8 +122,8 @@ func TestExportAndImport(t *testing.T) {
 }
 
 func TestJSONIsThatOfCcusage(t *testing.T) {
-	home, peer := newHome(t), ccusage(t)
-	generate(t, home.Path(".claude"), 8, 3, "--plain")
+	home, peer := newHome(t), harness.CCUsage(t)
+	harness.Corpus(t, home.Path(".claude"), 8, 3, "--plain")
 	// ccusage dates a reply in an old transcript by its last row, seconds after the first.
 	files, _ := transcript.Find(home.Path(".claude/projects"))
 	for _, file := range files {

@@ -2,19 +2,13 @@
 package usage
 
 import (
-	"fmt"
 	"math"
-	"os"
-	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
-	"github.com/cloudcli-kit/cloudcli-kit/e2e/pinned"
 )
 
 const (
@@ -38,19 +32,6 @@ func newHome(t testing.TB) *harness.Home {
 	return home
 }
 
-// generate writes a corpus that ends now, and returns its true totals.
-func generate(t testing.TB, dir string, megabytes, seed int, flags ...string) gjson.Result {
-	t.Helper()
-	args := append([]string{"testdata/gen-corpus", dir, fmt.Sprint("--mb=", megabytes), fmt.Sprint("--seed=", seed),
-		"--end=" + time.Now().UTC().Format("2006-01-02T15:04")}, flags...)
-	if out, err := exec.Command(harness.Need(t, "python3"), args...).CombinedOutput(); err != nil {
-		t.Fatalf("gen-corpus: %v\n%s", err, out)
-	}
-	truth, err := os.ReadFile(filepath.Join(dir, "truth.json"))
-	must(t, err)
-	return gjson.ParseBytes(truth)
-}
-
 // A corpus is shared by tests that only read it.
 type corpus struct {
 	dir   string
@@ -59,7 +40,7 @@ type corpus struct {
 
 var sharedCorpus = harness.Shared(func(t testing.TB) corpus {
 	dir := harness.NewHome(t).Path("corpus")
-	return corpus{dir, generate(t, dir, 60, 4)}
+	return corpus{dir, harness.Corpus(t, dir, 60, 4)}
 })
 
 func homeWithCorpus(t testing.TB) (*harness.Home, gjson.Result) {
@@ -91,15 +72,4 @@ func wantText(t testing.TB, text string, parts ...string) {
 			t.Errorf("no %q in:\n%s", part, text)
 		}
 	}
-}
-
-// ccusage is its native binary, without the Node launcher's start-up time.
-func ccusage(t testing.TB) string {
-	t.Helper()
-	found, _ := filepath.Glob(filepath.Join(harness.Tool(t, pinned.CCUsage), "lib/node_modules/ccusage/node_modules/@ccusage/*/bin/ccusage"))
-	if len(found) == 0 {
-		t.Fatal("ccusage has no native binary for this platform")
-	}
-	must(t, os.Chmod(found[0], 0o755)) // as its launcher does
-	return found[0]
 }

@@ -22,7 +22,7 @@ const dash = "–"
 func textCell(text string) cell { return cell{text: text, value: text} }
 
 func countCell(n int64) cell {
-	return cell{text: grouped(n), short: humanize.Tokens(n), value: strconv.FormatInt(n, 10), number: true}
+	return cell{text: humanize.Count(n), short: humanize.Tokens(n), value: strconv.FormatInt(n, 10), number: true}
 }
 
 func numberCell(text string, value float64) cell {
@@ -57,12 +57,4 @@ func idCell(id string) cell {
 		c.short = string(letters[len(letters)-8:])
 	}
 	return c
-}
-
-func grouped(n int64) string {
-	digits := strconv.FormatInt(n, 10)
-	for i := len(digits) - 3; i > 0 && digits[i-1] != '-'; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
-	return digits
 }

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 )
 
@@ -69,7 +70,7 @@ func plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}
-	return fmt.Sprintf("%s %ss", grouped(int64(n)), noun)
+	return fmt.Sprintf("%s %ss", humanize.Count(int64(n)), noun)
 }
 
 // WithoutCost is the report with no amount of money in it.

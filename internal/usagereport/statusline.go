@@ -163,7 +163,7 @@ func (s Status) context(session usage.Session) ui.Line {
 	if tokens <= 0 {
 		return plain("🧠 " + dash)
 	}
-	line := plain("🧠 " + grouped(tokens))
+	line := plain("🧠 " + humanize.Count(tokens))
 	percent := s.window.Get("used_percentage").Num
 	if s.window.Get("used_percentage").Type != gjson.Number {
 		known, _ := s.Prices.Window(s.modelID)
