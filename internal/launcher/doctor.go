@@ -9,6 +9,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/shellquote"
 )
 
 // Doctor checks what a start needs, and writes nothing.
@@ -48,7 +49,7 @@ func (l Launcher) checkPatches(pkg *bundle.Package) part.Check {
 		missing = append(missing, status.ID)
 	}
 	if len(missing) > 0 {
-		install := fmt.Sprintf("npm install -g --prefix %s %s@%s", shellQuote(l.Settings.Prefix()), bundle.NPMName, TestedVersion)
+		install := fmt.Sprintf("npm install -g --prefix %s %s@%s", shellquote.Join(l.Settings.Prefix()), bundle.NPMName, TestedVersion)
 		return part.Check{Name: "patches", Status: part.Warn, Detail: "missing: " + strings.Join(missing, ", "), Fix: "update the kit, or run: " + install}
 	}
 	return graded("patches", fmt.Sprintf("%d features applied", len(report.In(bundle.OK))), nil, part.OK)
@@ -57,7 +58,7 @@ func (l Launcher) checkPatches(pkg *bundle.Package) part.Check {
 func (l Launcher) checkServer() part.Check {
 	dir := stateDir(l.Settings)
 	if info, err := os.Stat(dir); err == nil && info.Mode().Perm()&0o077 != 0 {
-		return part.Check{Name: "server", Status: part.Warn, Detail: "other accounts can read its login database", Fix: "run: chmod 700 " + shellQuote(dir)}
+		return part.Check{Name: "server", Status: part.Warn, Detail: "other accounts can read its login database", Fix: "run: chmod 700 " + shellquote.Join(dir)}
 	}
 	if running, ok := runningServer(l.Settings); ok {
 		return graded("server", fmt.Sprintf("%s (process %d)", running.url, running.pid), nil, part.OK)

@@ -11,6 +11,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/shellquote"
 )
 
 const (
@@ -63,7 +64,5 @@ func BrokenModules(pkg *bundle.Package, broken []bundle.BrokenModule) error {
 		fmt.Fprintf(&msg, "%s does not work under this Node: %s\n", module.Name, module.Reason)
 		names = append(names, module.Name)
 	}
-	return fmt.Errorf("%shint: run: cd %s && npm rebuild %s", &msg, shellQuote(pkg.Dir), strings.Join(names, " "))
+	return fmt.Errorf("%shint: run: cd %s && npm rebuild %s", &msg, shellquote.Join(pkg.Dir), strings.Join(names, " "))
 }
-
-func shellQuote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
