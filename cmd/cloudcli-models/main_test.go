@@ -24,6 +24,7 @@ func TestScripts(t *testing.T) {
 			files.ServeHTTP(w, r)
 		}))
 		env.Defer(server.Close)
+		env.Setenv("GORACE", "atexit_sleep_ms=0") // or each command sleeps a second as it exits
 		env.Setenv("SERVER", server.URL)
 		env.Setenv("HOME", env.WorkDir)
 		env.Setenv("CLAUDE_CLI_PATH", env.WorkDir+"/claude")
