@@ -94,13 +94,17 @@ type rule struct {
 	maxLines, maxWords           int
 }
 
-var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\ufeff", "")
+// plainSpacing undoes what editors and clipboards do to line ends and spaces.
+var plainSpacing = strings.NewReplacer(
+	"\r\n", "\n", "\r", "\n", "\v", "\n", "\f", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n",
+	"\u00a0", " ", "\ufeff", "",
+)
 
 // apply returns text without its blank lines and padding, and what is wrong with it.
 func (r rule) apply(text string) (string, []Problem) {
 	var lines []string
 	var problems []Problem
-	for i, line := range strings.Split(lineBreaks.Replace(text), "\n") {
+	for i, line := range strings.Split(plainSpacing.Replace(text), "\n") {
 		if line = strings.TrimSpace(line); line == "" {
 			continue
 		}

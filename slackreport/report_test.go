@@ -15,6 +15,7 @@ func TestAReportAtEveryLimitPassesUncut(t *testing.T) {
 	for name, save := range map[string]func(string) string{
 		"clean":   func(text string) string { return text },
 		"windows": func(text string) string { return "\ufeff" + strings.ReplaceAll(text+"\n", "\n", "\r\n") },
+		"pasted":  func(text string) string { return strings.ReplaceAll(text, " ", "\u00a0") },
 		"padded":  func(text string) string { return "\n" + strings.ReplaceAll(text+"\n", "\n", " \t\n\n ") },
 	} {
 		got, err := Report{Title: save(want.Title), Message: save(want.Message), Summary: save(want.Summary)}.Payload()

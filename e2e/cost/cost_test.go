@@ -1,4 +1,4 @@
-// Package cost_test runs the Cost tab and the chip in a real CloudCLI, against a stand-in proxy.
+// Package cost_test runs the Cost tab, the chip and the Slack skill in the real programs, against stand-in services.
 package cost_test
 
 import (
@@ -15,7 +15,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/costtab"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/litellmtest"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -45,9 +44,7 @@ var shared = harness.Shared(func(t testing.TB) app {
 	proxy.MoveTo(time.Now())
 	home, api := harness.NewCloudCLIHome(t)
 	home.Install(t, "cloudcli-cost")
-	for _, file := range costtab.Files(settings.FromEnviron(home.Environ()), "") {
-		home.Write(t, strings.TrimPrefix(file.Path, home.Dir+"/"), string(file.Data))
-	}
+	install(t, home, costtab.Files)
 	home.Write(t, ".config/cloudcli/options", fmt.Sprintf("LITELLM_BASE_URL=%s\nLITELLM_TOKEN=%s\n", proxy.URL, litellmtest.MemberToken))
 
 	// The proxy answers only once the server is up, which shows that the start does not wait for it.

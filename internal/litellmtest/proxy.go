@@ -42,7 +42,7 @@ type Proxy struct {
 	// Team, User and Deleted are the replies of /team/info, /user/info and
 	// /key/list?status=deleted. Team's keys are all the live keys there are.
 	Team, User, Deleted string
-	// Delay passes before each reply.
+	// Delay is the least time that a reply takes.
 	Delay time.Duration
 
 	mu        sync.Mutex
@@ -148,12 +148,13 @@ func (p *Proxy) serve(w http.ResponseWriter, r *http.Request) {
 	p.requests = append(p.requests, r.RequestURI)
 	intercept := p.intercept
 	p.mu.Unlock()
-	time.Sleep(p.Delay)
+	due := time.Now().Add(p.Delay)
 	w.Header().Set("Content-Type", "application/json")
 	if intercept != nil && intercept(w, r) {
 		return
 	}
 	reply := p.answer(r)
+	time.Sleep(time.Until(due))
 	w.WriteHeader(reply.status)
 	io.WriteString(w, reply.body)
 }

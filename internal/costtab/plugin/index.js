@@ -128,6 +128,7 @@ function followTheme(frame, theme) {
   const root = frame.contentDocument?.documentElement;
   if (!root) return;
   root.dataset.theme = theme;
+  root.classList.add("framed");
   const app = getComputedStyle(document.body);
   root.style.setProperty("--app-font", app.fontFamily);
   for (const name of appColours) {

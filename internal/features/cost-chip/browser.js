@@ -40,7 +40,9 @@ document.addEventListener("visibilitychange", () => timer && !document.hidden &&
 
 /** @param {string} file */
 function fetchAsset(file) {
-  return fetchSignedIn(`/api/plugins/cost/assets/${file}`);
+  // A request that hangs would leave the last figure standing for good.
+  const timeout = new Promise((_, reject) => setTimeout(reject, 20_000));
+  return Promise.race([fetchSignedIn(`/api/plugins/cost/assets/${file}`), timeout]);
 }
 
 /** @param {HTMLElement} place */
