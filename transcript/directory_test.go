@@ -1,12 +1,15 @@
 package transcript_test
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
+	"unicode/utf8"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
@@ -96,4 +99,23 @@ func ExampleEncodesTo() {
 	folder := transcript.Folder("/home/me/.claude/projects/-srv-acme-wt-1/session.jsonl")
 	fmt.Println(transcript.EncodesTo("/Users/me/acme", folder), transcript.EncodesTo("/srv/acme.wt-1", folder))
 	// Output: false true
+}
+
+func FuzzDirectory(f *testing.F) {
+	f.Add("/srv/acme.wt-1", `{"cwd":"/Users/me/acme"}`)
+	f.Add(strings.Repeat("/café😀", 40), `{"cwd":`)
+	f.Fuzz(func(t *testing.T, cwd, earlier string) {
+		if cwd == "" || !utf8.ValidString(cwd) {
+			return
+		}
+		folder := transcript.FolderName(cwd)
+		path := filepath.Join(t.TempDir(), folder, "session.jsonl")
+		row, _ := json.Marshal(map[string]string{"cwd": cwd})
+		if err := errors.Join(os.Mkdir(filepath.Dir(path), 0o700), os.WriteFile(path, append([]byte(earlier+"\n"), row...), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		if got, err := transcript.Directory(path); err != nil || !transcript.EncodesTo(got, folder) {
+			t.Errorf("Directory = %q, %v; want one that encodes to %q", got, err, folder)
+		}
+	})
 }

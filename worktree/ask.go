@@ -94,9 +94,11 @@ func gitDir(dir string) string {
 	return target
 }
 
+var userID = os.Geteuid()
+
 func ours(path string) bool {
 	var stat syscall.Stat_t
-	return syscall.Lstat(path, &stat) == nil && int(stat.Uid) == os.Geteuid()
+	return syscall.Lstat(path, &stat) == nil && int(stat.Uid) == userID
 }
 
 func inParallel[In, Out any](inputs []In, do func(In) Out) []Out {

@@ -179,13 +179,12 @@ func TestDistrustedRepository(t *testing.T) {
 }
 
 func TestDistrustedCheckoutOfATrustedRepository(t *testing.T) {
-	if os.Geteuid() != 0 {
-		t.Skip("only root can give a folder away")
-	}
 	dir := gittest.Dir(t)
-	theirs := gittest.Add(t, gittest.Init(t, dir+"/acme"), dir+"/theirs", "theirs")
-	must(t, os.Chown(theirs, 12345, 12345))
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	gittest.Add(t, gittest.Init(t, dir+"/acme"), dir+"/theirs", "theirs")
+	gittest.Run(t, dir, "config", "--file", "gitconfig", "safe.directory", dir+"/acme")
+	worktree.OwnNothing(t)
+	t.Setenv("GIT_TEST_ASSUME_DIFFERENT_OWNER", "1")
+	t.Setenv("GIT_CONFIG_GLOBAL", dir+"/gitconfig")
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
 	expect(t, dir, []string{"acme", "theirs"}, "acme: acme@main, theirs@theirs", "ungrouped: theirs")
 }
