@@ -65,9 +65,9 @@ export async function locate(reference, root, listTree) {
  * The real path of a file that may be read. Throws a Refusal for any other.
  * @param {string} file an absolute path
  * @param {string} root the project's folder
- * @param {{anySize: boolean}} options
+ * @param {{isStreamed: boolean}} options
  */
-export async function checkReadable(file, root, { anySize }) {
+export async function checkReadable(file, root, { isStreamed }) {
   try {
     const [real, realRoot] = await Promise.all([fs.realpath(file), fs.realpath(root).catch(() => root)]);
     // A project may itself live in such a folder, as in /dev/shm.
@@ -77,7 +77,7 @@ export async function checkReadable(file, root, { anySize }) {
     const stats = await fs.stat(real);
     if (stats.isDirectory()) throw new Refusal(400, "This is a folder, not a file.");
     if (!stats.isFile()) throw new Refusal(403, "This is not a regular file.");
-    if (stats.size > LARGEST_TEXT && !anySize)
+    if (stats.size > LARGEST_TEXT && !isStreamed && !isInside(realRoot, real))
       throw new Refusal(413, "This file is over 16 MB, too large to open as text.");
     await fs.access(real, fs.constants.R_OK);
     return real;

@@ -46,7 +46,7 @@ test("a real path belongs to a project registered through a symlink", async () =
   assert.equal(await locate(`${root}/README.md`, `${dir}/link`, tree), `${dir}/link/README.md`);
 });
 
-const sizeOf = async (name, anySize = false) => fs.statSync(await checkReadable(name, root, { anySize })).size;
+const sizeOf = async (name, isStreamed = false) => fs.statSync(await checkReadable(name, root, { isStreamed })).size;
 
 test("what is refused, and why", async () => {
   fs.symlinkSync("/dev/null", `${root}/innocent.txt`);
@@ -64,7 +64,7 @@ test("what is refused, and why", async () => {
 });
 
 test("/proc is refused even from a project at /", { skip: process.platform !== "linux" }, async () => {
-  await assert.rejects(checkReadable("/proc/version", "/", { anySize: false }), { status: 403 });
+  await assert.rejects(checkReadable("/proc/version", "/", { isStreamed: false }), { status: 403 });
 });
 
 test("the size limit", async () => {
@@ -75,4 +75,9 @@ test("the size limit", async () => {
   fs.truncateSync(`${dir}/big`, limit + 1);
   await assert.rejects(sizeOf(`${dir}/big`), { status: 413 });
   assert.equal(await sizeOf(`${dir}/big`, true), limit + 1);
+
+  fs.symlinkSync(`${dir}/big`, `${root}/linked.log`);
+  await assert.rejects(sizeOf(`${root}/linked.log`), { status: 413 });
+  fs.renameSync(`${dir}/big`, `${root}/big`);
+  assert.equal(await sizeOf(`${root}/big`), limit + 1);
 });

@@ -18,12 +18,16 @@ const NOT_FILES = setOf(`
   three.js vue.js console.log math.log np.log req.json request.json res.json response.json`);
 
 const POSITION = /(?::(\d{1,9})(?::(\d{1,9}))?(?:-(\d{1,9}))?|#L(\d{1,9})(?:-L?(\d{1,9}))?)$/;
-const PATH_CHARACTERS = /^(?![-@]|\/\/)[\p{L}\p{M}\p{N}_.+@~/[\]() -]+$/u;
+const PATH_CHARACTERS = /^(?![-@]|\/\/)[\p{L}\p{M}\p{N}_.+@~/[\]() =$%&-]+$/u;
+// These belong to a name only below a folder: out/date=2026/a.csv and routes/$id.tsx, but not $HOME/a or PATH=/bin.
+const SHELL_SIGN_FIRST = /^[^/]*[=$%&]/;
+// A time, an image's tag or a login's port, which would pass for a line.
+const NOT_A_LINE = /^[^/.]*(?:\d$|@)/;
 const ROOTED = /^(?:~|\.\.?)?\//;
 const HOST = /^(?:localhost|[\w.-]+\.(?:ai|app|com|dev|edu|gov|internal|io|local|net|org))(?:\/|$)/i;
 const MIME_TYPE = /^(?:application|audio|font|image|message|model|multipart|text|video)\/[^/]+$/;
-// Round brackets end a word, except around a whole folder name, as in app/(shop)/page.tsx.
-const WORD = /(?:\/\([\w.-]+\)|[^\s"'`(),;|=“”‘’«»…—–→，。、（）：])+/gu;
+// Round brackets and "=" end a word, except in a folder's name, as in app/(shop)/page.tsx and out/day=1/a.csv.
+const WORD = /(?:\/\([\w.-]+\)|\/\w+=(?=[\w-])|[^\s"'`(),;|=“”‘’«»…—–→，。、（）：])+/gu;
 
 /**
  * Splits off a ":line", ":line:column", ":line-line" or "#Lline" suffix.
@@ -63,7 +67,7 @@ function isProsePath(word) {
   if (!/[./:]/.test(word)) return false;
   const { path, position } = splitPosition(word);
   if (!couldBePath(path)) return false;
-  if (position || ROOTED.test(path)) return true;
+  if (ROOTED.test(path) || (position && !NOT_A_LINE.test(path))) return true;
   return path.includes("/") ? extension(path) !== "" : isKnownFile(path);
 }
 
@@ -83,10 +87,13 @@ export function isCodePath(code) {
 function couldBePath(path) {
   const isSlashCommand = /^\/[^/.]*$/.test(path);
   const isMimeType = MIME_TYPE.test(path) && !EXTENSIONS.has(extension(path));
-  const isProduct = NOT_FILES.has(path.split("/", 1)[0].toLowerCase());
+  const [first, second = ""] = path.toLowerCase().split("/", 2);
+  // React/Next.js is a pair of products, where src/next.js is a file.
+  const isProduct = NOT_FILES.has(first) || (NOT_FILES.has(second) && /^[A-Z]\w*\/[A-Z]/.test(path));
   return (
     PATH_CHARACTERS.test(path) &&
     /\p{L}/u.test(path) &&
+    !SHELL_SIGN_FIRST.test(path) &&
     !HOST.test(path) &&
     !isSlashCommand &&
     !isMimeType &&

@@ -10,13 +10,15 @@ const words = (text) => text.trim().split(/\s+/);
 const pathsAnywhere = words(`
   /etc/nginx/nginx.conf /api/file-tree/projects /notes.txt ~/notes ./run ../lib/a.rb src/main.rs .github/ci.unusual
   README.md main.go:12 main.go:12:5 src/a.ts:3-9 src/a.ts#L3 Makefile:12 odd.ext:4 .gitignore .eslintrc.json
-  docs/café.md 資料/設計.md app/(shop)/[id]/page.tsx node_modules/@scope/pkg/index.js text/wrap.go src/node.js`);
+  docs/café.md 資料/設計.md app/(shop)/[id]/page.tsx node_modules/@scope/pkg/index.js text/wrap.go src/node.js
+  /data/day=2026-01-02/part.csv app/routes/$id.tsx /tmp/a%20b.txt docs/Q&A.md`);
 
 const pathsNowhere = words(`
   24/7 0/0 271/487/283/425 12/29 -c/--commit Math.min Service.Run chat.send 2.1.235 api.anthropic Node.js Next.js
   Node.js/Deno.js console.log res.json fetch.json() application/json text/html image/svg+xml application/vnd.ms-excel
   https://example.com/a.js example.com/a/b.html //cdn/a.js localhost:3000 127.0.0.1:8080 example.com:443 12:30
-  me@example.md @scope/pkg /compact / e.g. .ts *.ts src/*.ts $HOME/a.txt <root>/a.ts {a,b}/c.ts </div> 1.5/2.5`);
+  me@example.md @scope/pkg /compact / e.g. .ts *.ts src/*.ts $HOME/a.txt <root>/a.ts {a,b}/c.ts </div> 1.5/2.5
+  2026-01-02T10:30:00 model-v1:0 me@host:22 React/Next.js a&&b/c.sh 50%/a.md`);
 
 test("paths in prose and in backticks", () => {
   for (const path of pathsAnywhere) {
@@ -56,6 +58,11 @@ test("backticks take spaces in a full path, but not a command line", () => {
 
 test("in backticks a name and a number is not a line", () => {
   assert.ok(!isCodePath("tokens:2"));
+});
+
+test("an assignment's value is a path, and its name is not", () => {
+  assert.deepEqual(found("OUT=/tmp/a.log --in=src/a.go /usr/bin=/bin/x"), words("/tmp/a.log src/a.go /usr/bin /bin/x"));
+  assert.ok(!isCodePath("OUT=/tmp/a.log"));
 });
 
 test("punctuation stays outside", () => {

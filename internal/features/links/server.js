@@ -36,7 +36,7 @@ export function fileService(next, dependencies) {
     try {
       if (isOutside && !path.isAbsolute(named))
         throw new Refusal(403, "Give the full path of a file outside the project.");
-      return { file, isOutside, real: await checkReadable(file, root, { anySize: isStreamed || !isOutside }) };
+      return { file, isOutside, real: await checkReadable(file, root, { isStreamed }) };
     } catch (error) {
       throw error instanceof Refusal ? new AppError(error.message, { statusCode: error.status }) : error;
     }
