@@ -2,6 +2,7 @@
 package sessioncwd
 
 import (
+	"github.com/cloudcli-kit/cloudcli-kit/anchor"
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/shared"
 )
@@ -10,8 +11,13 @@ import (
 var Feature = bundle.Feature{
 	ID:    "session-cwd",
 	Group: "projects",
-	Seams: []bundle.Seam{{
-		File:  shared.Modules + "providers/list/claude/claude-session-synchronizer.provider.js",
-		Wraps: []bundle.Wrap{{Function: "ClaudeSessionSynchronizer.processSessionFile", Hook: "fileSession"}},
-	}},
+	Seams: []bundle.Seam{
+		{File: shared.Modules + "providers/list/claude/claude-session-synchronizer.provider.js", Wraps: []bundle.Wrap{
+			{Function: "ClaudeSessionSynchronizer.processSessionFile", Hook: "fileSession"},
+			{Function: "ClaudeSessionSynchronizer.synchronize", Hook: "scan", Uses: []string{"sessionsDb"}},
+		}},
+		{File: shared.Modules + "database/repositories/projects.db.js", Edits: []anchor.Edit{
+			{Match: `export const projectsDb = {«…»};⟦⟧`, After: `«kit».connect(projectsDb);`},
+		}},
+	},
 }
