@@ -17,6 +17,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
 )
 
 const (
@@ -32,7 +33,7 @@ func fileURL(row gjson.Result, path string) string {
 
 func TestClickablePaths(t *testing.T) {
 	a := shared(t)
-	root := a.Home.Path("links")
+	root := gittest.Init(t, a.Home.Path("links"))
 	var lines strings.Builder
 	for n := 1; n <= 900; n++ {
 		fmt.Fprintf(&lines, "line %d;\n", n)
@@ -93,6 +94,13 @@ func TestClickablePaths(t *testing.T) {
 	page.WaitFor(saveButton)
 	equal(t, "the file after Ctrl+S on its error", a.Home.Read(t, root+"/fresh.txt"), "made a moment ago")
 	equal(t, "errors", kitErrors(page), nil)
+
+	t.Run("no picker for one checkout", func(t *testing.T) {
+		page.ClickText("button", "Projects")
+		page.ClickText("button", "New Session")
+		page.WaitText("p", "Ready to use Claude")
+		equal(t, "pickers", page.Texts(picker), nil)
+	})
 
 	t.Run("on a phone", func(t *testing.T) {
 		page := a.Open(t, harness.PhoneDark, "/session/"+id)

@@ -37,6 +37,29 @@ func openProjects(t *testing.T, a app, view harness.View, path string) *harness.
 
 func TestPickedCheckout(t *testing.T) {
 	a := shared(t)
+	id := workInPickedCheckout(t, a)
+
+	t.Run("by touch", func(t *testing.T) {
+		page := openProjects(t, a, harness.PhoneDark, "/session/"+id)
+		page.WaitText(badge, ".signing é")
+		page.Screenshot("worktrees-phone-rows")
+		page.ClickText("button", "New Session")
+		page.Click(picker)
+		page.WaitFor(options)
+		page.Screenshot("worktrees-phone-picker")
+		page.ClickText(options, ".wt-2")
+		page.WaitText(picker, "detached")
+	})
+}
+
+func TestPickedCheckoutInTheReleaseBefore(t *testing.T) {
+	a := newApp(t)
+	a.Home.AddCloudCLIVersion(t, "1.37.2")
+	workInPickedCheckout(t, a.launch(t))
+}
+
+// workInPickedCheckout returns the id of a session in the main checkout.
+func workInPickedCheckout(t *testing.T, a app) string {
 	root := gittest.Init(t, a.Home.Path("acme-server"))
 	picked := gittest.Add(t, root, root+".signing é", "feat/faster-signing")
 	gittest.Add(t, root, root+".wt-2", "")
@@ -102,18 +125,7 @@ func TestPickedCheckout(t *testing.T) {
 	equal(t, "the second turn's folder", ranIn("second-turn"), picked)
 	equal(t, "rows", a.rowsLike(t, root), []string{root})
 	equal(t, "errors", kitErrors(page), nil)
-
-	t.Run("by touch", func(t *testing.T) {
-		page := openProjects(t, a, harness.PhoneDark, "/session/"+id)
-		page.WaitText(badge, ".signing é")
-		page.Screenshot("worktrees-phone-rows")
-		page.ClickText("button", "New Session")
-		page.Click(picker)
-		page.WaitFor(options)
-		page.Screenshot("worktrees-phone-picker")
-		page.ClickText(options, ".wt-2")
-		page.WaitText(picker, "detached")
-	})
+	return id
 }
 
 func TestWorktreeOpenedFromSourceControl(t *testing.T) {
@@ -130,23 +142,22 @@ func TestWorktreeOpenedFromSourceControl(t *testing.T) {
 	page.ClickText("[role=tab]", "Files")
 	page.WaitText("span", "only-here.txt")
 
+	page.Eval(`(() => {
+		const { send } = WebSocket.prototype;
+		WebSocket.prototype.send = function (frame) {
+			if (this.url.includes("/shell")) this.addEventListener("message", ({ data }) => (window.shell += data));
+			return send.call(this, frame);
+		};
+	})()`)
+	page.ClickText("[role=tab]", "Shell")
+	page.Wait(fmt.Sprintf(`window.shell?.includes(%q)`, "in: "+root+".side"))
+
 	page.ClickText("[role=tab]", "Chat")
 	page.WaitText(picker, ".side")
 	page.Send("hello")
 	page.WaitText(sessionLinks+" "+badge, ".side")
 	equal(t, "rows", a.rowsLike(t, root), []string{root})
 	equal(t, "errors", kitErrors(page), nil)
-}
-
-func TestNoPickerForOneCheckout(t *testing.T) {
-	a := shared(t)
-	root := gittest.Init(t, a.Home.Path("single"))
-	id := a.write(t, session{dir: root, title: "alone"})
-	a.row(t, root, 1)
-	page := openProjects(t, a, harness.Desktop, "/session/"+id)
-	page.ClickText("button", "New Session")
-	page.WaitText("p", "Ready to use Claude")
-	equal(t, "pickers", page.Texts(picker), nil)
 }
 
 func TestRemovingARowTouchesWhatItListed(t *testing.T) {

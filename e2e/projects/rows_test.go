@@ -110,20 +110,41 @@ func TestTranscriptDirectory(t *testing.T) {
 	})
 }
 
-func TestSwitchedOff(t *testing.T) {
+func TestSwitchedOffAndOnAgain(t *testing.T) {
 	a := newApp(t)
 	a.Home.Write(t, ".config/cloudcli/options", "CLOUDCLI_WORKTREES=0\nCLOUDCLI_SESSION_CWD=0\nCLOUDCLI_LINKS=0\n")
-	a = a.launch(t)
 	root := gittest.Init(t, a.Home.Path("acme"))
 	id := a.write(t, session{dir: root, title: "main", answer: "See src/main.go."})
 	a.write(t, session{dir: gittest.Add(t, root, root+".wt-1", "one"), title: "worktree"})
 	a.write(t, session{dir: root, title: "resumed", carriedFrom: "/Users/someone/acme"})
-	a.row(t, root+".wt-1", 1)
+	a.write(t, session{dir: root, title: "put away", carriedFrom: "/Users/someone/archived"})
+	a.Home.Write(t, ".codex/sessions/2026/01/02/rollout-c1.jsonl",
+		fmt.Sprintf(`{"type":"session_meta","payload":{"id":"c1","cwd":%q}}`+"\n", root+".wt-1"))
+	a = a.launch(t)
+	a.row(t, root+".wt-1", 2)
 	a.row(t, "/Users/someone/acme", 1)
+	status, _ := a.Do(t, "DELETE", "/api/projects/"+a.row(t, "/Users/someone/archived", 1).Get("projectId").Str, nil)
+	equal(t, "archiving a project", status, http.StatusOK)
 
-	status, _ := a.Do(t, "GET", fileURL(a.row(t, root, 1), a.Home.Write(t, "outside.txt", "text")), nil)
+	status, _ = a.Do(t, "GET", fileURL(a.row(t, root, 1), a.Home.Write(t, "outside.txt", "text")), nil)
 	equal(t, "a read outside the project", status, http.StatusForbidden)
 	page := a.Open(t, harness.Desktop, "/session/"+id)
 	page.WaitText(".chat-message", "src/main.go")
 	equal(t, "links", page.Texts(chatLinks), nil)
+	page.Goto("about:blank")
+
+	// The misfiled session moves although its transcript has not changed, and the archived one stays away.
+	a.Stop()
+	a.Home.Write(t, ".config/cloudcli/options", "")
+	a = a.launch(t)
+	a.row(t, "/Users/someone/acme", 0)
+	checkout := a.row(t, root, 4).Get(`sessions.#(provider=="codex").checkout`)
+	equal(t, "the badge of another provider's session", checkout.Get("badge").Str, ".wt-1")
+
+	// An editor that was open before a restart asks by its checkout's id before anything lists the projects.
+	a.Stop()
+	a = a.launch(t)
+	status, _ = a.Do(t, "PUT", fileURL(checkout, "saved.txt"), map[string]string{"filePath": "saved.txt", "content": "kept"})
+	equal(t, "a save after a restart", status, http.StatusOK)
+	equal(t, "what it wrote", a.Home.Read(t, root+".wt-1/saved.txt"), "kept")
 }

@@ -3,6 +3,9 @@
 import { createHash } from "node:crypto";
 import path from "node:path";
 
+/** How the id of a checkout begins, unless it is a row's own. */
+export const STAND_IN = "checkout-";
+
 /**
  * @typedef {{project_id: string, project_path: string, custom_project_name: string | null, isStarred: number}} Project
  * @typedef {{path: string, branch: string, detached: boolean, deleted: boolean}} GitCheckout
@@ -141,5 +144,5 @@ function rowName(lead, place, memberCount) {
  * @param {string} folder
  */
 function standInId(folder) {
-  return `checkout-${createHash("sha256").update(folder).digest("hex").slice(0, 24)}`;
+  return STAND_IN + createHash("sha256").update(folder).digest("hex").slice(0, 24);
 }

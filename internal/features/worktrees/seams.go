@@ -20,8 +20,8 @@ var Feature = bundle.Feature{
 			{Function: "getProjectsWithSessions", Hook: "listProjects", Uses: sessionReaders},
 			{Function: "getProjectSessionsPage", Hook: "listSessions", Uses: sessionReaders},
 		}},
-		{File: shared.Modules + "websocket/services/session-upsert-broadcast.service.js", Wraps: []bundle.Wrap{
-			{Function: "buildSessionUpsertedEvent", Hook: "announceSession"},
+		{File: shared.ChatSocket, Edits: []anchor.Edit{
+			{Match: `connectedClients.add(⟦«_»⟧)`, Before: `«kit».listener(`, After: `)`},
 		}},
 		{File: shared.Modules + "providers/provider.routes.js", Edits: []anchor.Edit{
 			{Match: `sessionsService.listRecentSessions(«…»)`, Before: `await «kit».recentSessions(`, After: `)`},
@@ -38,7 +38,7 @@ var Feature = bundle.Feature{
 var sessionReaders = []string{"sessionsDb", "normalizeSessionPagination", "mapSessionRowToSummary"}
 
 var browserEdits = []anchor.Edit{
-	{Match: `«React».useCallback(«_»=>{«_»({kind:"project",project:`},
+	{Match: `sessionCount:«_»(«_»).length})},[«_»]),«_»=«React».useCallback(`},
 	{
 		Match:   `⟦«api».deleteProject⟧(«_».projectId,`,
 		Replace: `«kit».around("removeRow",«api».deleteProject)`,
@@ -48,7 +48,7 @@ var browserEdits = []anchor.Edit{
 		Before: `«kit».removalNote(`, After: `,«asked».project,«React»,«api»)`,
 	},
 	{
-		Match:  `return ⟦«jsx».jsx(«_»,{selectedProject:«_»,selectedSession:«_»,activeTab:«_»,setActiveTab:«_»,ws:«…»})⟧`,
+		Match:  `⟦«jsx».jsx(«_»,{selectedProject:«_»,selectedSession:«_»,activeTab:«_»,setActiveTab:«_»,ws:«…»})⟧`,
 		Before: `«kit».mainPane(`, After: `,«React»,«api»)`,
 	},
 	{
@@ -57,9 +57,8 @@ var browserEdits = []anchor.Edit{
 		After: `«kit».picker(null,«React»),`,
 	},
 
-	// The composer's draft, when it starts and afterwards.
-	{Match: "`project:${⟦«_».projectId⟧}`", Before: `«kit».draftOwner(`, After: `)`},
-	{Match: "`project:${⟦«_»⟧}`", Before: `«kit».draftOwner(`, After: `)`},
+	// The project that the composer keeps its draft under.
+	{Match: `.useRef(«_»),«_»=⟦«_»?.projectId⟧,«_»=«_»?.id||«_»||null,`, Before: `«kit».draftOwner(`, After: `)`},
 
 	// The command palette's files, commits, branches and git actions. Its sessions stay the row's.
 	{
@@ -80,8 +79,8 @@ var browserEdits = []anchor.Edit{
 		After: `«kit».badge(null,«session»,«React»),`,
 	},
 	{
-		Near:  "recent-conversation-row",
-		Match: `children:«conversation».projectDisplayName}),⟦⟧`,
+		Match: `leading-4",children:«conversation».sessionTitle}),«jsx».jsxs("span",{className:«…»,` +
+			`children:[«jsx».jsx("span",{className:"truncate",children:«conversation».projectDisplayName}),⟦⟧`,
 		After: `«kit».badge(null,«conversation»,«React»),`,
 	},
 }

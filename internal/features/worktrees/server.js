@@ -1,12 +1,13 @@
 // Presents the projects of one repository as one. CloudCLI's database keeps a project for each folder.
 
-import { existsSync } from "node:fs";
+import { existsSync, realpathSync } from "node:fs";
 import os from "node:os";
 
 import { runKitCommand } from "../shared/command.js";
+import { rewriteUpserts } from "./broadcast.js";
 import { cached } from "./cache.js";
 import { mergedPage, readNewest } from "./pages.js";
-import { buildRows } from "./rows.js";
+import { buildRows, STAND_IN } from "./rows.js";
 
 /**
  * @typedef {import("../shared/hooks.js").Next} Next
@@ -24,6 +25,9 @@ const groupsOf = cached(
     console.error("[kit] worktrees: cloudcli-worktrees failed, so its last answer stands:", String(error).slice(-300)),
 );
 
+// Git names a repository by its real path.
+const HOME = existsSync(os.homedir()) ? realpathSync(os.homedir()) : os.homedir();
+
 /** @type {{getProjectPaths(): import("./rows.js").Project[]}} */
 let projectsDb;
 /** @type {Map<string, {row: Row, checkout: Checkout}>} by project id, as of the last refresh */
@@ -34,13 +38,26 @@ const folders = new Map();
 async function refresh() {
   const groups = await groupsOf(projectsDb.getProjectPaths().map((project) => project.project_path));
   const leads = new Set([...members.values()].map(({ row }) => row.lead.project_id));
-  const rows = buildRows(projectsDb.getProjectPaths(), groups, { home: os.homedir(), leads });
+  const rows = buildRows(projectsDb.getProjectPaths(), groups, { home: HOME, leads });
   members = new Map();
   for (const row of rows) {
     for (const { project, checkout } of row.members) members.set(project.project_id, { row, checkout });
     for (const { projectId, path } of row.checkouts)
       if (projectId !== row.lead.project_id) folders.set(projectId, path);
   }
+}
+
+/**
+ * A page that was open before a restart holds checkout ids that this server has not handed out yet.
+ * @param {any} app
+ */
+export function start(app) {
+  /** @type {(request: {url: string}, response: unknown, next: () => void) => void} */
+  const learnCheckouts = (request, _response, next) => {
+    if (folders.size > 0 || !request.url.includes(STAND_IN)) next();
+    else refresh().then(() => next(), next);
+  };
+  app.use("/api", learnCheckouts);
 }
 
 /**
@@ -95,16 +112,16 @@ export async function listSessions(next, projectId, page = {}) {
 }
 
 /**
- * @param {Next} next
- * @param {string} sessionId
+ * Releases differ in where they build the broadcast of a session, so it is changed as it leaves.
+ * @param {import("./broadcast.js").Socket} socket
  */
-export async function announceSession(next, sessionId) {
-  const event = await next(sessionId);
-  if (!event?.project) return event;
-  await refresh();
-  const member = members.get(event.project.projectId);
-  if (!member) return event;
-  return { ...event, project: summary(member.row), session: { ...event.session, checkout: member.checkout } };
+export function listener(socket) {
+  return rewriteUpserts(socket, async (event) => {
+    await refresh();
+    const member = members.get(event.project?.projectId);
+    if (!member) return event;
+    return { ...event, project: summary(member.row), session: { ...event.session, checkout: member.checkout } };
+  });
 }
 
 /** @param {{conversations: {projectId: string}[]}} page */
