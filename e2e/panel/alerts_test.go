@@ -16,6 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
 )
 
 func startPrompt(t testing.TB, home *harness.Home, session string) *harness.Process {
@@ -117,7 +118,7 @@ func TestPromptDoesNotWaitForTheLedger(t *testing.T) {
 
 func TestSwitchesAndBadInput(t *testing.T) {
 	home := newHome(t)
-	appendReply(t, home.Path(".claude/projects/-src/s.jsonl"), "/src", time.Now(), 1, 450_000)
+	transcripttest.Append(t, home.Path(".claude/projects/-src/s.jsonl"), transcripttest.Reply{Session: "s", Model: "claude-sonnet-5", Read: 450_000})
 	for key, value := range map[string]string{"CLAUDE_PANEL_COST_ALERTS": "false", "CLAUDE_PANEL_RESTART_TOKENS": "0", "CLAUDE_CODE_ENTRYPOINT": "sdk-cli"} {
 		home.Env[key] = value
 		if line := said(t, home, "s"); line != "" {

@@ -2,11 +2,8 @@
 package panel_test
 
 import (
-	"crypto/rand"
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
+	"math"
 	"strings"
 	"testing"
 	"time"
@@ -15,6 +12,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/mod"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
@@ -40,25 +38,9 @@ func newClaudeHome(t testing.TB) (*harness.Home, *mockapi.Server) {
 // spend appends to a session a reply that cost usd: Sonnet 5's output is $10 for a million tokens.
 func spend(t testing.TB, home *harness.Home, session, directory string, at time.Time, usd float64) {
 	t.Helper()
-	appendReply(t, home.Path(".claude", "projects", transcript.FolderName(directory), session+".jsonl"), directory, at, int(usd*1e5), 0)
-}
-
-func appendReply(t testing.TB, path, directory string, at time.Time, output, cacheRead int) {
-	t.Helper()
-	type object = map[string]any
-	row, _ := json.Marshal(object{
-		"type": "assistant", "timestamp": at, "cwd": directory, "sessionId": strings.TrimSuffix(filepath.Base(path), ".jsonl"),
-		"message": object{"id": "msg_" + rand.Text(), "model": "claude-sonnet-5", "usage": object{"output_tokens": output, "cache_read_input_tokens": cacheRead}},
+	transcripttest.Append(t, home.Path(".claude", "projects", transcript.FolderName(directory), session+".jsonl"), transcripttest.Reply{
+		Session: session, Directory: directory, Model: "claude-sonnet-5", After: at.Sub(transcripttest.Start), Output: int(math.Round(usd * 1e5)),
 	})
-	os.MkdirAll(filepath.Dir(path), 0o700)
-	f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	if err == nil {
-		_, err = f.Write(append(row, '\n'))
-		f.Close()
-	}
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // workWeek is seven days with a mean of $10 and a standard deviation of $1. Each is two

@@ -3,11 +3,13 @@ package panel_test
 import (
 	"os"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
 )
 
 // firstReply costs $0.21 on Sonnet 5.6, the default under a subscription.
@@ -24,7 +26,8 @@ func TestSidebar(t *testing.T) {
 	home.UseSubscription()
 	home.Env["CLAUDE_CODE_AUTO_COMPACT_WINDOW"] = "300000"
 	workWeek(t, home)
-	spend(t, home, "odd", "/src/\x1b]0;title\a\x1b[2Jname", time.Now().AddDate(0, 0, -20), 30)
+	odd := transcripttest.Reply{Session: "odd", Directory: "/src/NAME", After: time.Since(transcripttest.Start) - 20*24*time.Hour, Output: 1e6}
+	home.Write(t, ".claude/projects/odd/odd.jsonl", strings.Replace(odd.String(), "NAME", `\u001b]0;title\u0007\u001b[2Jname`, 1))
 	limits := func(reply mockapi.Reply, fiveHours, week float64) mockapi.Reply {
 		start := time.Now().Truncate(time.Hour)
 		return reply.WithLimits(mockapi.Limit{Used: fiveHours, Resets: start.Add(3 * time.Hour)}, mockapi.Limit{Used: week, Resets: start.Add(72 * time.Hour)})

@@ -3,8 +3,10 @@ package panel
 import (
 	"context"
 	"fmt"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
@@ -56,8 +58,10 @@ func (h *history) refresh(ctx context.Context, id string, now time.Time) bool {
 	for _, problem := range read.Problems {
 		h.problems = append(h.problems, problem.Error())
 	}
-	if len(read.Damaged) > 0 {
-		h.problems = append(h.problems, fmt.Sprintf("Damaged lines were skipped in %d of the transcripts: cloudcli-usage names them.", len(read.Damaged)))
+	for path, lines := range read.Damaged {
+		if id != "" && strings.Contains(path, id) { // another session's would stand here for a month
+			h.problems = append(h.problems, fmt.Sprintf("Damaged lines skipped in %s: %d.", filepath.Base(path), lines))
+		}
 	}
 	if isReload {
 		h.sessions, h.repositories, h.loadedAt = nil, nil, now

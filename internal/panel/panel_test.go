@@ -13,21 +13,11 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/plan"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
-
-func appendTo(t *testing.T, path, text string) {
-	t.Helper()
-	os.MkdirAll(filepath.Dir(path), 0o700)
-	f, err := os.OpenFile(path, os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o600)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer f.Close()
-	f.WriteString(text)
-}
 
 func TestWindowWithoutTheMod(t *testing.T) {
 	for name, c := range map[string]struct {
@@ -44,7 +34,7 @@ func TestWindowWithoutTheMod(t *testing.T) {
 		"a model nobody knows": {model: "other"},
 	} {
 		home := t.TempDir()
-		appendTo(t, filepath.Join(home, ".claude", "settings.json"), c.settings)
+		transcripttest.Append(t, filepath.Join(home, ".claude", "settings.json"), c.settings)
 		var session usage.Session
 		if c.compactedAt > 0 {
 			session.Compactions = []transcript.Compaction{{Auto: true, Before: c.compactedAt}, {Before: 50_000}}
@@ -60,11 +50,11 @@ func TestWindowWithoutTheMod(t *testing.T) {
 func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
 	home, start := t.TempDir(), time.Now()
 	reply := func(session string, at time.Time) {
-		appendTo(t, filepath.Join(home, ".claude", "projects", "-src", session+".jsonl"), fmt.Sprintf(
-			`{"type":"assistant","timestamp":%q,"cwd":"/src","sessionId":%q,"message":{"id":"%s%d","model":"claude-sonnet-5","usage":{"output_tokens":100000,`+
-				`"cache_creation_input_tokens":9,"cache_creation":{"ephemeral_1h_input_tokens":9}}}}`+"\n", at.Format(time.RFC3339), session, session, at.Unix()))
+		transcripttest.Append(t, filepath.Join(home, ".claude", "projects", "-src", session+".jsonl"), transcripttest.Reply{
+			Session: session, Directory: "/src", After: at.Sub(transcripttest.Start), Write: 9, Usage: `,"cache_creation":{"ephemeral_1h_input_tokens":9}`,
+		})
 	}
-	appendTo(t, filepath.Join(home, ".claude", "sessions", fmt.Sprint(os.Getpid(), ".json")),
+	transcripttest.Append(t, filepath.Join(home, ".claude", "sessions", fmt.Sprint(os.Getpid(), ".json")),
 		fmt.Sprintf(`{"pid":%d,"sessionId":"mine","cwd":"/src","entrypoint":"cli","startedAt":%d}`, os.Getpid(), start.UnixMilli()))
 	reply("mine", start)
 	p, err := Open(settings.FromEnviron([]string{"HOME=" + home}), Config{Target: Target{PID: os.Getpid()}, TurnRows: 12, Refresh: time.Minute})
