@@ -73,14 +73,14 @@ func printStatus(cmd *cobra.Command, status usagereport.Status, debug bool) erro
 	if err != nil {
 		return err
 	}
-	problems := read.Problems
+	problems, damaged := read.Problems, read.Damaged
 	if !read.Incomplete && status.NeedsAll(read.History, since) {
-		if read, err = m.source.Read(ctx, ledger.Query{}); err != nil {
+		if read, err = m.source.Read(ctx, ledger.Query{Stored: len(problems) == 0}); err != nil {
 			return err
 		}
 	}
 	if debug {
-		m.warnOf(&ledger.Snapshot{Problems: problems, Damaged: read.Damaged})
+		m.warnOf(&ledger.Snapshot{Problems: problems, Damaged: damaged})
 	}
 	status.History, status.Incomplete, status.Troubled, status.Prices = read.History, read.Incomplete, len(problems) > 0, m.source.Prices
 

@@ -38,6 +38,8 @@ type Query struct {
 	// Session is returned whatever Since says. With no Since it is the only one
 	// returned, and only its files are looked at.
 	Session string
+	// Stored looks at no transcript, for a caller that has just read and now wants more.
+	Stored bool
 }
 
 func (q Query) onlySession() bool { return q.Session != "" && q.Since.IsZero() }
@@ -66,7 +68,7 @@ func (l Ledger) Read(ctx context.Context, q Query) (*Snapshot, error) {
 		var lists [][]transcript.Session
 		for _, root := range l.roots() {
 			b := s.book(root.path)
-			if root.followed {
+			if root.followed && !q.Stored {
 				l.update(ctx, b, root.path, q, snapshot)
 			}
 			if sessions := b.matching(q); len(sessions) > 0 {

@@ -130,10 +130,12 @@ func TestQueries(t *testing.T) {
 		wantOutput(t, l, ledger.Query{Session: "early"}, 1)
 		wantOutput(t, l, ledger.Query{Since: since, Session: "early"}, 321)
 	}
-	must(t, os.Remove(say(t, l, "unseen", 0, 4000)))
+	say(t, l, "other", 0, 4000)
 	say(t, l, "early", time.Second, 50_000)
+	wantOutput(t, l, ledger.Query{Stored: true}, 321)
 	wantOutput(t, l, ledger.Query{Session: "early"}, 50_001)
-	wantOutput(t, l, all, 50_321)
+	wantOutput(t, l, ledger.Query{Stored: true}, 50_321)
+	wantOutput(t, l, all, 54_321)
 }
 
 func TestADeadlineEndsTheWaitAndKeepsProgress(t *testing.T) {

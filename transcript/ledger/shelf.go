@@ -118,6 +118,7 @@ func (s *shelf) owner(call uint64) (sessionKey, bool) {
 
 // save writes b's changes. Keys go in order, which bbolt needs to stay linear.
 func (s *shelf) save(b *book) (err error) {
+	s.files.FillPercent, s.sessions.FillPercent = 0.9, 0.9 // half-empty pages would double what a report touches
 	for _, key := range slices.Sorted(maps.Keys(b.sessions)) {
 		e := b.sessions[key]
 		if !e.changed {

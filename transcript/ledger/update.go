@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
@@ -146,7 +147,8 @@ func (j *job) run(ctx context.Context, scanner *transcript.Scanner) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	content, err := os.Open(j.file.Path)
+	// The flag means nothing to a regular file, and saves package os four system calls.
+	content, err := os.OpenFile(j.file.Path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return err
 	}
@@ -169,7 +171,7 @@ func sample(content io.ReaderAt, offset int64) (sum uint32) {
 		return 0
 	}
 	bytes := make([]byte, min(offset, sampleSize))
-	for _, at := range []int64{0, offset - int64(len(bytes))} {
+	for _, at := range slices.Compact([]int64{0, offset - int64(len(bytes))}) {
 		n, _ := content.ReadAt(bytes, at) // a short read gives another sum, which is the answer
 		sum = crc32.Update(sum, crc32.IEEETable, bytes[:n])
 	}
