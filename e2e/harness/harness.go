@@ -45,8 +45,9 @@ func Main(m *testing.M) {
 // package's tests are over. Do not use t.TempDir or t.Context in it.
 func Shared[T any](start func(t testing.TB) T) func(t testing.TB) T {
 	var (
-		mu    sync.Mutex
-		value *T
+		mu       sync.Mutex
+		value    *T
+		failedIn string
 	)
 	return func(t testing.TB) T {
 		t.Helper()
@@ -55,7 +56,15 @@ func Shared[T any](start func(t testing.TB) T) func(t testing.TB) T {
 		}
 		mu.Lock()
 		defer mu.Unlock()
+		if failedIn != "" {
+			t.Fatalf("what this test shares failed to start in %s", failedIn)
+		}
 		if value == nil {
+			defer func() {
+				if value == nil && !t.Skipped() {
+					failedIn = t.Name()
+				}
+			}()
 			value = new(start(sharedT{t}))
 		}
 		return *value
