@@ -1,0 +1,115 @@
+// Command cloudcli-hub serves a phone console for claude, kimi and qwen.
+package main
+
+import (
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/pairing"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+)
+
+func main() {
+	root := &cobra.Command{
+		Use:   "cloudcli-hub",
+		Short: "Serve a phone console for claude, kimi and qwen",
+		Long: `Serve a phone console for claude, kimi and qwen, on 127.0.0.1 only.
+
+Settings, in the environment or the options file:
+  HUB_PORT             the port (else PORT from the environment, else 4319)
+  REPO_ROOTS           colon-separated folders to find repositories in (your home)
+  HUB_DEFAULT_MODE     plan, ask, edits or full (ask)
+  DATA_DIR             where sessions are kept (~/.local/share/cloudcli/hub)
+  HUB_URL              the address in links, if tailscale serve does not give it
+  USAGE_PROVIDERS      whose quota to show (claude,kimi,qwen)
+  QWEN_CONSOLE_TICKET  the console's cookie, for Qwen's credits
+  DISCORD_WEBHOOK_URL  where notifications go; Slack and Telegram work too`,
+		Example: `  cloudcli-hub &
+  tailscale serve --bg --https=9443 http://127.0.0.1:4319
+  cloudcli-hub pair`,
+		Args: cobra.NoArgs,
+		RunE: withConfig(serve),
+	}
+	pairCommand := &cobra.Command{
+		Use:     "pair",
+		Short:   "Print a link, a QR code and a code that pair a browser for good",
+		Example: "  cloudcli-hub pair",
+		Args:    cobra.NoArgs,
+		RunE:    withConfig(pair),
+	}
+	pairCommand.Flags().Bool("json", false, "print the link and the code as JSON")
+	root.AddCommand(pairCommand, &cobra.Command{
+		Use:     "rotate",
+		Short:   "Replace the secret, which unpairs every browser at once",
+		Example: "  cloudcli-hub rotate && cloudcli-hub pair",
+		Args:    cobra.NoArgs,
+		RunE:    withConfig(rotate),
+	})
+	cli.Main(root)
+}
+
+func withConfig(run func(*cobra.Command, hub.Config) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, _ []string) error {
+		s, err := cli.Settings()
+		if err != nil {
+			return err
+		}
+		config, err := hub.ReadConfig(s)
+		if err != nil {
+			return cli.BadInput(err)
+		}
+		return run(cmd, config)
+	}
+}
+
+func serve(cmd *cobra.Command, config hub.Config) error {
+	ctx := cmd.Context()
+	if !signal.Ignored(syscall.SIGHUP) { // a closed terminal must not leave agents running; nohup is honoured
+		var stop func()
+		ctx, stop = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer stop()
+	}
+	return hub.Serve(ctx, config, slog.New(slog.NewTextHandler(cmd.ErrOrStderr(), nil)))
+}
+
+func pair(cmd *cobra.Command, config hub.Config) error {
+	code, err := config.Keys().NewCode(time.Now())
+	if err != nil {
+		return err
+	}
+	out, url := cmd.OutOrStdout(), config.PublicURL(cmd.Context())
+	link := url + "/#/pair/" + code.Code
+	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {
+		return cli.PrintJSON(out, map[string]any{"link": link, "code": code.Code, "expires": code.Expires})
+	}
+	picture, err := pairing.QR(link, terminal.Color(out, os.Getenv))
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "%s\nOpen  %s\nor type  %s  in the home-screen app.\nBoth work for %.0f minutes; a paired browser stays paired.\n",
+		picture, link, code.Code, pairing.CodeLife.Minutes())
+	if config.IsLocal(url) {
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nThis link works on this machine only. For a phone, run this and pair again:\n"+
+			"  tailscale serve --bg --https=9443 %s\n", url)
+	}
+	if _, running := config.Health(cmd.Context()); !running {
+		fmt.Fprintln(cmd.ErrOrStderr(), "\nThe hub is not running: start cloudcli-hub first.")
+	}
+	return nil
+}
+
+func rotate(cmd *cobra.Command, config hub.Config) error {
+	if err := config.Keys().Rotate(); err != nil {
+		return err
+	}
+	fmt.Fprintln(cmd.OutOrStdout(), `Every browser is unpaired. Run "cloudcli-hub pair" to pair one again.`)
+	return nil
+}

@@ -1,0 +1,104 @@
+package hub_test
+
+import (
+	"io"
+	"net/http"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+)
+
+func (h *hub) waitForProcess(t *testing.T, command string) {
+	harness.Eventually(t, command, func() bool {
+		for _, p := range h.Processes(command) {
+			if p.Command == command {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+func TestAfterAKillTheHubCleansUpAndResumes(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	h.Env["ANTHROPIC_API_KEY"] = "would-be-billed"
+	h.api.Script("Take long", mockapi.Answer(mockapi.Text("On it."), mockapi.Bash("sleep 6003")))
+	h.api.Script("Carry on", mockapi.Answer(mockapi.Bash("sleep 6004")))
+	bystander := harness.Start(t, h.Command("sleep", "6003", "1"))
+	id := h.start(t).create(t, "claude", "full")
+	h.send(t, id, "Take long")
+	h.waitForProcess(t, "sleep 6003")
+	harness.Eventually(t, "claude to save the turn", func() bool {
+		return h.Run(t, "grep", "-rq", "On it.", h.Path(".claude", "projects")).Code == 0
+	})
+	if second := h.Run(t, "env", "HUB_PORT=1", "cloudcli-hub"); second.Code != 1 || !strings.Contains(second.Stderr, "another hub") {
+		t.Errorf("a second hub: %+v", second)
+	}
+
+	must(t, h.process.Cmd.Process.Kill())
+	h.process.Wait(t)
+	h.start(t)
+	if left := append(h.Processes("sleep 6003"), h.Processes("stream-json")...); len(left) != 1 || bystander.Exited() {
+		t.Errorf("only the bystander should be left: %v", left)
+	}
+	p := h.open(t, id)
+	p.waitEnd(1, "Cut off")
+	p.say("Carry on")
+	if request := h.api.WaitStep(t, "Carry on", 0); !request.Contains("On it.") || request.Header.Get("X-Api-Key") != "" {
+		t.Error("the session was not resumed, or claude was given the API key")
+	}
+	if got := p.Texts(".user p, .prose p"); len(got) != 3 {
+		t.Errorf("the transcript is %q", got)
+	}
+
+	h.waitForProcess(t, "sleep 6004")
+	h.process.Stop()
+	if left := h.Processes(""); len(left) != 1 {
+		t.Errorf("the hub left %v", left)
+	}
+}
+
+func TestABackgroundTaskOutlivesItsTurnAndReports(t *testing.T) {
+	t.Parallel()
+	h := newHub(t).start(t)
+	h.api.Script("Build it",
+		mockapi.Answer(mockapi.Tool("Bash", object{"command": "until [ -e go ]; do sleep 0.1; done", "run_in_background": true})),
+		mockapi.Say("Started."), mockapi.Say("The build is over."))
+	p := h.open(t, h.create(t, "claude", "full"))
+	p.say("Build it")
+	p.WaitText(".activity", "background task")
+	h.Write(t, h.Project+"/go", "")
+	p.WaitText(".prose", "The build is over.")
+	p.waitEnd(2, "Finished")
+	h.WaitGone(t, "stream-json")
+}
+
+func TestNotificationsNameAndLinkTheSession(t *testing.T) {
+	t.Parallel()
+	h, posts := newHub(t), make(chan string, 10)
+	h.api.Handle("POST /api/webhooks/1/token", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		posts <- gjson.GetBytes(body, "content").Str
+	})
+	h.Write(t, ".config/cloudcli/options", "DISCORD_WEBHOOK_URL="+h.api.URL+"/api/webhooks/1/token\n")
+	h.Write(t, "bin/tailscale", "#!/bin/sh\necho '"+`{"Web":{"box.tail1.ts.net:9443":{"Handlers":{"/":{"Proxy":"`+h.url+`"}}}}}`+"'\n")
+	h.api.Script("Ship it", mockapi.Answer(mockapi.Bash("touch shipped")))
+	id := h.start(t).create(t, "claude", "ask")
+	want := func(heading string) {
+		harness.Eventually(t, "a notification", func() bool { return len(posts) > 0 })
+		if post := <-posts; !strings.Contains(post, heading+": Ship it") || !strings.Contains(post, "https://box.tail1.ts.net:9443/#/s/"+id) {
+			t.Errorf("want %s, got %q", heading, post)
+		}
+	}
+
+	h.send(t, id, "Ship it")
+	want("Needs you")
+	ask := h.call(t, "GET", "sessions/"+id+"/events", nil).Get(`items.#(kind=="ask").id`).Str
+	h.call(t, "POST", "sessions/"+id+"/answers", object{"id": ask, "option": "allow"})
+	want("Finished")
+}

@@ -1,0 +1,170 @@
+package acp
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/agenttest"
+)
+
+var (
+	likeQwen = Config{Modes: map[agent.Mode]Mode{agent.ModePlan: {ID: "plan"}, agent.ModeAsk: {ID: "default"}}}
+	likeKimi = Config{Modes: likeQwen.Modes, OnceOnly: true}
+)
+
+// A bench is a turn with no process: it has been given a prompt, and keeps what it emits and sends.
+type bench struct {
+	*turn
+	events []agent.Event
+	sent   []gjson.Result
+}
+
+func newBench(t testing.TB, config Config, mode agent.Mode, promptID int64) *bench {
+	b := &bench{}
+	b.turn = newTurn(newPeer(func(frame any) {
+		data, err := json.Marshal(frame)
+		if err != nil {
+			t.Fatalf("cannot send %v: %v", frame, err)
+		}
+		b.sent = append(b.sent, gjson.ParseBytes(data))
+	}, func(e agent.Event) { b.events = append(b.events, e) }), config, mode)
+	b.lastID = promptID - 1
+	b.say("first", "hello")
+	return b
+}
+
+func (b *bench) say(id, text string) {
+	b.input(agent.Input{Message: &agent.Message{ID: id, Text: text}})
+}
+
+// play feeds a capture, but for the responses to requests that the bench has not made.
+func (b *bench) play(t testing.TB, name string) {
+	for _, line := range agenttest.Output(t, "testdata/"+name+".jsonl") {
+		if frame := gjson.Parse(line); frame.Get("method").Exists() || b.waiting[frame.Get("id").Int()] != nil {
+			b.line(line)
+		}
+	}
+}
+
+func (b *bench) asks() (asks []*agent.Ask) {
+	for _, e := range b.events {
+		if e.Ask != nil {
+			asks = append(asks, e.Ask)
+		}
+	}
+	return asks
+}
+
+func TestApprovalsShowWhatIsAsked(t *testing.T) {
+	kimi := newBench(t, likeKimi, agent.ModeAsk, 5)
+	kimi.play(t, "kimi-approve-deny")
+	ask := kimi.asks()[0]
+	want := []agent.Option{{ID: "approve_once", Label: "Approve once", Allows: true}, {ID: "reject", Label: "Reject"}}
+	if diff := cmp.Diff(want, ask.Options); diff != "" || ask.Tool.Subject != "touch shell.txt" || !kimi.over() {
+		t.Errorf("kimi asks %+v\n%s", ask.Tool, diff)
+	}
+
+	qwen := newBench(t, likeQwen, agent.ModeAsk, 5)
+	qwen.play(t, "qwen-approve-deny")
+	if ask := qwen.asks()[0]; !strings.HasSuffix(ask.Tool.Diff, "+hi\n") || ask.Options[0].ID != "proceed_once" {
+		t.Errorf("qwen asks %+v with %+v", ask.Tool, ask.Options)
+	}
+}
+
+func TestPlanModeRefusesTheShellThatKimiWouldRun(t *testing.T) {
+	b := newBench(t, likeKimi, agent.ModePlan, 7)
+	b.play(t, "kimi-plan")
+	if got := b.sent[1].Get("result.outcome.optionId").Str; got != "reject" || len(b.asks()) > 0 {
+		t.Errorf("answered %q, and asked the user %d times", got, len(b.asks()))
+	}
+}
+
+func TestApprovingAPlanChangesTheMode(t *testing.T) {
+	b := newBench(t, likeQwen, agent.ModePlan, 7)
+	b.play(t, "qwen-plan")
+	if plan := b.asks()[0].Plan; plan != "1. Add the file." || !slices.Contains(agenttest.Outline(b.events), "mode ask") {
+		t.Errorf("plan %q, events %q", plan, agenttest.Outline(b.events))
+	}
+}
+
+func TestAPIErrors(t *testing.T) {
+	for name, want := range map[string]string{"kimi-api-error": "mock failure 400", "qwen-api-error": "400 mock failure 400"} {
+		b := newBench(t, Config{}, agent.ModeAsk, 11)
+		if b.play(t, name); b.end.Outcome != agent.Failed || b.end.Text != want {
+			t.Errorf("%s ends with %+v", name, b.end)
+		}
+	}
+}
+
+func TestASteerThatIsTurnedDownIsNotTaken(t *testing.T) {
+	b := newBench(t, likeKimi, agent.ModeAsk, 1)
+	b.pushes = true
+	b.say("second", "in time")
+	b.say("third", "too late")
+	b.line(`{"id":2,"result":{"outcome":"injected"}}`)
+	b.line(`{"id":1,"result":{"stopReason":"end_turn"}}`)
+	if b.over() {
+		t.Error("over while a steer is out")
+	}
+	b.line(`{"id":3,"result":{"outcome":"promptRequired"}}`)
+	want := []agent.Event{{Kind: agent.Taken, ID: "first"}, {Kind: agent.Taken, ID: "second"}}
+	if diff := cmp.Diff(want, b.events); diff != "" || !b.over() {
+		t.Error(diff, b.over())
+	}
+}
+
+func TestReplay(t *testing.T) {
+	for _, name := range []string{"kimi-load", "qwen-load"} {
+		b := newBench(t, Config{}, agent.ModeAsk, 99)
+		b.handle = replay(b.emit)
+		b.play(t, name)
+		var kinds []agent.Kind
+		for _, e := range b.events[1:] {
+			kinds = append(kinds, e.Kind)
+		}
+		if want := []agent.Kind{agent.User, agent.ToolCall, agent.Result, agent.Text}; !slices.Equal(kinds, want) {
+			t.Errorf("%s: %q", name, agenttest.Outline(b.events))
+		}
+	}
+}
+
+func TestWhatIsNotUnderstoodIsShownAndRefused(t *testing.T) {
+	b := newBench(t, Config{}, agent.ModeAsk, 1)
+	lines := []string{
+		`a warning on stdout`, `{"id":77,"result":{}}`, `{"method":"session/update","params":{"update":{"sessionUpdate":"novel"}}}`,
+		`{"method":"session/update","params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"type":"image"}}}}`,
+		`{"id":1,"method":"fs/read_text_file"}`,
+	}
+	for _, line := range lines {
+		if b.line(line); b.events[len(b.events)-1].Text != line {
+			t.Errorf("%s was dropped", line)
+		}
+	}
+	if code := b.sent[1].Get("error.code").Int(); code != -32601 || b.over() {
+		t.Errorf("a request with the prompt's id got %d; over = %v", code, b.over())
+	}
+}
+
+func FuzzFrames(f *testing.F) {
+	captures, _ := filepath.Glob("testdata/*.jsonl")
+	for _, path := range captures {
+		f.Add(strings.Join(agenttest.Output(f, path), "\n"))
+	}
+	f.Add(`{"id":1,"method":"elicitation/create","params":{"requestedSchema":{"properties":{"q":{"type":"array","items":{"enum":["a"]}}}}}}`)
+	f.Fuzz(func(t *testing.T, output string) {
+		b := newBench(t, likeKimi, agent.ModeAsk, 5)
+		b.pushes = true
+		b.say("second", "steer")
+		for line := range strings.Lines(output) {
+			b.line(line)
+		}
+		agenttest.AnswerAll(t, b.events, b.answer)
+	})
+}

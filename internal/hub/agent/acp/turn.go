@@ -1,0 +1,279 @@
+package acp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+)
+
+type turn struct {
+	*peer
+	config  Config
+	updates *translator
+	session string
+	modelID string // of the config option
+	mode    agent.Mode
+	asks    map[string]request
+
+	pushes   bool            // the agent takes _session/steering
+	steering bool            // one such request is out
+	held     []agent.Message // sent mid-turn, and not yet taken
+	changing int             // changes of mode that are out
+
+	command  bool // the prompt is a slash command
+	lingers  bool // and its work goes on past the response
+	prompted bool
+	measured bool // the context's fill has been reported
+	end      *agent.Event
+}
+
+func newTurn(p *peer, config Config, mode agent.Mode) *turn {
+	t := &turn{peer: p, config: config, updates: newTranslator(p.emit), mode: mode, asks: map[string]request{}}
+	p.handle = t.serve
+	return t
+}
+
+// Run implements agent.Driver.
+func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
+	var flags []string
+	if d.AddDirFlag != "" {
+		flags = []string{d.AddDirFlag, spec.Uploads}
+	}
+	c, err := d.connect(ctx, spec.Dir, spec.Emit, flags...)
+	if err != nil {
+		return err
+	}
+	t := newTurn(c.peer, d.Config, spec.Mode)
+	err = t.open(ctx, c, spec)
+	if err != nil && t.session == "" && spec.Session != "" && d.Forgot != nil && d.Forgot(spec.Session) {
+		spec.Session = ""
+		if err = t.open(ctx, c, spec); err == nil {
+			spec.Emit(agent.Forgotten)
+		}
+	}
+	if err == nil {
+		err = t.converse(ctx, c, spec.Inputs)
+	}
+	if err != nil {
+		c.cli.Stop(object{"jsonrpc": "2.0", "method": "session/cancel", "params": object{"sessionId": t.session}})
+		return err
+	}
+	spec.Emit(*t.end)
+	t.awaitContext(ctx, c)
+	c.cli.Close()
+	return nil
+}
+
+// open starts or resumes the session. Mode and model are set every time, as qwen forgets both.
+func (t *turn) open(ctx context.Context, c *connection, spec agent.Turn) error {
+	method, params := "session/new", sessionParams(spec.Session, spec.Dir)
+	if spec.Session != "" {
+		if method = "session/load"; c.can("resume") {
+			method = "session/resume"
+		}
+	}
+	if c.can("additionalDirectories") {
+		params["additionalDirectories"] = []string{spec.Uploads}
+	}
+	session, err := c.call(ctx, method, params)
+	if err != nil {
+		return err
+	}
+	if t.session = spec.Session; t.session == "" {
+		t.session = session.Get("sessionId").Str
+	}
+	t.pushes, t.modelID = c.hello.Get("_meta.steering.supported").Bool(), modelOption(session).Get("id").Str
+	t.emit(agent.Event{Kind: agent.CatalogIs, Catalog: agent.Catalog{Models: readModels(session)}})
+
+	// Plan mode is entered from ask, which is where approving the plan then leads back to.
+	modes := []agent.Mode{t.mode}
+	if t.mode == agent.ModePlan {
+		modes = []agent.Mode{agent.ModeAsk, agent.ModePlan}
+	}
+	for _, mode := range modes {
+		if t.config.Modes[mode].ID == "" {
+			continue
+		}
+		if _, err := c.call(ctx, "session/set_mode", t.modeParams(mode)); err != nil {
+			return fmt.Errorf("set the mode to %s: %w", mode, err)
+		}
+	}
+	if spec.Model != "" && spec.Model != modelOption(session).Get("currentValue").Str {
+		if _, err := c.call(ctx, "session/set_config_option", t.modelParams(spec.Model)); err != nil {
+			return fmt.Errorf("set the model to %s: %w", spec.Model, err)
+		}
+	}
+	// Only now: qwen cannot resume a session that never had a prompt.
+	t.emit(agent.Event{Kind: agent.SessionIs, ID: t.session})
+	return nil
+}
+
+func (t *turn) modeParams(mode agent.Mode) object {
+	return object{"sessionId": t.session, "modeId": t.config.Modes[mode].ID}
+}
+
+func (t *turn) modelParams(model string) object {
+	return object{"sessionId": t.session, "configId": t.modelID, "value": model}
+}
+
+func (t *turn) promptParams(message agent.Message) object {
+	return object{"sessionId": t.session, "prompt": []object{{"type": "text", "text": message.Text}}}
+}
+
+func (t *turn) converse(ctx context.Context, c *connection, inputs <-chan agent.Input) error {
+	for !t.over() {
+		select {
+		case <-ctx.Done():
+			return ctx.Err()
+		case input := <-inputs:
+			t.input(input)
+		case line, open := <-c.cli.Lines:
+			if !open {
+				return c.cli.Failure()
+			}
+			t.line(line)
+		}
+	}
+	return nil
+}
+
+// awaitContext allows for kimi, which reports the context's fill just after its response.
+func (t *turn) awaitContext(ctx context.Context, c *connection) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for !t.measured {
+		if c.serveOne(ctx) != nil {
+			return
+		}
+	}
+}
+
+func (t *turn) over() bool { return t.end != nil && !t.lingers && !t.steering }
+
+func (t *turn) input(input agent.Input) {
+	switch {
+	case input.Message != nil && !t.prompted:
+		t.prompt(*input.Message)
+	case input.Message != nil:
+		t.held = append(t.held, *input.Message)
+		t.push()
+	case input.Answer != nil:
+		t.answer(*input.Answer)
+	case input.Model != "":
+		t.request("session/set_config_option", t.modelParams(input.Model), t.reportFailure)
+	case input.Mode != "":
+		if t.mode = input.Mode; t.config.Modes[t.mode].ID != "" {
+			t.changing++
+			t.request("session/set_mode", t.modeParams(t.mode), func(result gjson.Result, err error) {
+				t.changing--
+				t.reportFailure(result, err)
+			})
+		}
+	}
+}
+
+func (t *turn) reportFailure(_ gjson.Result, err error) {
+	if err != nil {
+		t.emit(agent.Event{Kind: agent.Notice, Text: err.Error(), Failed: true})
+	}
+}
+
+func (t *turn) prompt(message agent.Message) {
+	t.prompted, t.command = true, message.IsCommand()
+	t.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
+	t.request("session/prompt", t.promptParams(message), func(result gjson.Result, err error) {
+		t.end = &agent.Event{Kind: agent.End, Outcome: agent.Done}
+		if err != nil {
+			t.end.Outcome, t.end.Text, t.lingers = agent.Failed, err.Error(), false
+		} else if reason := result.Get("stopReason").Str; reason != "end_turn" {
+			t.end.Outcome, t.end.Text = agent.Failed, "The agent stopped: "+reason
+		}
+	})
+}
+
+// push steers with the oldest held message, one at a time to keep their order.
+// One that the agent turns down waits for the next turn.
+func (t *turn) push() {
+	if !t.pushes || t.steering || t.end != nil || len(t.held) == 0 || t.held[0].IsCommand() {
+		return
+	}
+	t.steering = true
+	t.request("_session/steering", t.promptParams(t.held[0]), func(result gjson.Result, _ error) {
+		t.steering = false
+		if result.Get("outcome").Str == "injected" {
+			t.take()
+			t.push()
+		}
+	})
+}
+
+func (t *turn) take() agent.Message {
+	message := t.held[0]
+	t.held = t.held[1:]
+	t.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
+	return message
+}
+
+// drain answers qwen, which asks after each round of tools for what the user has said meanwhile.
+func (t *turn) drain(id gjson.Result) {
+	const mostAtOnce = 10 // qwen drops any more
+	messages := []string{}
+	for len(t.held) > 0 && !t.held[0].IsCommand() && !t.steering && len(messages) < mostAtOnce {
+		messages = append(messages, t.take().Text)
+	}
+	t.respond(id, object{"messages": messages, "hasQueuedPrompt": false})
+}
+
+func (t *turn) serve(method string, frame gjson.Result) (understood bool) {
+	id, params := frame.Get("id"), frame.Get("params")
+	switch method {
+	case "session/update":
+		return t.update(params.Get("update"))
+	case "session/request_permission":
+		t.permission(id, params)
+	case "elicitation/create":
+		return t.form(id, params)
+	case "craft/drainMidTurnQueue":
+		t.drain(id)
+	case "qwen/notify/session/mode-update", "qwen/notify/session/model-update", "qwen/notify/session/title-update":
+	default:
+		return false
+	}
+	return true
+}
+
+func (t *turn) update(update gjson.Result) (understood bool) {
+	switch kind := update.Get("sessionUpdate").Str; {
+	case !t.prompted && kind != "available_commands_update":
+		return true // a replay, or the echo of a setting
+	case kind == "usage_update":
+		t.measured = true
+	case kind == "current_mode_update" && t.changing == 0:
+		t.modeIs(update.Get("currentModeId").Str)
+	case kind == "agent_message_chunk" && t.command && t.config.Unfinished != "":
+		if t.lingers {
+			t.updates.message = "the first reply" // so that this one begins a block
+		}
+		t.lingers = strings.Contains(update.Get("content.text").Str, t.config.Unfinished)
+	}
+	return t.updates.update(update)
+}
+
+// modeIs follows the agent into or out of plan mode. One that the hub has no name for becomes ask.
+func (t *turn) modeIs(native string) {
+	if native == t.config.Modes[t.mode].ID {
+		return
+	}
+	if i := slices.IndexFunc(agent.Modes, func(m agent.Mode) bool { return t.config.Modes[m].ID == native }); i >= 0 {
+		t.mode = agent.Modes[i]
+	} else {
+		t.input(agent.Input{Mode: agent.ModeAsk})
+	}
+	t.emit(agent.Event{Kind: agent.ModeIs, Mode: t.mode})
+}

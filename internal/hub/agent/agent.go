@@ -1,0 +1,92 @@
+// Package agent is what the hub knows of a coding agent: one interface, Driver,
+// and one event type, Event. The dialects live in its subpackages.
+package agent
+
+import (
+	"context"
+	"strings"
+	"time"
+)
+
+// An Agent is a CLI that the hub can offer.
+type Agent struct {
+	Name    string
+	Program string          // the executable, looked up at each use
+	Allows  map[Mode]string // the modes it has, each with what it really allows
+	Driver
+}
+
+// A Driver speaks one CLI's protocol.
+type Driver interface {
+	// Run starts the CLI, serves the turn and returns once the CLI has gone.
+	// When ctx ends, so does every process that the turn started.
+	Run(ctx context.Context, turn Turn) error
+	// Catalog asks the CLI what it offers in a folder, with no model call.
+	Catalog(ctx context.Context, dir string) (Catalog, error)
+	// Saved lists the CLI's own sessions in a folder, or everywhere if dir is "".
+	Saved(ctx context.Context, dir string) ([]Saved, error)
+	// History replays one of the CLI's sessions.
+	History(ctx context.Context, id, dir string) ([]Event, error)
+	// Probe looks at one of the CLI's sessions cheaply, without starting the CLI.
+	Probe(id, dir string) Probe
+}
+
+// A Turn is one run of a CLI.
+type Turn struct {
+	Dir     string
+	Session string // the CLI's own id, or "" to start a session
+	Model   string // "" leaves the choice to the CLI
+	Mode    Mode
+	Uploads string       // a folder outside Dir that the agent may read
+	Inputs  <-chan Input // starts with a Message
+	Emit    func(Event)
+}
+
+// An Input is something the user does during a turn. One field is set.
+type Input struct {
+	Message *Message
+	Answer  *Answer
+	Mode    Mode
+	Model   string
+}
+
+// A Message is a prompt. The driver emits Taken once the agent has it; one that
+// is never taken goes to the next turn.
+type Message struct{ ID, Text string }
+
+// IsCommand reports whether the message is a slash command, which cannot join a running turn.
+func (m Message) IsCommand() bool {
+	word, _, _ := strings.Cut(m.Text, " ")
+	return strings.HasPrefix(word, "/") && strings.Count(word, "/") == 1
+}
+
+// A Catalog is what a CLI offers. A nil list is unknown.
+type Catalog struct {
+	Models   []Choice `json:"models"`
+	Commands []Choice `json:"commands"`
+}
+
+// A Choice is one entry of a menu.
+type Choice struct {
+	ID     string `json:"id"`
+	Label  string `json:"label"`
+	Detail string `json:"detail,omitempty"`
+}
+
+// Saved is a session in the CLI's own store.
+type Saved struct {
+	ID      string    `json:"id"`
+	Dir     string    `json:"dir"`
+	Title   string    `json:"title"`
+	Updated time.Time `json:"updated"`
+}
+
+// A Probe is the outward state of a saved session.
+type Probe struct {
+	Open   bool   // a process that the hub did not start has it open
+	Nearby bool   // one runs in its folder and may have it open; the CLI does not say
+	Stamp  string // changes when the CLI's transcript does
+}
+
+// MaxSaved is how many of a CLI's newest sessions are listed.
+const MaxSaved = 50

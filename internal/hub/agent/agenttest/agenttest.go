@@ -1,0 +1,145 @@
+// Package agenttest has what the hub's tests share: a scripted driver, and readers for captured CLI output.
+package agenttest
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+)
+
+// A Driver runs a script in place of a CLI.
+type Driver struct {
+	agent.Driver // the rest is not scripted
+	Script       func(ctx context.Context, turn agent.Turn) error
+
+	mu      sync.Mutex
+	probe   agent.Probe
+	history []agent.Event
+}
+
+// Agent is named "fake", and has every mode but edits.
+func (d *Driver) Agent() agent.Agent {
+	allows := map[agent.Mode]string{agent.ModePlan: "little", agent.ModeAsk: "some", agent.ModeFull: "all"}
+	return agent.Agent{Name: "fake", Program: "sh", Allows: allows, Driver: d}
+}
+
+// Run runs the script.
+func (d *Driver) Run(ctx context.Context, turn agent.Turn) error { return d.Script(ctx, turn) }
+
+// SetSaved says what the CLI's own store holds, for every session.
+func (d *Driver) SetSaved(probe agent.Probe, history ...agent.Event) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.probe, d.history = probe, history
+}
+
+// Probe is as set by SetSaved.
+func (d *Driver) Probe(string, string) agent.Probe {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.probe
+}
+
+// History is as set by SetSaved.
+func (d *Driver) History(context.Context, string, string) ([]agent.Event, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	return d.history, nil
+}
+
+// Take takes a turn's next message.
+func Take(turn agent.Turn) agent.Message {
+	message := *(<-turn.Inputs).Message
+	turn.Emit(agent.Event{Kind: agent.Taken, ID: message.ID})
+	return message
+}
+
+// Finish ends a turn with some last words.
+func Finish(turn agent.Turn, text string) error {
+	turn.Emit(agent.Event{Kind: agent.Text, Text: text})
+	turn.Emit(agent.Event{Kind: agent.End, Outcome: agent.Done})
+	return nil
+}
+
+// Echo is a script that repeats the prompt.
+func Echo(_ context.Context, turn agent.Turn) error { return Finish(turn, Take(turn).Text) }
+
+// Eventually waits for a condition.
+func Eventually(t testing.TB, what string, done func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !done(); time.Sleep(2 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("waited in vain for %s", what)
+		}
+	}
+}
+
+// Output is the lines that the CLI wrote in a capture, which may hold both directions.
+func Output(t testing.TB, path string) (lines []string) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	for line := range strings.Lines(string(data)) {
+		switch gjson.Get(line, "dir").Str {
+		case "":
+			lines = append(lines, line)
+		case "out":
+			lines = append(lines, gjson.Get(line, "frame").Raw)
+		}
+	}
+	return lines
+}
+
+// Outline words a transcript's events briefly, one to a line. Others are left out.
+func Outline(events []agent.Event) (lines []string) {
+	for _, e := range events {
+		text := []rune(agent.Headline(e.Text))
+		line := fmt.Sprint(e.Kind, " ", string(text[:min(len(text), 24)]))
+		switch e.Kind {
+		case agent.ToolCall:
+			line = fmt.Sprint("tool ", e.Tool.Name, " ", e.Tool.Subject)
+		case agent.Asked:
+			line = "ask " + e.Ask.Title
+		case agent.End:
+			line = strings.Replace(line, "end", string(e.Outcome), 1)
+		case agent.ModeIs:
+			line = "mode " + string(e.Mode)
+		case agent.Taken, agent.SessionIs, agent.ContextIs, agent.CatalogIs, agent.LimitsAre, agent.Working:
+			continue
+		}
+		if e.Failed {
+			line = "failed " + line
+		}
+		lines = append(lines, strings.TrimSpace(line))
+	}
+	return lines
+}
+
+// AnswerAll checks that events can be logged, and gives each ask among them the first answer that it accepts.
+func AnswerAll(t testing.TB, events []agent.Event, answer func(agent.Answer)) {
+	for _, e := range events {
+		if _, err := json.Marshal(e); err != nil {
+			t.Fatalf("cannot log %+v: %v", e, err)
+		}
+		if e.Ask == nil || len(e.Ask.Options) == 0 {
+			continue
+		}
+		first := agent.Answer{ID: e.ID, Option: e.Ask.Options[0].ID}
+		for _, question := range e.Ask.Questions {
+			first.Replies = append(first.Replies, []string{append(question.Choices, agent.Choice{ID: "yes"})[0].ID})
+		}
+		if _, err := e.Ask.Check(first); err == nil {
+			answer(first)
+		}
+	}
+}

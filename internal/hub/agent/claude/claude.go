@@ -1,0 +1,138 @@
+// Package claude drives Claude Code over its stream-json control protocol.
+package claude
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+)
+
+const program = "claude"
+
+type object = map[string]any
+
+var nativeModes = map[agent.Mode]string{
+	agent.ModePlan:  "plan",
+	agent.ModeAsk:   "default",
+	agent.ModeEdits: "acceptEdits",
+	agent.ModeFull:  "bypassPermissions",
+}
+
+// A Driver runs the claude on the PATH.
+type Driver struct {
+	Launcher  *child.Launcher
+	ConfigDir string // Claude Code's own folder
+	Home      string
+}
+
+// Agent describes Claude Code to the hub.
+func (d *Driver) Agent() agent.Agent {
+	return agent.Agent{Name: program, Program: program, Driver: d, Allows: map[agent.Mode]string{
+		agent.ModePlan:  "Reads and plans. No writes, no shell.",
+		agent.ModeAsk:   "Asks before edits and commands, except read-only ones and those your settings allow.",
+		agent.ModeEdits: "Edits, moves and removes files in the folder unasked. Asks before other commands.",
+		agent.ModeFull:  "Edits and runs anything, unasked.",
+	}}
+}
+
+func (d *Driver) start(dir string, flags ...string) (*child.Child, error) {
+	duplex := []string{program, "-p", "--verbose", "--input-format=stream-json", "--output-format=stream-json"}
+	return d.Launcher.Start(dir, append(duplex, flags...)...)
+}
+
+func controlRequest(id string, request object) object {
+	return object{"type": "control_request", "request_id": id, "request": request}
+}
+
+// query puts one control request to a process that saves no session and runs none of the user's hooks.
+func (d *Driver) query(ctx context.Context, dir, subtype string) (gjson.Result, error) {
+	cli, err := d.start(dir, "--no-session-persistence", "--strict-mcp-config", `--settings={"disableAllHooks":true}`)
+	if err != nil {
+		return gjson.Result{}, err
+	}
+	defer cli.Stop(nil)
+	cli.Send(controlRequest(subtype, object{"subtype": subtype}))
+	for {
+		select {
+		case <-ctx.Done():
+			return gjson.Result{}, fmt.Errorf("claude did not answer: %w", ctx.Err())
+		case line, open := <-cli.Lines:
+			if !open {
+				return gjson.Result{}, cli.Failure()
+			}
+			reply := gjson.Get(line, "response")
+			if reply.Get("request_id").Str != subtype {
+				continue
+			}
+			if reply.Get("subtype").Str != "success" {
+				return gjson.Result{}, errors.New(reply.Get("error").String())
+			}
+			cli.Close()
+			return reply.Get("response"), nil
+		}
+	}
+}
+
+// Catalog implements agent.Driver.
+func (d *Driver) Catalog(ctx context.Context, dir string) (agent.Catalog, error) {
+	reply, err := d.query(ctx, dir, "initialize")
+	return readCatalog(reply), err
+}
+
+func readCatalog(reply gjson.Result) agent.Catalog {
+	return agent.Catalog{
+		Models:   agent.ReadChoices(reply.Get("models"), "value", "displayName"),
+		Commands: agent.ReadChoices(reply.Get("commands"), "name", "name"),
+	}
+}
+
+const week = 7 * 24 * time.Hour
+
+var windows = []struct {
+	key, label string
+	length     time.Duration
+}{
+	{"five_hour", "5h", 5 * time.Hour},
+	{"seven_day", "week", week},
+	{"seven_day_opus", "Opus week", week},
+	{"seven_day_sonnet", "Sonnet week", week},
+}
+
+// Limits asks Claude Code for the plan's quota, with no model call.
+func (d *Driver) Limits(ctx context.Context) ([]agent.Limit, error) {
+	reply, err := d.query(ctx, d.Home, "get_usage")
+	if err != nil {
+		return nil, err
+	}
+	return readUsage(reply)
+}
+
+func readUsage(reply gjson.Result) ([]agent.Limit, error) {
+	limits := readLimits(reply.Get("rate_limits"), 100, func(w gjson.Result) time.Time { return w.Get("resets_at").Time() })
+	switch {
+	case len(limits) > 0:
+		return limits, nil
+	case reply.Get("rate_limits_available").Bool():
+		return nil, errors.New("claude has no figures yet; they arrive with the next turn")
+	default:
+		return nil, errors.New("claude reports no plan limits for this sign-in until a turn brings some")
+	}
+}
+
+// readLimits reads windows whose utilization runs up to full.
+func readLimits(all gjson.Result, full float64, resets func(window gjson.Result) time.Time) []agent.Limit {
+	var limits []agent.Limit
+	for _, w := range windows {
+		window := all.Get(w.key)
+		if used := window.Get("utilization"); used.Type == gjson.Number {
+			limits = append(limits, agent.Limit{Label: w.label, Used: used.Num / full, Resets: resets(window), Length: w.length})
+		}
+	}
+	return limits
+}

@@ -1,0 +1,167 @@
+package claude
+
+import (
+	"encoding/json"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/agenttest"
+)
+
+// A bench is a turn with no process: it has been given a prompt, and keeps what it emits and sends.
+type bench struct {
+	*turn
+	events []agent.Event
+	sent   []gjson.Result
+}
+
+func newBench(t testing.TB, mode agent.Mode) *bench {
+	b := &bench{}
+	b.turn = newTurn("/home/dev/.claude", mode, func(frame any) {
+		data, err := json.Marshal(frame)
+		if err != nil {
+			t.Fatalf("cannot send %v: %v", frame, err)
+		}
+		b.sent = append(b.sent, gjson.ParseBytes(data))
+	}, func(e agent.Event) { b.events = append(b.events, e) })
+	b.say("first", "hello")
+	return b
+}
+
+func (b *bench) say(id, text string) {
+	b.input(agent.Input{Message: &agent.Message{ID: id, Text: text}})
+}
+
+func (b *bench) lastSent(path string) string { return b.sent[len(b.sent)-1].Get(path).String() }
+
+func TestCapturedTurns(t *testing.T) {
+	for name, want := range map[string][]string{
+		"partial":        {"thinking The user wants a short a", "text The an", "text swer is **42**.", "done"},
+		"api-error":      {"notice Switched to Sonnet 5.5 b", "notice Switched to Sonnet 5 bec", "failed API Error: 400 mock fail"},
+		"compact":        {"notice Compacting…", "notice Context compacted", "notice Compacted", "done"},
+		"clear":          {"notice Context cleared", "done"},
+		"resume-unknown": {"failed No conversation found wi"},
+		"usage-command":  {"text You are currently using", "done"},
+	} {
+		b, over := newBench(t, agent.ModeFull), false
+		for _, line := range agenttest.Output(t, "testdata/"+name+".jsonl") {
+			over = b.line(line)
+		}
+		if diff := cmp.Diff(want, agenttest.Outline(b.events)); diff != "" || !over {
+			t.Errorf("%s: over = %v\n%s", name, over, diff)
+		}
+	}
+}
+
+func TestABackgroundTaskKeepsTheProcess(t *testing.T) {
+	b := newBench(t, agent.ModeFull)
+	lines := agenttest.Output(t, "testdata/duplex-background.jsonl")
+	for i, line := range lines {
+		if over := b.line(line); over != (i == len(lines)-1) {
+			t.Errorf("over = %v at line %d", over, i)
+		}
+	}
+	want := []string{"text Done.", "done", "background", `notice Background command "Run`, "text Done.", "done"}
+	if diff := cmp.Diff(want, agenttest.Outline(b.events)[2:]); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestALateSteerAndACommandWaitTheirTurn(t *testing.T) {
+	const result = `{"type":"result","is_error":false}`
+	b := newBench(t, agent.ModeAsk)
+	b.say("steer", "also this")
+	b.say("command", "/compact")
+	if len(b.sent) != 2 || b.line(result) {
+		t.Fatalf("sent %d frames, or ended with a steer unread", len(b.sent))
+	}
+	b.line(`{"type":"user","isReplay":true,"uuid":"` + b.lastSent("uuid") + `"}`)
+	if b.line(result) || b.lastSent("message.content") != "/compact" || !b.line(result) {
+		t.Errorf("the command did not get a turn of its own: %v", b.sent)
+	}
+}
+
+func TestPlanModeRefusesWritesAndShell(t *testing.T) {
+	for call, want := range map[string]string{
+		`"Bash","tool_input":{"command":"ls"}`:                                         "deny",
+		`"Bash","tool_input":{"command":"ls","file_path":"/home/dev/.claude/plans/a"}`: "deny",
+		`"Write","tool_input":{"file_path":"/home/dev/repo/a.md"}`:                     "deny",
+		`"Write","tool_input":{"file_path":"/home/dev/.claude/plans/../a.md"}`:         "deny",
+		`"Write","tool_input":{"file_path":"/home/dev/.claude/plans/a.md"}`:            "",
+	} {
+		b := newBench(t, agent.ModePlan)
+		b.line(`{"type":"control_request","request_id":"r","request":{"subtype":"hook_callback","input":{"tool_name":` + call + `}}}`)
+		if got := b.lastSent("response.response.hookSpecificOutput.permissionDecision"); got != want {
+			t.Errorf("%s: %q, want %q", call, got, want)
+		}
+	}
+}
+
+func TestAChangeOfModeMidTurn(t *testing.T) {
+	const request = `{"type":"control_request","request_id":"r","request":{"subtype":"can_use_tool","tool_name":"Bash","input":{"command":"make"}}}`
+	b := newBench(t, agent.ModeAsk)
+	b.line(request)
+	b.input(agent.Input{Mode: agent.ModePlan})
+	b.input(agent.Input{Answer: &agent.Answer{ID: "r", Option: "allow"}})
+	if got := b.lastSent("response.response.behavior"); got != "deny" {
+		t.Errorf("an approval given in plan mode is sent as %q", got)
+	}
+
+	b.input(agent.Input{Mode: agent.ModeFull})
+	b.line(`{"type":"system","subtype":"status","permissionMode":"acceptEdits"}`)
+	b.line(request)
+	if got := b.lastSent("response.response.updatedInput.command"); got != "make" || b.mode != agent.ModeFull {
+		t.Errorf("in full mode: approved %q, mode %s", got, b.mode)
+	}
+}
+
+func TestWhatIsNotUnderstoodIsShown(t *testing.T) {
+	for _, line := range []string{
+		`a warning on stdout`, `{"type":"novel"}`, `{"type":"system","subtype":"novel"}`, `{"type":"assistant"`,
+		`{"type":"assistant","message":{"content":[{"type":"novel"}]}}`,
+		`{"type":"control_request","request_id":"r","request":{"subtype":"novel"}}`,
+	} {
+		b := newBench(t, agent.ModeAsk)
+		if b.line(line); b.events[len(b.events)-1].Kind != agent.Unknown {
+			t.Errorf("%s was dropped", line)
+		}
+	}
+}
+
+func TestUsage(t *testing.T) {
+	reply := func(name string) gjson.Result {
+		return gjson.Get(agenttest.Output(t, "testdata/"+name+".jsonl")[0], "response.response")
+	}
+	got, err := readUsage(reply("duplex-get-usage"))
+	want := []agent.Limit{
+		{Label: "5h", Used: 0.23, Resets: time.Date(2027, 1, 2, 11, 0, 0, 0, time.UTC), Length: 5 * time.Hour},
+		{Label: "week", Used: 0.41, Resets: time.Date(2027, 1, 5, 21, 0, 0, 0, time.UTC), Length: week},
+	}
+	if diff := cmp.Diff(want, got); diff != "" || err != nil {
+		t.Error(diff, err)
+	}
+	if got, err := readUsage(reply("duplex-get-usage-null")); err == nil {
+		t.Errorf("no figures were read as %v", got)
+	}
+}
+
+func FuzzFrames(f *testing.F) {
+	captures, _ := filepath.Glob("testdata/*.jsonl")
+	for _, path := range captures {
+		f.Add(strings.Join(agenttest.Output(f, path), "\n"))
+	}
+	f.Fuzz(func(t *testing.T, output string) {
+		b := newBench(t, agent.ModeAsk)
+		for line := range strings.Lines(output) {
+			b.line(line)
+			readRow(gjson.Parse(line), b.emit)
+		}
+		agenttest.AnswerAll(t, b.events, b.answer)
+	})
+}

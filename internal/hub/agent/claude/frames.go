@@ -1,0 +1,196 @@
+package claude
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+)
+
+var actions = map[string]agent.Action{
+	"Write": agent.Edit, "Edit": agent.Edit, "MultiEdit": agent.Edit, "NotebookEdit": agent.Edit, "EnterWorktree": agent.Edit,
+	"Bash": agent.Execute, "PowerShell": agent.Execute, "Monitor": agent.Execute,
+}
+
+func describeTool(name string, input gjson.Result) *agent.Tool {
+	return agent.DescribeTool(name, cmp.Or(actions[name], agent.Other), input)
+}
+
+// A translator turns the conversation's frames into events. Transcript rows have the same shape.
+type translator struct {
+	emit     func(agent.Event)
+	streamed string // id of the message whose text came as deltas
+	first    bool   // the next delta begins a block
+	model    string
+	context  int64
+}
+
+func (t *translator) notice(text string) {
+	if text != "" {
+		t.emit(agent.Event{Kind: agent.Notice, Text: agent.Clip(text)})
+	}
+}
+
+func (t *translator) frame(frame gjson.Result) {
+	switch frame.Get("type").Str {
+	case "stream_event":
+		t.delta(frame)
+	case "assistant":
+		t.assistant(frame)
+	case "user":
+		t.user(frame)
+	case "system":
+		t.system(frame)
+	case "rate_limit_event":
+		t.rateLimit(frame.Get("rate_limit_info"))
+	case "conversation_reset":
+		t.notice("Context cleared")
+	case "keep_alive", "tool_progress", "command_lifecycle":
+	default:
+		t.emit(agent.NotUnderstood(frame.Raw))
+	}
+}
+
+func isNested(frame gjson.Result) bool { return frame.Get("parent_tool_use_id").Str != "" }
+
+func (t *translator) delta(frame gjson.Result) {
+	if isNested(frame) {
+		return // a sub-agent's text is shown whole
+	}
+	event := frame.Get("event")
+	switch event.Get("type").Str {
+	case "message_start":
+		t.streamed = event.Get("message.id").Str
+	case "content_block_start":
+		t.first = true
+	case "content_block_delta":
+		t.piece(agent.Text, event.Get("delta.text").Str)
+		t.piece(agent.Thinking, event.Get("delta.thinking").Str)
+	}
+}
+
+func (t *translator) piece(kind agent.Kind, text string) {
+	if text != "" {
+		t.emit(agent.Event{Kind: kind, Text: text, First: t.first})
+		t.first = false
+	}
+}
+
+func (t *translator) assistant(frame gjson.Result) {
+	message, nested := frame.Get("message"), isNested(frame)
+	if frame.Get("error").Exists() && !nested {
+		return // the result repeats it
+	}
+	usage := message.Get("usage")
+	used := usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int()
+	if used > 0 && !nested {
+		t.model, t.context = message.Get("model").Str, used
+	}
+	for _, block := range blocks(message) {
+		switch kind := block.Get("type").Str; kind {
+		case "text", "thinking":
+			if t.streamed != "" && t.streamed == message.Get("id").Str {
+				continue
+			}
+			t.first = true
+			if kind == "thinking" || nested {
+				t.piece(agent.Thinking, block.Get(kind).Str)
+			} else {
+				t.piece(agent.Text, block.Get(kind).Str)
+			}
+		case "tool_use":
+			tool := describeTool(block.Get("name").Str, block.Get("input"))
+			tool.Nested = nested
+			t.emit(agent.Event{Kind: agent.ToolCall, ID: block.Get("id").Str, Tool: tool})
+		case "redacted_thinking":
+		default:
+			t.emit(agent.NotUnderstood(block.Raw))
+		}
+	}
+}
+
+// blocks is a message's content, which can also be a plain string.
+func blocks(message gjson.Result) []gjson.Result {
+	content := message.Get("content")
+	if content.Type == gjson.String {
+		return []gjson.Result{gjson.Parse(`{"type":"text","text":` + content.Raw + `}`)}
+	}
+	return content.Array()
+}
+
+var commandOutput = regexp.MustCompile(`(?s)^<local-command-std(?:out|err)>(.*)</local-command-std(?:out|err)>`)
+
+// user shows tool results and a command's output. Other user text is an echo, or is meant for the model.
+func (t *translator) user(frame gjson.Result) {
+	for _, block := range blocks(frame.Get("message")) {
+		if block.Get("type").Str == "tool_result" {
+			t.emit(agent.Event{
+				Kind: agent.Result, ID: block.Get("tool_use_id").Str,
+				Text: agent.Clip(agent.PlainText(block.Get("content"))), Failed: block.Get("is_error").Bool(),
+			})
+		} else if output := commandOutput.FindStringSubmatch(block.Get("text").Str); output != nil {
+			t.notice(strings.TrimSpace(output[1]))
+		}
+	}
+}
+
+func (t *translator) system(frame gjson.Result) {
+	switch frame.Get("subtype").Str {
+	case "status":
+		if frame.Get("status").Str == "compacting" {
+			t.notice("Compacting…")
+		}
+	case "compact_boundary":
+		t.notice("Context compacted")
+	case "api_retry":
+		t.notice(fmt.Sprintf("The API failed (%s). Retry %d of %d…",
+			frame.Get("error"), frame.Get("attempt").Int(), frame.Get("max_retries").Int()))
+	case "model_fallback", "informational", "permission_denied", "notification":
+		t.notice(cmp.Or(frame.Get("content").Str, frame.Get("message").Str, frame.Get("text").Str))
+	case "task_notification":
+		if frame.Get("output_file").Str != "" { // otherwise the tool's result follows
+			t.notice(frame.Get("summary").Str)
+		}
+	case "hook_response":
+		if frame.Get("outcome").Str == "error" {
+			t.notice("Hook " + frame.Get("hook_name").Str + " failed: " + frame.Get("stderr").Str)
+		}
+	case "init", "thinking_tokens", "background_tasks_changed", "task_started", "task_updated", "task_progress",
+		"hook_started", "hook_progress", "session_state_changed":
+	default:
+		t.emit(agent.NotUnderstood(frame.Raw))
+	}
+}
+
+func (t *translator) rateLimit(info gjson.Result) {
+	limits := readLimits(info.Get("unifiedWindows"), 1, func(window gjson.Result) time.Time {
+		if seconds := window.Get("resetsAt").Int(); seconds > 0 {
+			return time.Unix(seconds, 0)
+		}
+		return time.Time{}
+	})
+	if len(limits) > 0 {
+		t.emit(agent.Event{Kind: agent.LimitsAre, Limits: limits})
+	}
+}
+
+// result reports the context's fill, and returns the turn's end. An API error
+// has the subtype "success", so only is_error tells.
+func (t *translator) result(frame gjson.Result) agent.Event {
+	for model, usage := range frame.Get("modelUsage").Map() {
+		name, _, _ := strings.Cut(model, "[") // as in "[1m]"
+		if size := usage.Get("contextWindow").Int(); name == t.model && size > 0 {
+			t.emit(agent.Event{Kind: agent.ContextIs, Context: agent.Context{Used: t.context, Size: size}})
+		}
+	}
+	if !frame.Get("is_error").Bool() {
+		return agent.Event{Kind: agent.End, Outcome: agent.Done}
+	}
+	reason := cmp.Or(frame.Get("result").Str, frame.Get("errors.0").Str, frame.Get("subtype").Str)
+	return agent.Event{Kind: agent.End, Outcome: agent.Failed, Text: agent.Clip(reason)}
+}

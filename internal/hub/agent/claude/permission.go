@@ -1,0 +1,160 @@
+package claude
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+)
+
+// A request is a can_use_tool that waits for the user.
+type request struct {
+	ask    *agent.Ask
+	input  gjson.Result
+	grants map[string]any // the permission update that goes with an option
+}
+
+// planGuard has the CLI consult the hub before every write and command. A
+// permission prompt would not do: the user's allow rules skip it.
+func planGuard() object {
+	matcher := strings.Join(slices.Sorted(maps.Keys(actions)), "|")
+	return object{"PreToolUse": []object{{"matcher": matcher, "hookCallbackIds": []string{"plan-guard"}}}}
+}
+
+// forbidden lets through the one write that planning needs: the plan itself.
+func (t *turn) forbidden(name string, input gjson.Result) bool {
+	path := input.Get("file_path").Str
+	isPlan := actions[name] == agent.Edit && filepath.Dir(path) == filepath.Join(t.configDir, "plans")
+	return t.mode.Forbids(actions[name]) && !isPlan
+}
+
+func (t *turn) reply(id string, response object) {
+	t.send(object{"type": "control_response", "response": object{"subtype": "success", "request_id": id, "response": response}})
+}
+
+func (t *turn) request(frame gjson.Result) {
+	id, body := frame.Get("request_id").Str, frame.Get("request")
+	switch body.Get("subtype").Str {
+	case "hook_callback":
+		verdict := object{}
+		if t.forbidden(body.Get("input.tool_name").Str, body.Get("input.tool_input")) {
+			verdict["hookSpecificOutput"] = object{
+				"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": agent.PlanRefusal,
+			}
+		}
+		t.reply(id, verdict)
+	case "can_use_tool":
+		r := readRequest(body)
+		t.asks[id] = r
+		tool := r.ask.Tool
+		if tool != nil && (t.mode.Forbids(tool.Action) || t.mode == agent.ModeFull && !t.bypassable) {
+			t.answer(agent.Answer{ID: id, Option: allow.ID}) // which refuses what the mode forbids
+			return
+		}
+		t.emit(agent.Event{Kind: agent.Asked, ID: id, Ask: r.ask})
+	default:
+		t.emit(agent.NotUnderstood(frame.Raw))
+		t.send(object{"type": "control_response", "response": object{"subtype": "error", "request_id": id, "error": "not supported"}})
+	}
+}
+
+var allow = agent.Option{ID: "allow", Label: "Allow", Allows: true}
+
+func setMode(mode agent.Mode) object {
+	return object{"type": "setMode", "mode": nativeModes[mode], "destination": "session"}
+}
+
+func readRequest(body gjson.Result) request {
+	name := body.Get("tool_name").Str
+	r := request{ask: &agent.Ask{}, input: body.Get("input"), grants: map[string]any{}}
+	offer := func(id, label string, grant any) {
+		r.ask.Options = append(r.ask.Options, agent.Option{ID: id, Label: label, Allows: true})
+		r.grants[id] = grant
+	}
+	refusal := "Deny"
+	switch name {
+	case "AskUserQuestion":
+		r.ask.Title, r.ask.Questions = agent.QuestionTitle, agent.ReadQuestions(r.input.Get("questions"))
+		offer(allow.ID, "Answer", nil)
+		refusal = "Skip"
+	case "ExitPlanMode":
+		r.ask.Title, r.ask.Plan = agent.PlanTitle, cmp.Or(r.input.Get("plan").Str, "*No plan was written.*")
+		offer(allow.ID, "Approve, ask before edits", setMode(agent.ModeAsk))
+		offer("edits", "Approve, allow edits", setMode(agent.ModeEdits))
+		refusal = "Keep planning"
+	default:
+		r.ask.Title, r.ask.Tool = "Allow "+name+"?", describeTool(name, r.input)
+		offer(allow.ID, allow.Label, nil)
+		for i, suggestion := range body.Get("permission_suggestions").Array() {
+			if label := suggestionLabel(suggestion, r.ask.Tool.Action); label != "" {
+				offer(fmt.Sprint("suggestion", i), label, json.RawMessage(suggestion.Raw))
+			}
+		}
+	}
+	r.ask.Options = append(r.ask.Options, agent.Option{ID: "deny", Label: refusal})
+	return r
+}
+
+// suggestionLabel is "" for a grant that would not outlast this turn's process.
+func suggestionLabel(suggestion gjson.Result, action agent.Action) string {
+	if suggestion.Get("mode").Str == nativeModes[agent.ModeEdits] && action == agent.Edit {
+		return "Allow all edits"
+	}
+	if suggestion.Get("type").Str != "addRules" || suggestion.Get("destination").Str != "localSettings" {
+		return ""
+	}
+	var rules []string
+	for _, rule := range suggestion.Get("rules").Array() {
+		rules = append(rules, cmp.Or(rule.Get("ruleContent").Str, rule.Get("toolName").Str))
+	}
+	return "Always allow here: " + strings.Join(rules, ", ")
+}
+
+func (t *turn) answer(answer agent.Answer) {
+	r, ok := t.asks[answer.ID]
+	if !ok {
+		return
+	}
+	delete(t.asks, answer.ID)
+	switch option := r.ask.Option(answer.Option); {
+	case r.ask.Tool != nil && t.forbidden(r.ask.Tool.Name, r.input):
+		t.reply(answer.ID, object{"behavior": "deny", "message": agent.PlanRefusal})
+	case !option.Allows:
+		t.reply(answer.ID, object{"behavior": "deny", "message": "The user chose: " + option.Label + "."})
+	default:
+		t.reply(answer.ID, r.approval(answer))
+	}
+}
+
+func (r request) approval(answer agent.Answer) object {
+	input := object{}
+	for key, value := range r.input.Map() {
+		input[key] = json.RawMessage(value.Raw)
+	}
+	if len(r.ask.Questions) > 0 {
+		answers := object{}
+		for i, question := range r.ask.Questions {
+			answers[question.Text] = strings.Join(answer.Replies[i], ", ")
+		}
+		input["answers"] = answers
+	}
+	response := object{"behavior": "allow", "updatedInput": input}
+	if grant := r.grants[answer.Option]; grant != nil {
+		response["updatedPermissions"] = []any{grant}
+	}
+	return response
+}
+
+func (t *turn) withdraw(id string) {
+	if _, ok := t.asks[id]; ok {
+		delete(t.asks, id)
+		t.emit(agent.Event{Kind: agent.Answered, ID: id, Text: "Withdrawn"})
+	}
+}

@@ -1,0 +1,216 @@
+package claude
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+)
+
+// The end of the last background task starts a turn of its own within this long, or not at all.
+const followUpWait = 5 * time.Second
+
+type turn struct {
+	translator
+	send       func(frame any)
+	configDir  string
+	mode       agent.Mode
+	native     string            // the mode that the CLI is believed to be in
+	bypassable bool              // only a process started in full mode can enter it
+	busy       bool              // a result is due
+	background int               // tasks that outlive the result
+	held       []agent.Message   // commands, and what follows them, wait for the result
+	steers     map[string]string // message ids by uuid, until the CLI echoes them
+	asks       map[string]request
+}
+
+func newTurn(configDir string, mode agent.Mode, send func(any), emit func(agent.Event)) *turn {
+	return &turn{
+		translator: translator{emit: emit}, send: send, configDir: configDir,
+		mode: mode, native: nativeModes[mode], bypassable: mode == agent.ModeFull,
+		steers: map[string]string{}, asks: map[string]request{},
+	}
+}
+
+// Run implements agent.Driver.
+func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
+	flags := []string{
+		"--permission-prompt-tool=stdio", "--include-partial-messages", "--replay-user-messages",
+		"--thinking-display=summarized", "--permission-mode=" + nativeModes[spec.Mode], "--add-dir=" + spec.Uploads,
+	}
+	if spec.Session != "" {
+		if len(d.transcripts(spec.Session)) > 0 {
+			flags = append(flags, "--resume="+spec.Session)
+		} else {
+			spec.Emit(agent.Forgotten)
+		}
+	}
+	if spec.Model != "" {
+		flags = append(flags, "--model="+spec.Model)
+	}
+	cli, err := d.start(spec.Dir, flags...)
+	if err != nil {
+		return err
+	}
+	t := newTurn(d.ConfigDir, spec.Mode, cli.Send, spec.Emit)
+	t.send(controlRequest("initialize", object{"subtype": "initialize", "hooks": planGuard()}))
+	t.input(<-spec.Inputs)
+
+	inputs := spec.Inputs
+	for {
+		var quiet <-chan time.Time
+		switch {
+		case t.busy || t.background > 0:
+		case inputs == nil:
+			quiet = time.After(child.ExitPatience)
+		default:
+			quiet = time.After(followUpWait)
+		}
+		select {
+		case <-ctx.Done():
+			cli.Stop(controlRequest("interrupt", object{"subtype": "interrupt"}))
+			return ctx.Err()
+		case <-quiet:
+			cli.Close()
+			return nil
+		case input := <-inputs:
+			t.input(input)
+		case line, open := <-cli.Lines:
+			if !open && t.busy {
+				cli.Stop(nil)
+				return cli.Failure()
+			}
+			if !open {
+				return nil
+			}
+			if over := t.line(line); over {
+				inputs = nil
+				cli.EndInput()
+			}
+		}
+	}
+}
+
+func (t *turn) input(input agent.Input) {
+	switch {
+	case input.Message != nil:
+		t.held = append(t.held, *input.Message)
+		t.deliver()
+	case input.Answer != nil:
+		t.answer(*input.Answer)
+	case input.Model != "":
+		t.send(controlRequest(rand.Text(), object{"subtype": "set_model", "model": input.Model}))
+	case input.Mode != "":
+		t.mode, t.native = input.Mode, nativeModes[input.Mode]
+		if t.mode == agent.ModeFull && !t.bypassable {
+			t.native = nativeModes[agent.ModeEdits] // and the hub approves the rest
+		}
+		t.send(controlRequest(rand.Text(), object{"subtype": "set_permission_mode", "mode": t.native}))
+	}
+}
+
+func (t *turn) deliver() {
+	for len(t.held) > 0 && !(t.busy && t.held[0].IsCommand()) {
+		message, uuid := t.held[0], newUUID()
+		t.held = t.held[1:]
+		t.send(object{"type": "user", "uuid": uuid, "message": object{"role": "user", "content": message.Text}})
+		if t.busy {
+			t.steers[uuid] = message.ID
+		} else {
+			t.busy = true
+			t.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
+		}
+	}
+}
+
+func newUUID() string {
+	var b [16]byte
+	rand.Read(b[:])
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+}
+
+// line handles one line of output, and reports whether the process has nothing left to do.
+func (t *turn) line(line string) (over bool) {
+	if !gjson.Valid(line) {
+		t.emit(agent.NotUnderstood(line))
+		return false
+	}
+	frame := gjson.Parse(line)
+	switch frame.Get("type").Str {
+	case "control_request":
+		t.request(frame)
+	case "control_cancel_request":
+		t.withdraw(frame.Get("request_id").Str)
+	case "control_response":
+		t.response(frame.Get("response"))
+	case "result":
+		return t.finish(t.result(frame))
+	default:
+		t.track(frame)
+		t.frame(frame)
+	}
+	return false
+}
+
+func (t *turn) response(reply gjson.Result) {
+	if failure := reply.Get("error"); failure.Exists() {
+		t.emit(agent.Event{Kind: agent.Notice, Text: failure.String(), Failed: true})
+	} else if reply.Get("request_id").Str == "initialize" {
+		t.emit(agent.Event{Kind: agent.CatalogIs, Catalog: readCatalog(reply.Get("response"))})
+	}
+}
+
+// track follows the state that the conversation's frames reveal.
+func (t *turn) track(frame gjson.Result) {
+	if len(t.steers) > 0 {
+		uuid := frame.Get("uuid").Str
+		if id, ok := t.steers[uuid]; ok {
+			delete(t.steers, uuid)
+			t.emit(agent.Event{Kind: agent.Taken, ID: id})
+		}
+	}
+	switch frame.Get("subtype").Str {
+	case "init":
+		t.busy = true
+		t.emit(agent.Event{Kind: agent.Working})
+		t.emit(agent.Event{Kind: agent.SessionIs, ID: frame.Get("session_id").Str})
+	case "background_tasks_changed":
+		t.background = len(frame.Get("tasks").Array())
+	case "status":
+		t.modeIs(frame.Get("permissionMode").Str)
+	}
+}
+
+func (t *turn) modeIs(native string) {
+	for mode, name := range nativeModes {
+		if name == native && native != t.native {
+			t.mode, t.native = mode, native
+			t.emit(agent.Event{Kind: agent.ModeIs, Mode: mode})
+		}
+	}
+}
+
+func (t *turn) finish(end agent.Event) (over bool) {
+	if len(t.steers) > 0 { // they came too late for this result, and start the next
+		if end.Outcome == agent.Failed {
+			t.emit(agent.Event{Kind: agent.Notice, Text: end.Text, Failed: true})
+		}
+		return false
+	}
+	t.busy = false
+	t.emit(end)
+	if end.Outcome == agent.Failed {
+		t.held = nil
+	}
+	t.deliver()
+	if !t.busy && t.background > 0 {
+		t.emit(agent.Event{Kind: agent.Background})
+	}
+	return !t.busy && t.background == 0
+}

@@ -1,0 +1,98 @@
+// Package kimi is Kimi Code: the ACP driver, and a reader of its own files.
+// Over ACP, kimi lists no session begun in a terminal, and loading one takes its lock from that terminal.
+package kimi
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
+)
+
+var config = acp.Config{
+	Command: []string{"kimi", "acp"},
+	Modes: map[agent.Mode]acp.Mode{
+		agent.ModePlan:  {ID: "plan", Allows: "Reads and plans. No writes, no shell."},
+		agent.ModeAsk:   {ID: "default", Allows: "Asks before commands. Kimi edits files in the repository unasked."},
+		agent.ModeEdits: {ID: "default", Allows: "Edits the repository unasked, asks before commands: for Kimi, the same as ask."},
+		agent.ModeFull:  {ID: "yolo", Allows: "Edits and runs unasked. Kimi still asks about what it finds sensitive."},
+	},
+	OnceOnly:   true,
+	Unfinished: "it runs in the background",
+}
+
+var actions = map[string]agent.Action{"Write": agent.Edit, "Edit": agent.Edit, "Bash": agent.Execute}
+
+type driver struct {
+	*acp.Driver
+	home string
+}
+
+// Agent is the kimi on the PATH, whose own folder is home.
+func Agent(launcher *child.Launcher, home string) agent.Agent {
+	d := driver{&acp.Driver{Config: config, Launcher: launcher}, home}
+	d.Forgot = func(id string) bool { return len(d.transcripts(id)) == 0 }
+	kimi := d.Agent("kimi")
+	kimi.Driver = d
+	return kimi
+}
+
+func (d driver) find(id, pattern string) []saved.File {
+	return saved.Find(d.home, "sessions/*/"+id+"/"+pattern)
+}
+
+func (d driver) transcripts(id string) []saved.File { return d.find(id, "agents/main/wire.jsonl") }
+
+func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
+	return saved.List(d.find("*", "state.json"), dir, func(file saved.File) agent.Saved {
+		state := file.JSON()
+		if state.Get("lastPrompt").Str == "" || state.Get("archived").Bool() {
+			return agent.Saved{}
+		}
+		return agent.Saved{ID: state.Get("id").Str, Dir: state.Get("cwd").Str, Title: cmp.Or(state.Get("title").Str, state.Get("lastPrompt").Str)}
+	}), nil
+}
+
+func (d driver) History(_ context.Context, id, _ string) ([]agent.Event, error) {
+	return saved.History(d.transcripts(id), readRow)
+}
+
+func readRow(row gjson.Result, emit func(agent.Event)) {
+	if row.Get("type").Str == "context.append_message" && row.Get("message.origin.kind").Str == "user" {
+		emit(agent.Event{Kind: agent.User, Text: strings.TrimSpace(agent.PlainText(row.Get("message.content")))})
+		return
+	}
+	switch event := row.Get("event"); event.Get("type").Str {
+	case "content.part":
+		if thought := event.Get("part.think").Str; thought != "" {
+			emit(agent.Event{Kind: agent.Thinking, Text: thought, First: true})
+		} else if text := event.Get("part.text").Str; text != "" {
+			emit(agent.Event{Kind: agent.Text, Text: text, First: true})
+		}
+	case "tool.call":
+		name := event.Get("name").Str
+		tool := agent.DescribeTool(name, cmp.Or(actions[name], agent.Other), event.Get("args"))
+		emit(agent.Event{Kind: agent.ToolCall, ID: event.Get("toolCallId").Str, Tool: tool})
+	case "tool.result":
+		output := agent.Clip(agent.PlainText(event.Get("result.output")))
+		emit(agent.Event{Kind: agent.Result, ID: event.Get("toolCallId").Str, Text: output, Failed: event.Get("result.isError").Bool()})
+	}
+}
+
+// Probe goes by the marker that each process leaves in a session while it has that open.
+func (d driver) Probe(id, _ string) agent.Probe {
+	open := slices.ContainsFunc(d.find(id, "presence/*.json"), func(marker saved.File) bool {
+		p, alive := proctable.Find(int(marker.JSON().Get("pid").Int()))
+		return alive && p.StartedAt().Before(marker.Changed.Add(time.Second)) && !d.Launcher.Owns(p)
+	})
+	return agent.Probe{Open: open, Stamp: saved.Stamp(d.transcripts(id))}
+}

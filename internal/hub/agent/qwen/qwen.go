@@ -1,0 +1,110 @@
+// Package qwen is Qwen Code: the ACP driver, and a reader of its own files.
+// Over ACP, qwen lists one folder's sessions at a time, and takes seconds to replay one.
+package qwen
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
+)
+
+var config = acp.Config{
+	Command: []string{"qwen", "--acp"},
+	Modes: map[agent.Mode]acp.Mode{
+		agent.ModePlan:  {ID: "plan", Allows: "Reads and plans. No writes; only commands that Qwen knows to be read-only."},
+		agent.ModeAsk:   {ID: "default", Allows: "Asks before edits and commands, except read-only ones. A refusal ends the turn."},
+		agent.ModeEdits: {ID: "auto-edit", Allows: "Edits files unasked. Asks before commands that are not read-only."},
+		agent.ModeFull:  {ID: "yolo", Allows: "Edits and runs anything, unasked."},
+	},
+	AddDirFlag: "--add-dir",
+}
+
+var actions = map[string]agent.Action{"write_file": agent.Edit, "edit": agent.Edit, "run_shell_command": agent.Execute}
+
+type driver struct {
+	*acp.Driver
+	home string
+}
+
+// Agent is the qwen on the PATH, whose own folder is home.
+func Agent(launcher *child.Launcher, home string) agent.Agent {
+	d := driver{&acp.Driver{Config: config, Launcher: launcher}, home}
+	d.Forgot = func(id string) bool { return len(d.find(id+".jsonl")) == 0 }
+	qwen := d.Agent("qwen")
+	qwen.Driver = d
+	return qwen
+}
+
+func (d driver) find(name string) []saved.File { return saved.Find(d.home, "projects/*/chats/"+name) }
+
+func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
+	return saved.List(d.find("*.jsonl"), dir, func(file saved.File) agent.Saved {
+		for row := range file.Rows() {
+			if text := typed(row); text != "" {
+				return agent.Saved{ID: row.Get("sessionId").Str, Dir: row.Get("cwd").Str, Title: text}
+			}
+		}
+		return agent.Saved{}
+	}), nil
+}
+
+func (d driver) History(_ context.Context, id, _ string) ([]agent.Event, error) {
+	return saved.History(d.find(id+".jsonl"), readRow)
+}
+
+// typed is what the user typed to make a row, or "".
+func typed(row gjson.Result) string {
+	if row.Get("type").Str != "user" || cmp.Or(row.Get("provenance").Str, "real_user") != "real_user" {
+		return ""
+	}
+	return strings.TrimSpace(cmp.Or(row.Get("systemPayload.displayText").Str, agent.PlainText(row.Get("message.parts"))))
+}
+
+func readRow(row gjson.Result, emit func(agent.Event)) {
+	if text := typed(row); text != "" {
+		emit(agent.Event{Kind: agent.User, Text: text})
+		return
+	}
+	for _, part := range row.Get("message.parts").Array() {
+		switch call, result, text := part.Get("functionCall"), part.Get("functionResponse"), part.Get("text").Str; {
+		case call.Exists():
+			name := call.Get("name").Str
+			tool := agent.DescribeTool(name, cmp.Or(actions[name], agent.Other), call.Get("args"))
+			emit(agent.Event{Kind: agent.ToolCall, ID: call.Get("id").Str, Tool: tool})
+		case result.Exists():
+			failure := result.Get("response.error").String()
+			output := agent.Clip(cmp.Or(failure, result.Get("response.output").String()))
+			emit(agent.Event{Kind: agent.Result, ID: result.Get("id").Str, Text: output, Failed: failure != ""})
+		case text == "" || row.Get("type").Str != "assistant":
+		case part.Get("thought").Bool():
+			emit(agent.Event{Kind: agent.Thinking, Text: text, First: true})
+		default:
+			emit(agent.Event{Kind: agent.Text, Text: text, First: true})
+		}
+	}
+}
+
+// Probe looks for a qwen that has run in the folder since before the session's
+// files last changed. Opening a session in a terminal writes its ID.runtime.json.
+func (d driver) Probe(id, dir string) agent.Probe {
+	files := d.find(id + ".*")
+	nearby := len(files) > 0 && slices.ContainsFunc(proctable.All(), func(p proctable.Process) bool {
+		return p.StartedAt().Before(files[0].Changed) && isQwen(p.Args()) && !d.Launcher.Owns(p) && p.Dir() == dir
+	})
+	return agent.Probe{Nearby: nearby, Stamp: saved.Stamp(files)}
+}
+
+// isQwen allows for node in front.
+func isQwen(args []string) bool {
+	return slices.ContainsFunc(args[:min(len(args), 2)], func(arg string) bool { return filepath.Base(arg) == "qwen" })
+}

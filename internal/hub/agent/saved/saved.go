@@ -1,0 +1,95 @@
+// Package saved has what the readers of the CLIs' own session files share. They only ever read.
+package saved
+
+import (
+	"fmt"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+)
+
+// A File is one that Find found.
+type File struct {
+	Path    string
+	Changed time.Time
+	Size    int64
+}
+
+// Find matches a pattern inside root, whose own path may hold glob characters. The newest comes first.
+func Find(root, pattern string) []File {
+	names, _ := fs.Glob(os.DirFS(root), pattern)
+	var files []File
+	for _, name := range names {
+		path := filepath.Join(root, name)
+		if info, err := os.Stat(path); err == nil {
+			files = append(files, File{path, info.ModTime(), info.Size()})
+		}
+	}
+	slices.SortFunc(files, func(a, b File) int { return b.Changed.Compare(a.Changed) })
+	return files
+}
+
+// Stamp is a Probe's stamp for a session's files.
+func Stamp(files []File) string {
+	if len(files) == 0 {
+		return ""
+	}
+	return fmt.Sprint(files[0].Size, "@", files[0].Changed.UnixNano())
+}
+
+// Rows yields a file's lines of JSON, but for one that is half written. A file that cannot be read has none.
+func (f File) Rows() iter.Seq[gjson.Result] {
+	return func(yield func(gjson.Result) bool) {
+		file, err := os.Open(f.Path)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		for line := range child.ReadLines(file) {
+			if gjson.Valid(line) && !yield(gjson.Parse(line)) {
+				return
+			}
+		}
+	}
+}
+
+// JSON is the content of a small file, or nothing.
+func (f File) JSON() gjson.Result {
+	data, _ := os.ReadFile(f.Path)
+	return gjson.ParseBytes(data)
+}
+
+// List describes the newest files whose session has a title, and is in dir if that is not "".
+func List(files []File, dir string, describe func(File) agent.Saved) []agent.Saved {
+	var list []agent.Saved
+	for _, file := range files {
+		session := describe(file)
+		session.Title, session.Updated = agent.Headline(session.Title), file.Changed
+		if session.Title != "" && session.Dir != "" && (dir == "" || session.Dir == dir) {
+			list = append(list, session)
+		}
+		if len(list) == agent.MaxSaved {
+			break
+		}
+	}
+	return list
+}
+
+// History gathers the events that read finds in the rows of a session's transcript, the first of files.
+func History(files []File, read func(row gjson.Result, emit func(agent.Event))) (events []agent.Event, err error) {
+	if len(files) == 0 {
+		return nil, fs.ErrNotExist
+	}
+	for row := range files[0].Rows() {
+		read(row, func(event agent.Event) { events = append(events, event) })
+	}
+	return events, nil
+}

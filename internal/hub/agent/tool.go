@@ -1,0 +1,73 @@
+package agent
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/aymanbagabas/go-udiff"
+	"github.com/tidwall/gjson"
+)
+
+// An Action is what a tool does, as far as permission goes.
+type Action string
+
+const (
+	Edit    Action = "edit"
+	Execute Action = "execute"
+	Other   Action = "other"
+)
+
+// A Tool is one call.
+type Tool struct {
+	Name    string `json:"name"`
+	Action  Action `json:"action"`
+	Subject string `json:"subject,omitempty"` // the command, path or pattern
+	Path    bool   `json:"path,omitempty"`    // the subject is one
+	Input   string `json:"input,omitempty"`
+	Diff    string `json:"diff,omitempty"`   // hunks of a unified diff
+	Nested  bool   `json:"nested,omitempty"` // made by a sub-agent
+}
+
+// DescribeTool reads a call's arguments, which the CLIs name alike.
+func DescribeTool(name string, action Action, input gjson.Result) *Tool {
+	tool := &Tool{Name: name, Action: action}
+	for _, key := range []string{"command", "file_path", "notebook_path", "pattern", "path", "url", "query", "description"} {
+		if value := input.Get(key).Str; value != "" {
+			tool.Subject, tool.Path = Clip(value), strings.HasSuffix(key, "path")
+			break
+		}
+	}
+	if action == Edit {
+		tool.Diff = Diff(input.Get("old_string").Str, cmp.Or(input.Get("new_string").Str, input.Get("content").Str))
+	}
+	shownInFull := tool.Diff != "" && !input.Get("replace_all").Bool()
+	if !shownInFull && len(input.Map()) > 0 {
+		tool.Input = Clip(strings.TrimSpace(input.Get("@pretty").Raw))
+	}
+	return tool
+}
+
+// PlainText reads content that is a string or a list of blocks. A block with no text is named.
+func PlainText(content gjson.Result) string {
+	var parts []string
+	for _, block := range content.Array() {
+		if text := block.Get("text"); text.Exists() || block.Type == gjson.String {
+			parts = append(parts, text.Str+block.Str)
+		} else {
+			parts = append(parts, "["+cmp.Or(block.Get("type").Str, "attachment")+"]")
+		}
+	}
+	return strings.Join(parts, "\n")
+}
+
+// Diff is the hunks that turn one text into another.
+func Diff(before, after string) string {
+	endLine := func(text string) string {
+		if text == "" || strings.HasSuffix(text, "\n") {
+			return text
+		}
+		return text + "\n"
+	}
+	unified := udiff.Unified("a", "b", endLine(before), endLine(after))
+	return Clip(strings.TrimPrefix(unified, "--- a\n+++ b\n"))
+}

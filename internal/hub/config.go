@@ -1,0 +1,118 @@
+package hub
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
+)
+
+const (
+	defaultPort   = "4319"
+	maxAgentsFile = 256 << 10
+)
+
+var builtIn = []string{"claude", "kimi", "qwen"}
+
+// A Config is the hub's settings, checked.
+type Config struct {
+	Port        int
+	DataDir     string
+	URL         string // HUB_URL, or ""
+	DefaultMode agent.Mode
+	RepoRoots   []string
+	Providers   []string
+	Agents      map[string]acp.Config // the user's own
+
+	host     string // of URL
+	settings *settings.Settings
+}
+
+// ReadConfig's errors are for the user to correct.
+func ReadConfig(s *settings.Settings) (c Config, err error) {
+	c = Config{settings: s, DataDir: s.Path("DATA_DIR", filepath.Join(s.DataDir(), "hub"))}
+
+	// In the options file, PORT is CloudCLI's.
+	portKey, port := "HUB_PORT", s.Get("HUB_PORT")
+	if port == "" {
+		portKey, port = "PORT", cmp.Or(s.Env("PORT"), defaultPort)
+	}
+	if c.Port, err = settings.ParsePort(portKey, port); err != nil {
+		return c, err
+	}
+
+	c.DefaultMode = cmp.Or(agent.Mode(strings.ToLower(strings.TrimSpace(s.Get("HUB_DEFAULT_MODE")))), agent.ModeAsk)
+	if !c.DefaultMode.Valid() {
+		return c, fmt.Errorf("HUB_DEFAULT_MODE is %q: set it to plan, ask, edits or full", c.DefaultMode)
+	}
+
+	if raw := s.Get("HUB_URL"); raw != "" {
+		address, err := httpclient.ParseURL(raw)
+		if err != nil || strings.Trim(address.Path, "/") != "" {
+			return c, errors.New("HUB_URL must be the hub's address with no path, such as https://hub.example.com:9443")
+		}
+		c.URL, c.host = address.Scheme+"://"+address.Host, strings.ToLower(address.Hostname())
+	}
+
+	for _, root := range filepath.SplitList(cmp.Or(s.Get("REPO_ROOTS"), s.Home())) {
+		if root = strings.TrimSpace(root); root != "" {
+			c.RepoRoots = append(c.RepoRoots, s.Expand(strings.Replace(root, "$HOME", "~", 1)))
+		}
+	}
+
+	if c.Providers, err = readProviders(s.Get("USAGE_PROVIDERS")); err != nil {
+		return c, err
+	}
+	c.Agents, err = readAgents(filepath.Join(s.ConfDir(), "hub-agents.json"))
+	return c, err
+}
+
+func readProviders(value string) ([]string, error) {
+	names := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	if len(names) == 0 {
+		return builtIn, nil
+	}
+	for _, name := range names {
+		if name != "none" && !slices.Contains(builtIn, name) {
+			return nil, fmt.Errorf("USAGE_PROVIDERS names %q: list any of claude, kimi and qwen, or set it to none", name)
+		}
+	}
+	return names, nil
+}
+
+func readAgents(path string) (map[string]acp.Config, error) {
+	text, err := textfile.ReadFile(path, maxAgentsFile)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	var agents map[string]acp.Config
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.DisallowUnknownFields()
+	if err := decoder.Decode(&agents); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	for name, config := range agents {
+		if name == "" || slices.Contains(builtIn, name) {
+			return nil, fmt.Errorf("%s: the name %q is taken: choose another", path, name)
+		}
+		if err := config.Check(); err != nil {
+			return nil, fmt.Errorf("%s: %s %w", path, name, err)
+		}
+	}
+	return agents, nil
+}

@@ -1,0 +1,77 @@
+package hub
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+)
+
+func read(t *testing.T, options, agents string, environ ...string) (Config, error) {
+	conf := t.TempDir()
+	for name, text := range map[string]string{"options": options, "hub-agents.json": agents} {
+		if err := os.WriteFile(filepath.Join(conf, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s, err := settings.Load(append(environ, "HOME=/home/dev", "CLOUDCLI_CONF="+conf))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return ReadConfig(s)
+}
+
+func TestPort(t *testing.T) {
+	for _, c := range []struct{ options, env, want string }{
+		{"", "", "127.0.0.1:4319"},
+		{"PORT=3001", "", "127.0.0.1:4319"},
+		{"", "PORT=5000", "127.0.0.1:5000"},
+		{"HUB_PORT=6000", "PORT=5000", "127.0.0.1:6000"},
+	} {
+		if config, err := read(t, c.options, "", c.env); err != nil || config.address() != c.want {
+			t.Errorf("%+v: %s, %v", c, config.address(), err)
+		}
+	}
+}
+
+func TestSettingsAsPeopleTypeThem(t *testing.T) {
+	c, err := read(t, "HUB_DEFAULT_MODE=Plan\r\nREPO_ROOTS=~/src: $HOME/my work:\r\nUSAGE_PROVIDERS=Claude, qwen\r\nHUB_URL=https://Hub.example:9443/\r\n",
+		"\ufeff"+`{"mine":{"command":["mine"],"modes":{"ask":{"allows":"Asks."}}}}`+"\r\n")
+	if err != nil || c.DefaultMode != "plan" || c.host != "hub.example" || len(c.Agents) != 1 ||
+		!slices.Equal(c.RepoRoots, []string{"/home/dev/src", "/home/dev/my work"}) || !slices.Equal(c.Providers, []string{"claude", "qwen"}) {
+		t.Errorf("%+v, %v", c, err)
+	}
+}
+
+func TestBadSettingsAreNamed(t *testing.T) {
+	for want, c := range map[string]struct{ options, agents string }{
+		"HUB_PORT":          {options: "HUB_PORT=http"},
+		"HUB_DEFAULT_MODE":  {options: "HUB_DEFAULT_MODE=yolo"},
+		"USAGE_PROVIDERS":   {options: "USAGE_PROVIDERS=gemini"},
+		"HUB_URL":           {options: "HUB_URL=hub.example"},
+		`needs a "command"`: {agents: `{"mine":{}}`},
+		`at least "ask"`:    {agents: `{"mine":{"command":["mine"]}}`},
+		`field "comand"`:    {agents: `{"mine":{"comand":["mine"]}}`},
+		"is taken":          {agents: `{"claude":{}}`},
+	} {
+		if _, err := read(t, c.options, c.agents); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%+v: %v", c, err)
+		}
+	}
+}
+
+func TestServedAt(t *testing.T) {
+	status := gjson.Parse(`{"TCP":{"443":{"HTTPS":true},"9443":{"HTTPS":true}},"AllowFunnel":{"box.tail1.ts.net:443":true},"Web":{
+		"box.tail1.ts.net:443":{"Handlers":{"/":{"Proxy":"http://127.0.0.1:14319"}}},
+		"box.tail1.ts.net:9443":{"Handlers":{"/":{"Proxy":"http://127.0.0.1:4319"}}}}}`)
+	for port, want := range map[int]string{4319: "https://box.tail1.ts.net:9443", 14319: "https://box.tail1.ts.net", 1: ""} {
+		if url, funnel := servedAt(status, port); url != want || funnel != (port == 14319) {
+			t.Errorf("port %d: %q, funnel %v", port, url, funnel)
+		}
+	}
+}

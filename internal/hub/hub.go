@@ -1,0 +1,113 @@
+// Package hub is the phone console for claude, kimi and qwen. Start with
+// ReadConfig and Serve, which joins the subpackages:
+//
+//	web       the page, the API and the guards in front of them
+//	sessions  messages, turns and what they mean for a session's state
+//	agent     the Driver interface and the Event type; the dialects are below it
+//	child     the CLIs' processes
+//	store     the registry and the logs
+package hub
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"maps"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/claude"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/kimi"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/qwen"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/pairing"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/quota"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/repos"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/sessions"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/store"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/web"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/notify"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/version"
+)
+
+// Serve runs the hub until ctx ends, and returns once all its children have gone.
+func Serve(ctx context.Context, c Config, log *slog.Logger) error {
+	files, err := store.Open(c.DataDir)
+	if err != nil {
+		return err
+	}
+	defer files.Close()
+	listener, err := net.Listen("tcp", c.address())
+	if err != nil {
+		return fmt.Errorf("%w: set HUB_PORT to a free port", err)
+	}
+	defer listener.Close()
+	executable, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	build, err := buildOf(executable)
+	if err != nil {
+		return err
+	}
+
+	launcher := child.NewLauncher(files.Dir, c.settings.Environ())
+	launcher.Sweep() // what a crash left
+	defer launcher.Sweep()
+
+	agents, providers := c.agents(launcher)
+	board := quota.NewBoard(ctx, providers)
+	herald := &herald{config: c, notifiers: notify.Configured(c.settings), log: log}
+	defer herald.sending.Wait()
+	manager := sessions.New(sessions.Options{
+		Store: files, Agents: agents, DefaultMode: c.DefaultMode, Log: log, Notify: herald.announce, Limits: board.Observe,
+	})
+	defer manager.Close()
+
+	routes := &web.Server{
+		Sessions: manager, Quota: board, Repos: repos.NewScanner(ctx, c.RepoRoots), Keys: c.Keys(),
+		Health: web.Health{OK: true, Version: version.String(), Build: build},
+		Home:   c.settings.Home(), Host: c.host,
+	}
+	for _, notifier := range herald.notifiers {
+		routes.Notifies = append(routes.Notifies, notifier.Name())
+	}
+	server := &http.Server{Handler: routes.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
+	defer context.AfterFunc(ctx, func() { server.Close() })()
+
+	log.Info(`serving; run "cloudcli-hub pair" to pair a browser`, "url", c.localURL(), "data", files.Dir)
+	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return nil
+}
+
+// Keys are the hub's secret and pairing code.
+func (c Config) Keys() *pairing.Keys { return &pairing.Keys{Dir: c.DataDir} }
+
+func (c Config) agents(launcher *child.Launcher) ([]agent.Agent, []quota.Provider) {
+	s, home := c.settings, c.settings.Home()
+	kimiHome := s.Path("KIMI_CODE_HOME", filepath.Join(home, ".kimi-code"))
+	qwenHome := s.Path("QWEN_RUNTIME_DIR", s.Path("QWEN_HOME", filepath.Join(home, ".qwen")))
+	claudeCode := &claude.Driver{Launcher: launcher, ConfigDir: s.ClaudeDir(), Home: home}
+	agents := []agent.Agent{claudeCode.Agent(), kimi.Agent(launcher, kimiHome), qwen.Agent(launcher, qwenHome)}
+	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
+		driver := &acp.Driver{Config: c.Agents[name], Launcher: launcher, Home: home}
+		agents = append(agents, driver.Agent(name))
+	}
+
+	providers := []quota.Provider{
+		quota.FromLimits("claude", claudeCode.Limits),
+		quota.Kimi(launcher, home),
+		quota.Qwen(cmp.Or(s.Get("QWEN_CONSOLE_URL"), quota.QwenConsole), s.Get("QWEN_CONSOLE_TICKET"), qwenHome),
+	}
+	return agents, slices.DeleteFunc(providers, func(p quota.Provider) bool { return !slices.Contains(c.Providers, p.Name) })
+}

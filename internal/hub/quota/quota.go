@@ -1,0 +1,128 @@
+// Package quota reports how much of each agent's plan is used. It asks the
+// CLIs themselves, so it never opens a credentials file, and it asks only when
+// its cards are read.
+package quota
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+)
+
+const (
+	freshFor     = 5 * time.Minute // Claude's endpoint is rate limited, and kimi takes seconds to start
+	fetchTimeout = time.Minute
+)
+
+// A Reading is what a provider knows: limits, or else plain counts.
+type Reading struct {
+	Limits []agent.Limit
+	Counts []Count
+	Note   string
+}
+
+// A Count is a figure that has no limit to be set against.
+type Count struct {
+	Label  string `json:"label"`
+	Tokens int64  `json:"tokens"`
+}
+
+// A Provider reads one agent's quota. Its errors are shown, so they hold no secret.
+type Provider struct {
+	Name string
+	Read func(context.Context) (Reading, error)
+}
+
+// FromLimits is the Provider for a driver that can read its own limits.
+func FromLimits(name string, read func(context.Context) ([]agent.Limit, error)) Provider {
+	return Provider{Name: name, Read: func(ctx context.Context) (Reading, error) {
+		limits, err := read(ctx)
+		return Reading{Limits: limits}, err
+	}}
+}
+
+// A Card is one provider's part of the strip.
+type Card struct {
+	Name    string    `json:"name"`
+	Bars    []Bar     `json:"bars"`
+	Counts  []Count   `json:"counts,omitempty"`
+	Note    string    `json:"note,omitempty"` // why something is missing or old
+	AsOf    time.Time `json:"asOf,omitzero"`
+	Loading bool      `json:"loading,omitempty"`
+}
+
+// A Board keeps each provider's last reading.
+type Board struct {
+	ctx   context.Context
+	mu    sync.Mutex
+	slots []*slot
+}
+
+type slot struct {
+	Provider
+	reading     Reading
+	asOf, tried time.Time
+	loading     bool
+}
+
+// NewBoard reads nothing yet. Its reads end with ctx.
+func NewBoard(ctx context.Context, providers []Provider) *Board {
+	b := &Board{ctx: ctx}
+	for _, provider := range providers {
+		b.slots = append(b.slots, &slot{Provider: provider})
+	}
+	return b
+}
+
+// Cards returns at once with what is known, and refreshes what is stale.
+func (b *Board) Cards(now time.Time) []Card {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	cards := []Card{}
+	for _, s := range b.slots {
+		if !s.loading && now.Sub(s.tried) > freshFor {
+			s.loading, s.tried = true, now
+			go b.refresh(s)
+		}
+		card := Card{Name: s.Name, Bars: []Bar{}, Counts: s.reading.Counts, Note: s.reading.Note, AsOf: s.asOf, Loading: s.loading}
+		for _, limit := range s.reading.Limits {
+			card.Bars = append(card.Bars, barOf(limit, now))
+		}
+		cards = append(cards, card)
+	}
+	return cards
+}
+
+func (b *Board) refresh(s *slot) {
+	ctx, cancel := context.WithTimeout(b.ctx, fetchTimeout)
+	defer cancel()
+	reading, err := s.Read(ctx)
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if s.loading = false; err != nil {
+		s.reading.Note = agent.Clip(err.Error()) // older figures stay, with their age
+		return
+	}
+	s.reading, s.asOf = reading, time.Now()
+}
+
+// Observe takes the limits that a turn brought. Others, such as one model's week, stay.
+func (b *Board) Observe(name string, limits []agent.Limit) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	for _, s := range b.slots {
+		if s.Name != name {
+			continue
+		}
+		others := slices.DeleteFunc(s.reading.Limits, func(old agent.Limit) bool {
+			return slices.ContainsFunc(limits, func(l agent.Limit) bool { return l.Label == old.Label })
+		})
+		s.reading, s.asOf = Reading{Limits: slices.Concat(limits, others)}, time.Now()
+		if len(others) == 0 {
+			s.tried = s.asOf
+		}
+	}
+}

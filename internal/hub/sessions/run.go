@@ -1,0 +1,225 @@
+package sessions
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+)
+
+// News is what a notification says.
+type News string
+
+const (
+	Finished News = "finished"
+	Failed   News = "failed"
+	NeedsYou News = "needs you"
+)
+
+var errBacklog = Refusal("the agent has not yet read what was sent before: wait, or stop it")
+
+// A run is one process of a CLI.
+type run struct {
+	ctx    context.Context
+	stop   context.CancelFunc
+	done   chan struct{}
+	inputs chan agent.Input
+	prefix string // makes the CLI's ids unique in the log, so a late answer cannot reach another turn
+
+	asks       map[string]*agent.Ask
+	background bool
+	ended      bool   // a turn has, by the agent's own word
+	anchor     string // of the last prompt that it took
+	lastWords  string // the end of the agent's latest text
+}
+
+// hasRoom and offer do nothing for a nil run.
+func (r *run) hasRoom(inputs int) error {
+	if r != nil && len(r.inputs)+inputs > cap(r.inputs) {
+		return errBacklog
+	}
+	return nil
+}
+
+func (r *run) offer(inputs ...agent.Input) {
+	if r == nil {
+		return
+	}
+	for _, input := range inputs {
+		r.inputs <- input
+	}
+}
+
+// start runs the CLI for the pending messages. It needs s.mu.
+func (s *Session) start(a agent.Agent) {
+	r := &run{
+		done: make(chan struct{}), inputs: make(chan agent.Input, 2*maxPending),
+		prefix: rand.Text()[:6] + ":", asks: map[string]*agent.Ask{},
+	}
+	r.ctx, r.stop = context.WithCancel(s.manager.ctx)
+	for _, message := range s.pending {
+		r.offer(agent.Input{Message: &message})
+	}
+	s.run = r
+	turn := agent.Turn{
+		Dir: s.record.Dir, Session: s.record.Native, Model: s.record.Model, Mode: s.record.Mode,
+		Uploads: s.manager.Store.Uploads(s.ID), Inputs: r.inputs, Emit: s.observe,
+	}
+	go func() {
+		defer close(r.done)
+		defer r.stop()
+		s.exited(a, a.Run(r.ctx, turn))
+	}()
+}
+
+// observe takes an event from the driver. What cannot be recorded must not go on unseen, so it stops the turn.
+func (s *Session) observe(event agent.Event) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer s.publish()
+	if err := s.apply(event); err != nil && s.trouble == nil {
+		s.trouble = unsaved(err)
+		s.run.stop()
+	}
+}
+
+func (s *Session) apply(event agent.Event) error {
+	r := s.run
+	switch event.Kind {
+	case agent.SessionIs:
+		return s.nativeIs(event.ID)
+	case agent.ModeIs:
+		s.record.Mode = event.Mode
+		return errors.Join(s.save(), s.append(agent.Event{Kind: agent.Notice, Text: "Mode is now " + string(event.Mode)}))
+	case agent.ContextIs:
+		s.record.Context = event.Context
+		return nil
+	case agent.CatalogIs:
+		s.remember(event.Catalog)
+		return nil
+	case agent.LimitsAre:
+		s.manager.Limits(s.record.Agent, event.Limits)
+		return nil
+	case agent.Background:
+		r.background = true
+		return nil
+	case agent.Working:
+		if r.background = false; s.record.MidTurn {
+			return nil
+		}
+		s.record.MidTurn = true
+		return s.save()
+	case agent.End:
+		r.ended = true
+		return s.endTurn(event)
+	case agent.Taken:
+		return errors.Join(s.taken(event.ID), s.append(event))
+	}
+	s.follow(&event)
+	return s.append(event)
+}
+
+// follow keeps track of what a transcript event means for the session's state.
+func (s *Session) follow(event *agent.Event) {
+	const wordsKept = 64
+	r := s.run
+	if event.ID != "" {
+		event.ID = r.prefix + event.ID
+	}
+	switch event.Kind {
+	case agent.Text:
+		r.lastWords += event.Text
+		r.lastWords = r.lastWords[max(0, len(r.lastWords)-wordsKept):]
+	case agent.ToolCall:
+		r.lastWords = ""
+	case agent.Asked:
+		if r.asks[event.ID] = event.Ask; len(r.asks) == 1 {
+			s.notify(NeedsYou)
+		}
+	case agent.Answered:
+		delete(r.asks, event.ID)
+	}
+}
+
+func (s *Session) taken(id string) error {
+	i := slices.IndexFunc(s.pending, func(m agent.Message) bool { return m.ID == id })
+	if i < 0 {
+		return nil
+	}
+	if message := s.pending[i]; !message.IsCommand() {
+		s.run.anchor = agent.Headline(message.Text)
+		s.record.Mirror.Anchor = s.run.anchor
+	}
+	s.pending = slices.Delete(s.pending, i, i+1)
+	return s.save()
+}
+
+func (s *Session) notify(news News) {
+	if s.record.Notify {
+		s.manager.Notify(*s.View(), news)
+	}
+}
+
+// endTurn records an end. Only a turn that went well hands its untaken messages to the next.
+func (s *Session) endTurn(end agent.Event) error {
+	r := s.run
+	end.Time = time.Now()
+	clear(r.asks)
+	if end.Outcome != agent.Done {
+		s.pending = nil
+	}
+	words := strings.TrimRight(r.lastWords, " \n*_)\"”")
+	r.lastWords = ""
+	s.record.Question = end.Outcome == agent.Done && (strings.HasSuffix(words, "?") || strings.HasSuffix(words, "？"))
+	s.record.Outcome, s.record.Updated, s.record.Unread = end.Outcome, end.Time, end.Outcome != agent.Stopped
+	switch {
+	case end.Outcome == agent.Stopped || len(s.pending) > 0:
+	case s.record.Question:
+		s.notify(NeedsYou)
+	case end.Outcome == agent.Done:
+		s.notify(Finished)
+	default:
+		s.notify(Failed)
+	}
+	if err := s.append(end); err != nil {
+		return err // MidTurn stays set, for markCut
+	}
+	s.record.MidTurn = len(s.pending) > 0
+	return s.save()
+}
+
+// exited ends the turn if the driver has not, or starts the next for the messages that wait.
+func (s *Session) exited(a agent.Agent, err error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	defer s.publish()
+	r := s.run
+	end := agent.Event{Kind: agent.End, Outcome: agent.Failed, Text: a.Name + " ended without a reply"}
+	switch {
+	case s.trouble != nil:
+		end.Outcome, end.Text = agent.Cut, s.trouble.Error()
+	case s.manager.ctx.Err() != nil:
+		end.Outcome, end.Text = agent.Stopped, "The hub was shut down."
+	case r.ctx.Err() != nil:
+		end.Outcome, end.Text = agent.Stopped, ""
+	case err != nil:
+		end.Text = err.Error()
+	case r.ended && len(s.pending) > 0:
+		s.start(a)
+		return
+	}
+	if s.record.MidTurn || r.background && end.Outcome == agent.Stopped {
+		if err := s.endTurn(end); err != nil {
+			s.trouble = unsaved(err)
+		}
+	}
+	s.run = nil
+	if s.record.Native != "" {
+		s.record.Mirror.Stamp = probeOf(a, s.record).Stamp
+		_ = s.save() // without the stamp, the next look merely reads the CLI's transcript again
+	}
+}

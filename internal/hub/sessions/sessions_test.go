@@ -1,0 +1,276 @@
+package sessions
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/agenttest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/store"
+)
+
+// A fixture is one session of a scripted agent.
+type fixture struct {
+	*Session
+	t      *testing.T
+	driver *agenttest.Driver
+	news   chan News
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func newFixture(t *testing.T, script func(context.Context, agent.Turn) error) *fixture {
+	f := &fixture{t: t, driver: &agenttest.Driver{Script: script}, news: make(chan News, 100)}
+	var err error
+	f.Session, err = f.load(t.TempDir()).Create(Draft{Agent: "fake", Dir: t.TempDir()})
+	must(t, err)
+	return f
+}
+
+func (f *fixture) load(dir string) *Manager {
+	files, err := store.Open(dir)
+	must(f.t, err)
+	m := New(Options{
+		Store: files, Agents: []agent.Agent{f.driver.Agent(), {Name: "absent", Program: "no-such-cli"}},
+		DefaultMode: agent.ModeAsk, Log: slog.New(slog.DiscardHandler), Notify: func(_ View, news News) { f.news <- news },
+	})
+	f.t.Cleanup(func() { m.Close(); files.Close() })
+	return m
+}
+
+// crash goes on with a copy of the files as they are now, which is what kill -9 leaves.
+func (f *fixture) crash() {
+	dir := f.t.TempDir()
+	must(f.t, os.CopyFS(dir, os.DirFS(f.manager.Store.Dir)))
+	var err error
+	f.Session, err = f.load(dir).Get(f.ID)
+	must(f.t, err)
+}
+
+func (f *fixture) say(id string) error { return f.Send(f.t.Context(), Message{ID: id, Text: id}) }
+
+func (f *fixture) waitExit() {
+	agenttest.Eventually(f.t, "the CLI to exit", func() bool {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		return f.run == nil
+	})
+}
+
+func (f *fixture) events() (events []agent.Event) {
+	end, _ := f.Log.End()
+	page, err := f.Log.Page(end)
+	must(f.t, err)
+	for _, entry := range page {
+		events = append(events, entry.Event)
+	}
+	return events
+}
+
+func (f *fixture) want(outline ...string) {
+	f.t.Helper()
+	f.waitExit()
+	if diff := cmp.Diff(outline, agenttest.Outline(f.events())); diff != "" {
+		f.t.Error(diff)
+	}
+}
+
+func TestARetriedSendRunsOnce(t *testing.T) {
+	f := newFixture(t, agenttest.Echo)
+	var retries sync.WaitGroup
+	for range 5 {
+		retries.Go(func() {
+			if err := f.say("hello"); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	retries.Wait()
+	f.waitExit()
+	f.crash()
+	must(t, f.say("hello"))
+	f.want("user hello", "text hello", "done")
+}
+
+func TestAMessageThatMissesATurnStartsTheNext(t *testing.T) {
+	sent := make(chan struct{})
+	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
+		<-sent
+		return agenttest.Echo(ctx, turn)
+	})
+	must(t, errors.Join(f.say("one"), f.say("two")))
+	close(sent)
+	f.want("user one", "user two", "text one", "done", "text two", "done")
+	if len(f.news) != 1 {
+		t.Errorf("%d notifications, want one at the very end", len(f.news))
+	}
+}
+
+func TestStopAndCrashEndATurnAndTheSessionGoesOn(t *testing.T) {
+	for want, interrupt := range map[string]func(*fixture){
+		"stopped":                      func(f *fixture) { f.Stop() },
+		"cut The hub went down during": (*fixture).crash,
+	} {
+		working := make(chan struct{})
+		f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
+			if turn.Session != "" {
+				return agenttest.Finish(turn, agenttest.Take(turn).Text+" in "+turn.Session)
+			}
+			agenttest.Take(turn)
+			turn.Emit(agent.Event{Kind: agent.SessionIs, ID: "native"})
+			close(working)
+			<-ctx.Done()
+			return ctx.Err()
+		})
+		must(t, errors.Join(f.say("one"), f.say("untaken")))
+		<-working
+		interrupt(f)
+		must(t, f.say("two"))
+		f.want("user one", "user untaken", want, "user two", "text two in native", "done")
+	}
+}
+
+// A limit on file size makes writes fail part way, as a full disk does.
+func TestAFullDiskLosesNothingAcknowledged(t *testing.T) {
+	const room = 4 << 20 // above the size of go test's own log, which the limit binds too
+	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
+		if agenttest.Take(turn).Text == "later" {
+			return agenttest.Finish(turn, "back")
+		}
+		turn.Emit(agent.Event{Kind: agent.Text, Text: "more" + strings.Repeat(" ", room-2000)})
+		for ctx.Err() == nil {
+			turn.Emit(agent.Event{Kind: agent.Text, Text: "more"})
+		}
+		return ctx.Err()
+	})
+	var unlimited syscall.Rlimit
+	must(t, syscall.Getrlimit(syscall.RLIMIT_FSIZE, &unlimited))
+	must(t, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: room, Max: unlimited.Max}))
+	first := f.say("first")
+	f.waitExit()
+	refused := f.say("later")
+	must(t, errors.Join(first, syscall.Setrlimit(syscall.RLIMIT_FSIZE, &unlimited)))
+	if view := f.View(); refused == nil || view.Outcome != agent.Cut || !strings.Contains(view.Trouble, "could not write") {
+		t.Fatalf("a send to the full disk gave %v, and the session is %+v", refused, view)
+	}
+
+	must(t, f.say("later"))
+	f.waitExit()
+	want := []string{"user first", "text more", "cut the hub could not write", "user later", "text back", "done"}
+	if diff := cmp.Diff(want, slices.Compact(agenttest.Outline(f.events()))); diff != "" || f.View().Trouble != "" {
+		t.Error(diff, f.View().Trouble)
+	}
+}
+
+func TestAnAskTakesOneValidAnswer(t *testing.T) {
+	f := newFixture(t, func(_ context.Context, turn agent.Turn) error {
+		agenttest.Take(turn)
+		turn.Emit(agent.Event{Kind: agent.Asked, ID: "0", Ask: &agent.Ask{
+			Title: "Which?", Options: []agent.Option{{ID: "ok", Allows: true}},
+			Questions: []agent.Question{{Choices: []agent.Choice{{ID: "a"}, {ID: "b"}}}},
+		}})
+		mode, answer := (<-turn.Inputs).Mode, (<-turn.Inputs).Answer
+		return agenttest.Finish(turn, string(mode)+answer.ID+answer.Replies[0][0])
+	})
+	must(t, f.say("hello"))
+	agenttest.Eventually(t, "the ask", func() bool { return f.View().State == Waiting })
+	id := f.events()[2].ID
+	for _, bad := range []agent.Answer{
+		{ID: "0", Option: "ok", Replies: [][]string{{"a"}}}, {ID: id, Option: "other"}, {ID: id, Option: "ok"},
+		{ID: id, Option: "ok", Replies: [][]string{{"c"}}}, {ID: id, Option: "ok", Replies: [][]string{{"a", "b"}}},
+	} {
+		if f.Answer(bad) == nil {
+			t.Fatalf("took %+v", bad)
+		}
+	}
+	good := agent.Answer{ID: id, Option: "ok", Replies: [][]string{{"b"}}}
+	must(t, errors.Join(f.Apply(Change{Mode: new(agent.ModeFull)}), f.Answer(good)))
+	if f.Answer(good) == nil || <-f.news != NeedsYou {
+		t.Error("took a second answer, or did not notify")
+	}
+	f.want("user hello", "ask Which?", "answered b", "text full0b", "done")
+}
+
+func TestNotifications(t *testing.T) {
+	f := newFixture(t, func(_ context.Context, turn agent.Turn) error {
+		if text := agenttest.Take(turn).Text; text != "fail" {
+			return agenttest.Finish(turn, text)
+		}
+		return errors.New("it broke")
+	})
+	for text, want := range map[string]News{"All done.": Finished, "**Shall I go on?**": NeedsYou, "fail": Failed} {
+		must(t, f.Send(t.Context(), Message{ID: string(want[:5]), Text: text}))
+		if f.waitExit(); <-f.news != want {
+			t.Errorf("%q is not announced as %q", text, want)
+		}
+	}
+	must(t, errors.Join(f.Apply(Change{Notify: new(false)}), f.say("quiet")))
+	if f.waitExit(); len(f.news) > 0 {
+		t.Error("notified with notifications off")
+	}
+}
+
+func TestTurnsInATerminalAreCopiedOnce(t *testing.T) {
+	f := newFixture(t, agenttest.Echo)
+	var history []agent.Event
+	turn := func(text string) {
+		history = append(history, agent.Event{Kind: agent.User, Text: text}, agent.Event{Kind: agent.Text, Text: text})
+	}
+	turn("desk")
+	f.driver.SetSaved(agent.Probe{Stamp: "1", Nearby: true}, history...)
+	var err error
+	f.Session, err = f.manager.Create(Draft{Agent: "fake", Dir: t.TempDir(), Saved: "native"})
+	if must(t, err); f.say("sofa") == nil || f.say("sofa") == nil {
+		t.Fatal("wrote to a session that a terminal has open")
+	}
+
+	f.driver.SetSaved(agent.Probe{Stamp: "1"}, history...)
+	must(t, f.say("sofa"))
+	f.waitExit()
+	turn("sofa")
+	turn("desk again")
+	f.driver.SetSaved(agent.Probe{Stamp: "2"}, history...)
+	f.mirror(t.Context())
+	f.driver.SetSaved(agent.Probe{Stamp: "2", Nearby: true}, history...) // a terminal on another session
+	must(t, f.say("last"))
+	f.want("user desk", "text desk", "user sofa", "text sofa", "done", "user desk again", "text desk again", "user last", "text last", "done")
+}
+
+func TestRefusalsSayWhatIsWrong(t *testing.T) {
+	f := newFixture(t, agenttest.Echo)
+	create := func(draft Draft) error {
+		_, err := f.manager.Create(draft)
+		return err
+	}
+	send := func(message Message) error { return f.Send(t.Context(), message) }
+	for want, err := range map[string]error{
+		"not installed":  create(Draft{Agent: "absent", Dir: "/"}),
+		"no agent named": create(Draft{Agent: "other", Dir: "/"}),
+		"not a folder":   create(Draft{Agent: "fake", Dir: "."}),
+		"only letters":   create(Draft{Agent: "fake", Dir: "/", ID: "../up"}),
+		"an id may":      create(Draft{Agent: "fake", Dir: "/", Saved: "--help"}),
+		"has no mode":    f.Apply(Change{Mode: new(agent.ModeEdits)}),
+		"name cannot":    f.Apply(Change{Title: new(" ")}),
+		"is empty":       send(Message{ID: "m", Text: " \n"}),
+		"1 MiB at most":  send(Message{ID: "m", Text: strings.Repeat("x", MaxMessage+1)}),
+		"is not there":   send(Message{ID: "m", Files: []string{"../session.json"}}),
+	} {
+		if !errors.As(err, new(Refusal)) || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want a refusal with %q", err, want)
+		}
+	}
+}

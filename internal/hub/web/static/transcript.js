@@ -1,0 +1,162 @@
+/** @import { Draft, Item } from "./types" */
+import { askCard, settledAsk } from "./ask.js";
+import { button, el, fill, rendered } from "./dom.js";
+import { bubble } from "./message.js";
+import { fold, ToolCard } from "./tool.js";
+
+/** @type {Record<string, string>} */
+const outcomes = { done: "Finished", failed: "Failed", stopped: "Stopped", cut: "Cut off" };
+
+/**
+ * A session's events on the page. Earlier pages are added after later ones, so
+ * whatever waits on a later event is kept in #open and settled after each batch.
+ */
+export class Transcript {
+  element = el("div", "transcript");
+  /** The asks that wait, kept below everything else. */
+  asks = el("div", "asks");
+  /** @type {Map<number, {body: HTMLElement, tail: HTMLElement}>} */
+  #blocks = new Map();
+  /** @type {Map<string, ToolCard>} */
+  #tools = new Map();
+  /** @type {Map<string, string>} */
+  #answers = new Map();
+  #messages = new Set();
+  #taken = new Set();
+  #lastEnd = 0;
+  #lastBadEnd = 0;
+  /** @type {(() => boolean)[]} each reports whether it is settled */
+  #open = [];
+
+  /** @param {{id: string, dir: () => string, edit: (draft: Draft) => void}} session */
+  constructor(session) {
+    this.session = session;
+  }
+
+  /** @param {string} messageId */
+  has(messageId) {
+    return this.#messages.has(messageId);
+  }
+
+  /** @param {Item[]} items */
+  append(items) {
+    this.element.append(...this.#nodes(items));
+  }
+
+  /** @param {Item[]} items */
+  prepend(items) {
+    this.element.prepend(...this.#nodes(items));
+  }
+
+  /** @param {Item[]} items */
+  #nodes(items) {
+    const nodes = items.flatMap((item) => this.#node(item) ?? []);
+    this.#open = this.#open.filter((settle) => !settle());
+    return nodes;
+  }
+
+  /** @param {Item} item @returns {HTMLElement | undefined} what the item adds to the page */
+  #node(item) {
+    const { id = "", text = "" } = item;
+    switch (item.kind) {
+      case "user":
+        return this.#message(item);
+      case "text":
+      case "thinking":
+        return this.#block(item);
+      case "tool":
+      case "result":
+        return this.#tool(item);
+      case "ask":
+        return this.#ask(item);
+      case "end":
+        return this.#end(item);
+      case "notice":
+        return el("p", `notice ${item.failed ? "error" : ""}`, text);
+      case "taken":
+        this.#taken.add(id);
+        return undefined;
+      case "answered":
+        this.#answers.set(id, text);
+        return undefined;
+      default:
+        return fold("unknown", ["A frame that the hub does not understand"], () => [el("pre", "", text)]);
+    }
+  }
+
+  /** @param {Item} item */
+  #message({ id, at, text = "", files = [] }) {
+    const status = el("div", "status", id && "Waiting for the agent…");
+    if (id) {
+      this.#messages.add(id);
+      this.#open.push(() => {
+        if (this.#taken.has(id)) fill(status);
+        else if (this.#lastBadEnd > at) {
+          const edit = button("quiet", () => this.session.edit({ text, files }), "Edit");
+          fill(status, el("span", "error", "The agent did not get this."), edit);
+        } else return false;
+        return true;
+      });
+    }
+    return bubble(this.session.id, { text, files }, status);
+  }
+
+  /** @param {Item} item */
+  #block(item) {
+    const known = this.#blocks.get(item.at);
+    const block = known ?? { body: el("div"), tail: el("div") };
+    this.#blocks.set(item.at, block);
+    if (!item.extends) fill(block.body);
+    block.body.append(item.text ?? rendered(item.html));
+    fill(block.tail, item.tail && rendered(item.tail));
+    if (known) return undefined;
+    return item.kind === "text"
+      ? el("div", "prose", block.body, block.tail)
+      : fold("thinking", ["Thinking"], () => [block.body]);
+  }
+
+  /** @param {Item} item */
+  #tool(item) {
+    const known = this.#tools.get(item.id ?? "");
+    const card = known ?? new ToolCard();
+    this.#tools.set(item.id ?? "", card);
+    if (item.tool) card.describe(item.tool, item.at, this.session.dir());
+    else card.finish(item);
+    if (known) return undefined;
+    this.#open.push(() => {
+      if (this.#lastEnd > item.at) card.element.classList.remove("pending");
+      return !card.element.classList.contains("pending");
+    });
+    return card.element;
+  }
+
+  /** @param {Item} item */
+  #ask(item) {
+    const { ask } = item;
+    if (!ask) return undefined;
+    const place = el("div");
+    /** @type {HTMLElement | undefined} */
+    let card;
+    this.#open.push(() => {
+      const answer = this.#answers.get(item.id ?? "") ?? (this.#lastEnd > item.at ? "Not answered" : null);
+      if (answer === null) {
+        card ??= this.asks.appendChild(askCard(this.session.id, this.session.dir(), item, ask));
+        return false;
+      }
+      card?.remove();
+      fill(place, settledAsk(this.session.dir(), item, ask, answer));
+      return true;
+    });
+    return place;
+  }
+
+  /** @param {Item} item */
+  #end({ at, outcome = "", text, time = "" }) {
+    this.#lastEnd = Math.max(this.#lastEnd, at);
+    if (outcome !== "done") this.#lastBadEnd = Math.max(this.#lastBadEnd, at);
+    const when = new Date(time);
+    const dateStyle = when.toDateString() === new Date().toDateString() ? undefined : "medium";
+    const heading = `${outcomes[outcome]} · ${when.toLocaleString([], { dateStyle, timeStyle: "short" })}`;
+    return el("div", `end ${outcome}`, el("span", "", heading), text && el("p", "", text));
+  }
+}
