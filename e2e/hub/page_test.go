@@ -2,6 +2,8 @@ package hub_test
 
 import (
 	"fmt"
+	"io"
+	"log"
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
@@ -67,6 +69,8 @@ func TestTheListAndItsMenus(t *testing.T) {
 	p.WaitText(".option.worktree", "fix-login")
 	p.look("new")
 	p.Click(".option.worktree")
+	p.WaitText(".intro", "Asks before edits")
+	p.look("empty")
 	p.Click(".chip.mode-ask")
 	p.WaitText("dialog", "No writes, no shell")
 	p.look("modes")
@@ -154,6 +158,7 @@ func (h *hub) startBehindNetwork(t *testing.T) *network {
 	n := &network{}
 	target, _ := url.Parse(h.url)
 	proxy := httputil.NewSingleHostReverseProxy(target)
+	proxy.ErrorLog = log.New(io.Discard, "", 0)
 	proxy.ErrorHandler = func(w http.ResponseWriter, _ *http.Request, _ error) { w.WriteHeader(http.StatusBadGateway) }
 	proxy.ModifyResponse = func(r *http.Response) error {
 		if strings.HasSuffix(r.Request.URL.Path, "/messages") {

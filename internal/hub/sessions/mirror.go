@@ -46,14 +46,27 @@ func (m *Manager) Saved(ctx context.Context, agentName, dir string) ([]Saved, er
 func (s *Session) Watch(ctx context.Context) {
 	for ctx.Err() == nil {
 		began := time.Now()
-		s.mirroring.Lock()
-		s.mirror(ctx)
-		s.mirroring.Unlock()
+		s.refresh(ctx)
 		select {
 		case <-ctx.Done():
 		case <-time.After(max(time.Second, 3*time.Since(began))):
 		}
 	}
+}
+
+// RefreshReadOnly looks again at the sessions that a terminal had open.
+func (m *Manager) RefreshReadOnly(ctx context.Context) {
+	for _, s := range m.all() {
+		if s.View().ReadOnly {
+			s.refresh(ctx)
+		}
+	}
+}
+
+func (s *Session) refresh(ctx context.Context) {
+	s.mirroring.Lock()
+	defer s.mirroring.Unlock()
+	s.mirror(ctx)
 }
 
 // mirror copies in what was said outside the hub, and notes whether a terminal

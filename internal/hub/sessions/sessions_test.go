@@ -73,10 +73,13 @@ func (f *fixture) waitExit() {
 
 func (f *fixture) events() (events []agent.Event) {
 	end, _ := f.Log.End()
-	page, err := f.Log.Page(end)
-	must(f.t, err)
-	for _, entry := range page {
-		events = append(events, entry.Event)
+	for at := store.Beginning; at < end; {
+		entries, next, err := f.Log.Read(at, end)
+		must(f.t, err)
+		for _, entry := range entries {
+			events = append(events, entry.Event)
+		}
+		at = next
 	}
 	return events
 }
@@ -234,11 +237,14 @@ func TestTurnsInATerminalAreCopiedOnce(t *testing.T) {
 	f.driver.SetSaved(agent.Probe{Stamp: "1", Nearby: true}, history...)
 	var err error
 	f.Session, err = f.manager.Create(Draft{Agent: "fake", Dir: t.TempDir(), Saved: "native"})
-	if must(t, err); f.say("sofa") == nil || f.say("sofa") == nil {
+	if must(t, err); f.say("sofa") == nil || f.say("still") == nil {
 		t.Fatal("wrote to a session that a terminal has open")
 	}
 
 	f.driver.SetSaved(agent.Probe{Stamp: "1"}, history...)
+	if f.manager.RefreshReadOnly(t.Context()); f.View().ReadOnly {
+		t.Error("still read-only after the terminal has quit")
+	}
 	must(t, f.say("sofa"))
 	f.waitExit()
 	turn("sofa")

@@ -84,6 +84,10 @@ func TestPlanModeRefusesTheShellThatKimiWouldRun(t *testing.T) {
 	if got := b.sent[1].Get("result.outcome.optionId").Str; got != "reject" || len(b.asks()) > 0 {
 		t.Errorf("answered %q, and asked the user %d times", got, len(b.asks()))
 	}
+	b.line(`{"id":9,"method":"session/request_permission","params":{"toolCall":{"toolCallId":"unannounced","title":"Bash"}}}`)
+	if got := b.sent[2].Get("result.outcome.outcome").Str; got != "cancelled" {
+		t.Errorf("a call of no known kind got %q", got)
+	}
 }
 
 func TestApprovingAPlanChangesTheMode(t *testing.T) {

@@ -42,6 +42,9 @@ func (t *turn) permission(id, params gjson.Result) {
 		ask.Title, ask.Plan = agent.PlanTitle, readPlan(asked)
 	default:
 		ask.Title, ask.Tool = "Allow "+call.name+"?", call.tool()
+		if call.kind == "" { // as from a sub-agent, whose calls are not announced
+			ask.Tool.Action = agent.Execute
+		}
 		if !call.input.Exists() {
 			ask.Tool.Input = agent.Clip(call.output)
 		}

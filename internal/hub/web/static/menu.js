@@ -8,6 +8,9 @@ import { within } from "./format.js";
 /** @param {View} view @param {Partial<View>} fields */
 export const change = (view, fields) => call("PATCH", `sessions/${view.id}`, fields);
 
+/** @param {{agent: string}} session @param {Setup} setup */
+export const modesOf = (session, setup) => setup.agents.find((agent) => agent.name === session.agent)?.modes ?? [];
+
 /** @param {View} view @param {"mode" | "model"} field @param {Choice[]} choices */
 function pickOne(view, field, choices) {
   return choices.map(({ id, label, detail }) =>
@@ -17,8 +20,7 @@ function pickOne(view, field, choices) {
 
 /** @param {View} view @param {Setup} setup */
 export function openModes(view, setup) {
-  const modes = setup.agents.find((agent) => agent.name === view.agent)?.modes ?? [];
-  sheet(`What ${view.agent} may do`, ...pickOne(view, "mode", modes));
+  sheet(`What ${view.agent} may do`, ...pickOne(view, "mode", modesOf(view, setup)));
 }
 
 /** @param {View} view */

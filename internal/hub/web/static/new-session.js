@@ -2,6 +2,7 @@
 import { askAgent, call, newId } from "./api.js";
 import { button, el, fill, later, messageOf, option, sheet } from "./dom.js";
 import { ago, baseName, within } from "./format.js";
+import { modesOf } from "./menu.js";
 
 const agentKey = "hub.agent";
 
@@ -40,9 +41,8 @@ export function openNewSession(setup, recentDirs) {
     spellcheck: false,
   });
   const tabs = agentTabs(setup, (name) => {
-    const modes = setup.agents.find((agent) => agent.name === name)?.modes ?? [];
     draft.agent = name;
-    draft.mode = modes.some((mode) => mode.id === setup.defaultMode) ? setup.defaultMode : "ask";
+    draft.mode = modesOf(draft, setup).some((mode) => mode.id === setup.defaultMode) ? setup.defaultMode : "ask";
   });
   const dialog = sheet("New session", tabs, filter, list);
   dialog.classList.add("tall");

@@ -37,6 +37,7 @@ function summary(card, all) {
       sheet("Quota", ...all.map(details), el("p", "hint", "The tick on a bar is how much of its window has passed.")),
     el("span", "agent", card.name),
     ...card.bars.map((bar) => el("span", "gauge", figure(bar.label, percent(bar.used)), meter(bar))),
+    card.counts && figure("limit", "–"),
     ...(card.counts ?? []).map((count) => figure(count.label, `${compact(count.tokens)} tok`)),
     empty && el("span", "dash", "–"),
     empty && el("span", "reason", card.loading ? "Asking…" : card.note),

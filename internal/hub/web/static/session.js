@@ -3,7 +3,7 @@ import { call } from "./api.js";
 import { Composer } from "./composer.js";
 import { button, el, fill, iconButton, toast } from "./dom.js";
 import { baseName, percent } from "./format.js";
-import { change, openMenu, openModels, openModes } from "./menu.js";
+import { change, modesOf, openMenu, openModels, openModes } from "./menu.js";
 import { unsent } from "./message.js";
 import { outbox, waiting } from "./outbox.js";
 import { Transcript } from "./transcript.js";
@@ -24,6 +24,7 @@ export class SessionPane {
   #chips = el("div", "chips");
   #unsent = el("div", "unsent");
   #activity = el("p", { className: "activity", role: "status" });
+  #intro = el("p", { className: "hint intro", hidden: true });
   #warning = el("p", { className: "warning", hidden: true });
   #earlier = button("quiet earlier", () => this.#loadEarlier(), "Earlier messages");
   #jump = iconButton("down", "Go to the end", () => this.#follow());
@@ -61,7 +62,7 @@ export class SessionPane {
       dir: () => this.#view?.dir ?? "",
       edit: (draft) => this.composer.restore(draft),
     });
-    fill(this.#content, this.#earlier, transcript.element, this.#unsent, transcript.asks, this.#activity);
+    fill(this.#content, this.#earlier, transcript.element, this.#intro, this.#unsent, transcript.asks, this.#activity);
     return transcript;
   }
 
@@ -97,6 +98,7 @@ export class SessionPane {
     }
     this.transcript.append(batch.items);
     this.cursor = batch.end;
+    this.#intro.hidden = this.transcript.element.hasChildNodes();
     this.#jump.hidden = this.#following;
     this.#drawUnsent();
     if (batch.fresh) this.#findAsk().catch(toast);
@@ -144,6 +146,8 @@ export class SessionPane {
         view.context.size > 0 &&
         el("span", "detail", `${percent(view.context.used / view.context.size)} context`),
     );
+    const mode = modesOf(view, this.setup).find(({ id }) => id === view.mode);
+    fill(this.#intro, el("b", "", `Mode: ${view.mode}`), el("br"), mode?.detail);
     fill(this.#activity, activities[view.state]);
     const warning =
       view.trouble ?? (view.readOnly && "Open in a terminal, so read-only here. Quit it there to take over.");
