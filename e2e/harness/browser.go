@@ -89,8 +89,19 @@ func NewPage(t testing.TB, view View) *Page {
 		}
 	})
 	p.SetView(view)
+	if os.Getenv("E2E_SCREENSHOTS") == "" {
+		p.OnLoad(withoutEffects)
+	}
 	return p
 }
+
+// With no GPU, blurs and spinners cost more processor time than the tests do.
+const withoutEffects = `{
+	const sheet = new CSSStyleSheet();
+	sheet.replaceSync("*, ::before, ::after { backdrop-filter: none !important; transition-duration: 0s !important;" +
+		"animation-duration: 0s !important; animation-iteration-count: 1 !important }");
+	document.adoptedStyleSheets = [sheet];
+}`
 
 // NewPage opens a blank tab that is signed in to the server.
 func (s *Server) NewPage(t testing.TB, view View) *Page {

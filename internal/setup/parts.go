@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/costtab"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/mod"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
@@ -31,6 +32,7 @@ var core = Component{
 		"cloudcli-patch", "cloudcli-anchor", "cloudcli-models", "cloudcli-usage",
 		"cloudcli-worktrees", "cloudcli-hub", "cloudcli-kit",
 	},
+	doctor: localusage.Doctor,
 }
 
 // Optional lists the parts that an install can go without.
