@@ -12,6 +12,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/launcher"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/modelsetup"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
@@ -51,7 +52,9 @@ func Doctor(ctx context.Context, s *settings.Settings, goos string) []part.Check
 			groups = append(groups, func() []part.Check { return c.doctor(ctx, s) })
 		}
 	}
-	groups = append(groups, func() []part.Check { return checkUnits(ctx, s, goos, r) })
+	groups = append(groups,
+		func() []part.Check { return hub.Doctor(ctx, s, r.BinDir) },
+		func() []part.Check { return checkUnits(ctx, s, goos, r) })
 
 	results := make([][]part.Check, len(groups))
 	var running sync.WaitGroup
