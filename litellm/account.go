@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/errgroup"
@@ -20,19 +19,10 @@ import (
 
 // Replies hold password hashes and free-form metadata, so only the fields named here are kept.
 
-// A counter is the spend that the proxy holds against one budget.
-type counter struct {
-	spend    float64
-	cap      *float64
-	duration string // empty for a lifetime
-	period   period
-}
-
 type keyRecord struct {
 	counter
 	id                    keyID
 	alias, userID, teamID string
-	created               time.Time
 	state                 KeyState
 }
 
@@ -59,21 +49,6 @@ type memberRecord struct {
 	admin     bool
 }
 
-// parseCounter takes what a row leaves null from its shared budget.
-func (s *session) parseCounter(row gjson.Result) counter {
-	shared := row.Get("litellm_budget_table")
-	c := counter{spend: row.Get("spend").Num, cap: cmp.Or(amount(row.Get("max_budget")), amount(shared.Get("max_budget")))}
-	if c.cap != nil && timestamp(row.Get("metadata.temp_budget_expiry")).After(s.now) {
-		*c.cap += row.Get("metadata.temp_budget_increase").Num
-	}
-	if row.Get("budget_duration").Str == "" {
-		row = shared
-	}
-	c.duration = row.Get("budget_duration").Str
-	c.period = periodOf(c.duration, timestamp(row.Get("budget_reset_at")), s.now)
-	return c
-}
-
 func (s *session) parseKey(row gjson.Result) keyRecord {
 	key := keyRecord{
 		counter: s.parseCounter(row),
@@ -81,7 +56,6 @@ func (s *session) parseKey(row gjson.Result) keyRecord {
 		alias:   s.scrub(row.Get("key_alias").Str),
 		userID:  row.Get("user_id").Str,
 		teamID:  row.Get("team_id").Str,
-		created: timestamp(row.Get("created_at")).Truncate(time.Millisecond),
 		state:   KeyLive,
 	}
 	switch expires := timestamp(row.Get("expires")); {
@@ -179,7 +153,8 @@ func (s *session) team(ctx context.Context, id string) (*teamRecord, error) {
 }
 
 // retiredKeys lists the hashes that a user's keys had before they were deleted or regenerated.
-func (s *session) retiredKeys(ctx context.Context, userID string) ([]keyRecord, error) {
+// Where the proxy cannot list them, the ledger's aliases stand in.
+func (s *session) retiredKeys(ctx context.Context, userID string) []keyRecord {
 	const maxPages = 100
 	var pages [maxPages][]keyRecord
 	read := func(page int) (total int, err error) {
@@ -195,8 +170,8 @@ func (s *session) retiredKeys(ctx context.Context, userID string) ([]keyRecord, 
 	for page := 2; page <= min(total, maxPages); page++ {
 		rest.Go(func() error { _, err := read(page); return err })
 	}
-	if err = cmp.Or(err, rest.Wait()); isRefusal(err) {
-		return nil, nil // the ledger's aliases then stand in
+	if cmp.Or(err, rest.Wait()) != nil {
+		return nil
 	}
-	return slices.Concat(pages[:]...), err
+	return slices.Concat(pages[:]...)
 }

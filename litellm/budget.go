@@ -24,6 +24,9 @@ type Budget struct {
 	Names []string `json:"names,omitempty"` // of the keys, or the team
 	Spend float64  `json:"spend"`
 	Cap   *float64 `json:"cap"` // nil is no cap; 0 is a cap
+	// OtherCaps words the further caps that newer proxies allow, such as "$10.00 every 24h".
+	OtherCaps string `json:"otherCaps,omitempty"`
+	Binds     bool   `json:"binds"` // it limits the key in use
 
 	Duration string    `json:"duration,omitempty"` // as the proxy spells it; empty if the counter never resets
 	Start    time.Time `json:"start,omitzero"`
@@ -50,6 +53,8 @@ func (b Budget) Title() string {
 		return "team " + names
 	case b.Scope == ScopeMember:
 		return "your allowance in " + names
+	case b.Idle():
+		return "your account (for keys outside teams)"
 	case b.Scope == ScopeUser:
 		return "your account"
 	case len(b.Names) > 3:
@@ -74,86 +79,90 @@ func (b Budget) Used() *float64 {
 // Over reports whether the cap is reached.
 func (b Budget) Over() bool { return b.Cap != nil && b.Spend >= *b.Cap }
 
-// Headline is the first budget with a cap that resets, or nil.
+// Idle reports whether b is an account's budget while the key in use is a
+// team's. Such a counter runs on past its cap and stops nothing.
+func (b Budget) Idle() bool { return b.Scope == ScopeUser && !b.Binds }
+
+// Headline is the first budget with a cap that resets and is not idle, or nil.
 func (r *Report) Headline() *Budget {
-	if i := slices.IndexFunc(r.Budgets, func(b Budget) bool { return b.Cap != nil && b.Duration != "" }); i >= 0 {
+	if i := slices.IndexFunc(r.Budgets, func(b Budget) bool { return b.Cap != nil && b.Duration != "" && !b.Idle() }); i >= 0 {
 		return &r.Budgets[i]
 	}
 	return nil
 }
 
-func (f *facts) budgets() []Budget {
-	var binding, others []Budget
-	for _, group := range f.keyGroups() {
-		budget := newBudget(ScopeKeys, group.counter, group.created, f.now, group.names...)
-		if group.inUse {
-			binding = append(binding, budget)
-		} else {
-			others = append(others, budget)
-		}
-	}
-	add := func(binds bool, scope Scope, c counter, names ...string) {
-		if budget := newBudget(scope, c, time.Time{}, f.now, names...); binds {
-			binding = append(binding, budget)
-		} else {
-			others = append(others, budget)
-		}
-	}
+func (f *facts) budgets(keys []*keyRow) []Budget {
+	all := f.keyBudgets(keys)
 	if f.user.cap != nil {
-		add(f.key.teamID == "", ScopeUser, f.user.counter)
+		all = append(all, newBudget(ScopeUser, f.user.counter, f.key.teamID == "", f.now))
 	}
 	if f.team != nil {
 		inTeam := f.key.teamID == f.teamID
 		if own := f.team.budgets[f.key.userID]; own.cap != nil {
-			add(inTeam, ScopeMember, own, f.team.name)
+			all = append(all, newBudget(ScopeMember, own, inTeam, f.now, f.team.name))
 		}
-		add(inTeam, ScopeTeam, f.team.counter, f.team.name)
+		all = append(all, newBudget(ScopeTeam, f.team.counter, inTeam, f.now, f.team.name))
+	}
+	var binding, others []Budget
+	for _, b := range all {
+		if b.Binds {
+			binding = append(binding, b)
+		} else {
+			others = append(others, b)
+		}
 	}
 	return append(binding, others...)
 }
 
-// A keyGroup is keys whose counters can be added: they cover one period, and all or none have a cap.
-// A key that has reached its cap stays alone, or the others' room would hide that.
-type keyGroup struct {
-	counter
-	names   []string
-	created time.Time
-	inUse   bool
-}
-
-func (c counter) spent() bool { return Budget{Spend: c.spend, Cap: c.cap}.Over() }
-
-func (f *facts) keyGroups() []*keyGroup {
-	var groups []*keyGroup
-	for i, key := range f.ownKeys() {
-		if key.state != KeyLive || key.cap == nil && !key.period.known() {
-			continue
-		}
-		at := slices.IndexFunc(groups, func(g *keyGroup) bool {
-			return key.period.known() && g.period == key.period && (g.cap == nil) == (key.cap == nil) && !g.spent() && !key.spent()
-		})
-		if at < 0 {
-			groups = append(groups, &keyGroup{key.counter, []string{keyName(key.alias)}, key.created, i == 0})
-			continue
-		}
-		group := groups[at]
-		group.names = append(group.names, keyName(key.alias))
-		group.spend += key.spend
-		if key.cap != nil {
-			group.cap = new(*group.cap + *key.cap)
-		}
-		if key.created.Before(group.created) {
-			group.created = key.created
+func (f *facts) keyBudgets(keys []*keyRow) []Budget {
+	var budgets []Budget
+	for i, key := range keys {
+		for _, c := range append([]counter{key.counter()}, key.record.windows...) {
+			if key.record.state != KeyLive || c.cap == nil && !c.period.known() {
+				continue
+			}
+			b := newBudget(ScopeKeys, c, i == 0, f.now, keyName(key.record.alias))
+			if at := slices.IndexFunc(budgets, b.addsTo); at >= 0 {
+				budgets[at].add(b)
+			} else {
+				budgets = append(budgets, b)
+			}
 		}
 	}
-	return groups
+	return budgets
 }
 
-func newBudget(scope Scope, c counter, created, now time.Time, names ...string) Budget {
-	b := Budget{Scope: scope, Names: names, Spend: c.spend, Cap: c.cap, Duration: c.duration, Start: c.period.start, Reset: c.period.reset}
-	b.Overdue = c.period.known() && !b.Reset.After(now)
-	// A key made within the period has had less time to spend.
-	elapsed := min(now.Sub(b.Start), now.Sub(created))
+// addsTo reports whether two keys' counters can be shown as one: they cover one period, and both or neither have a cap.
+func (b Budget) addsTo(other Budget) bool {
+	return !b.standsAlone() && !other.standsAlone() && b.Start.Equal(other.Start) && b.Reset.Equal(other.Reset) &&
+		(b.Cap == nil) == (other.Cap == nil) && b.ForecastGap == other.ForecastGap
+}
+
+// standsAlone holds for a key that has reached its cap or is on course to. The
+// proxy enforces each cap by itself, and another key's room would hide that.
+func (b Budget) standsAlone() bool {
+	return b.Reset.IsZero() || b.OtherCaps != "" || b.Over() || b.Forecast != nil && !b.Forecast.CapHit.IsZero()
+}
+
+func (b *Budget) add(other Budget) {
+	b.Names = append(b.Names, other.Names...)
+	b.Spend += other.Spend
+	if b.Cap != nil {
+		b.Cap = new(*b.Cap + *other.Cap)
+	}
+	if b.Forecast != nil {
+		b.Forecast.PerDay += other.Forecast.PerDay
+		b.Forecast.AtReset += other.Forecast.AtReset
+	}
+}
+
+func newBudget(scope Scope, c counter, binds bool, now time.Time, names ...string) Budget {
+	b := Budget{
+		Scope: scope, Names: names, Spend: c.spend, Cap: c.cap, OtherCaps: c.otherCaps, Binds: binds,
+		Duration: c.duration, Start: c.period.start, Reset: c.period.reset, Overdue: c.period.known() && !c.period.reset.After(now),
+	}
+	// A key or a team made within the period has had less time to spend.
+	elapsed := min(now.Sub(b.Start), now.Sub(c.created))
 	const youngest = 50 // an average over under a fiftieth of the period is noise
 	switch {
 	case c.duration == "":
@@ -162,7 +171,9 @@ func newBudget(scope Scope, c counter, created, now time.Time, names ...string) 
 		b.ForecastGap = "the proxy does not say when this budget resets"
 	case b.Overdue:
 		b.ForecastGap = "the reset is past and the proxy has not made it, so this may be the last period's spend"
-	case elapsed <= b.Reset.Sub(b.Start)/youngest:
+	case c.holdsOlderSpend:
+		b.ForecastGap = "by the ledger, this counter still holds spend from before the period"
+	case elapsed <= c.period.length()/youngest:
 		b.ForecastGap = "the period has only just begun"
 	default:
 		b.Forecast = b.forecast(elapsed, now)

@@ -24,13 +24,52 @@ func TestCountersOfDifferentPeriodsAreNotAdded(t *testing.T) {
 
 	set(&proxy.Team, "keys.1.budget_duration", "1mo")
 	set(&proxy.Team, "keys.1.budget_reset_at", "2026-11-01T00:00:00")
+	set(&proxy.Team, "keys.1.max_budget", 100)
 	both := report(t, client).Headline()
 	near(t, "two keys of one period", both.Spend, 292.41)
-	near(t, "their caps", *both.Cap, 650)
+	near(t, "their caps", *both.Cap, 700)
+	near(t, "their burn", both.Forecast.PerDay, 20.02)
 
-	set(&proxy.Team, "keys.0.max_budget", 260)
-	if spent := report(t, client).Headline(); !spent.Over() {
-		t.Errorf("another key's room hides that the one in use is spent: %+v", spent)
+	set(&proxy.Team, "keys.1.max_budget", 5000)
+	for _, limit := range []float64{260, 270} { // reached, and a day away
+		set(&proxy.Team, "keys.0.max_budget", limit)
+		if own := report(t, client).Headline(); *own.Cap != limit || !own.Over() && own.Forecast.CapHit.Day() != 16 {
+			t.Errorf("another key's room hides that the one in use runs out: %+v", own)
+		}
+	}
+}
+
+func TestBurnCoversOnlyTheTimeThatTheCounterDoes(t *testing.T) {
+	proxy, client := start(t)
+	set(&proxy.Team, "team_info.created_at", litellmtest.Now.AddDate(0, 0, -5))
+	// A key that never reset is given a period, and keeps its counter.
+	set(&proxy.Team, "keys.2.budget_duration", "7d")
+	set(&proxy.Team, "keys.2.budget_reset_at", "2026-10-19T00:00:00Z")
+	r := report(t, client)
+	near(t, "a young team's burn", budget(t, r, litellm.ScopeTeam).Forecast.PerDay, 191.13)
+	if old := key(t, r, "Ada - Full").Counter; old.Forecast != nil || !strings.Contains(old.ForecastGap, "before the period") {
+		t.Errorf("all-time spend was taken for this week's: %+v", old)
+	}
+}
+
+func TestSeveralCapsAtOnce(t *testing.T) {
+	proxy, client := start(t)
+	limits := []map[string]any{
+		{"budget_duration": "24h", "max_budget": 10, "reset_at": "2026-10-16T00:00:00+00:00"},
+		{"budget_duration": "7d", "max_budget": 100, "reset_at": "2026-10-19T00:00:00+00:00"},
+	}
+	for _, row := range []string{"keys.0.", "team_info."} {
+		set(&proxy.Team, row+"max_budget", nil)
+		set(&proxy.Team, row+"budget_duration", nil)
+		set(&proxy.Team, row+"budget_limits", limits)
+	}
+	set(&proxy.Team, "keys.0.budget_limits_usage", map[string]any{"24h": map[string]int{"current_spend": 12}, "7d": map[string]int{"current_spend": 40}})
+	r := report(t, client)
+	if week, day := r.Headline(), r.Budgets[1]; *week.Used() != 0.4 || !day.Over() || !day.Binds || r.Cycle.FirstDay != "2026-10-12" {
+		t.Errorf("budgets %+v, cycle %+v", r.Budgets, r.Cycle)
+	}
+	if team := budget(t, r, litellm.ScopeTeam); team.OtherCaps != "$10.00 every 24h and $100.00 every 7d" {
+		t.Errorf("caps whose spend is not shown give %+v", team)
 	}
 }
 

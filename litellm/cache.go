@@ -2,9 +2,11 @@ package litellm
 
 import (
 	"encoding/json"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -13,6 +15,7 @@ import (
 
 const (
 	cacheFormat = 1
+	cachePrefix = "litellm-"
 	// A closed day changes only when a proxy's database is mended, and that must show in the end.
 	cacheLife = 7 * oneDay
 )
@@ -39,7 +42,7 @@ type cachedLedger struct {
 func openCache(dir, identity string, now time.Time) *cache {
 	c, path := &cache{}, ""
 	if dir != "" {
-		path = filepath.Join(dir, "litellm-"+string(idOf(identity))+".json")
+		path = filepath.Join(dir, cachePrefix+string(idOf(identity))+".json")
 	}
 	data, _ := os.ReadFile(path)
 	if json.Unmarshal(data, c) != nil || c.Format != cacheFormat || c.Ledgers == nil || c.Today > dateOf(now) || now.Sub(c.Started) > cacheLife {
@@ -82,6 +85,18 @@ func (c *cache) save(requests []string) {
 	c.Requests = requests
 	if data, err := json.Marshal(c); err == nil && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
 		_ = renameio.WriteFile(c.path, data, 0o600)
+	}
+	removeExpired(filepath.Dir(c.path))
+}
+
+// removeExpired clears away the caches of keys that are no longer used.
+func removeExpired(dir string) {
+	names, _ := fs.Glob(os.DirFS(dir), cachePrefix+strings.Repeat("[0-9a-f]", idLength)+".json")
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		if info, err := os.Stat(path); err == nil && time.Since(info.ModTime()) > cacheLife {
+			_ = os.Remove(path)
+		}
 	}
 }
 

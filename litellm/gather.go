@@ -47,11 +47,11 @@ func (s *session) gather(ctx context.Context, opts Options) (*facts, error) {
 	if key.userID == "" {
 		own = keyLedger(digest(s.token))
 	}
-	var accountErr, retiredErr, ledgerErr error
+	var accountErr, ledgerErr error
 	var wg sync.WaitGroup
 	wg.Go(func() { f.days, ledgerErr = s.ledger(ctx, own, f.first) })
 	if key.userID != "" {
-		wg.Go(func() { f.retired, retiredErr = s.retiredKeys(ctx, key.userID) })
+		wg.Go(func() { f.retired = s.retiredKeys(ctx, key.userID) })
 	}
 	if accountErr = s.gatherAccount(ctx, f); accountErr == nil {
 		f.chooseCycle()
@@ -59,8 +59,8 @@ func (s *session) gather(ctx context.Context, opts Options) (*facts, error) {
 	}
 	wg.Wait()
 
-	if err := cmp.Or(accountErr, retiredErr); err != nil {
-		return nil, err
+	if accountErr != nil {
+		return nil, accountErr
 	}
 	if cycle := f.cycle.days(s.now); ledgerErr == nil && cycle.From < f.first {
 		f.first = cycle.From
@@ -110,7 +110,7 @@ func (s *session) gatherTeamLedger(ctx context.Context, f *facts) {
 // chooseCycle takes the first budget whose period the ledger's whole days can follow.
 func (f *facts) chooseCycle() {
 	try := func(c counter, basis string) {
-		if !f.cycle.known() && c.period.known() && c.period.reset.Sub(c.period.start) >= oneDay {
+		if !f.cycle.known() && c.period.length() >= oneDay {
 			f.cycle, f.cycleBasis = c.period.current(f.now), fmt.Sprintf("the %s budget of %s", c.duration, basis)
 		}
 	}
@@ -119,7 +119,9 @@ func (f *facts) chooseCycle() {
 	}
 	for _, key := range f.ownKeys() {
 		if key.state == KeyLive {
-			try(key.counter, "key "+keyName(key.alias))
+			for _, c := range append([]counter{key.counter}, key.windows...) {
+				try(c, "key "+keyName(key.alias))
+			}
 		}
 	}
 	try(f.user.counter, "your account")

@@ -17,6 +17,17 @@ type keyRow struct {
 	record      keyRecord
 	regenerated bool
 	spend       Spend
+	// The ledger's sums on either side of the start of the counter's period.
+	before, since float64
+}
+
+// counter is the key's, checked against its ledger: a key that is given a
+// period keeps all that it has spent until the first reset. The margins are far
+// wider than the few per cent by which the two always differ.
+func (r *keyRow) counter() counter {
+	c := r.record.counter
+	c.holdsOlderSpend = r.before > r.since/2 && r.before > 1 && c.spend >= r.since+0.9*r.before
+	return c
 }
 
 // place returns the row of a retired hash. Regenerating keeps a key's creation
@@ -59,7 +70,8 @@ func (t *keyTable) add(record keyRecord) *keyRow {
 	return row
 }
 
-func (f *facts) keys() []Key {
+// keyRows is led by the key in use.
+func (f *facts) keyRows() []*keyRow {
 	table := keyTable{byID: map[keyID]*keyRow{}}
 	for _, key := range f.ownKeys() {
 		table.add(key)
@@ -69,24 +81,34 @@ func (f *facts) keys() []Key {
 		retired[key.id] = key
 	}
 	cal := f.calendar()
-	for _, d := range within(f.days, f.recentDays()) {
+	for _, d := range f.days {
 		for _, use := range d.Keys {
 			record, listed := retired[use.ID]
 			if !listed {
 				record = keyRecord{id: use.ID, alias: use.Alias, state: KeyDeleted}
 			}
-			cal.count(&table.place(record).spend, d.Date, use.Spend, use.Requests)
+			row := table.place(record)
+			cal.count(&row.spend, d.Date, use.Spend, use.Requests)
+			if d.Date < dateOf(row.record.period.start) {
+				row.before += use.Spend
+			} else {
+				row.since += use.Spend
+			}
 		}
 	}
+	return table.rows
+}
 
+func (f *facts) keys(rows []*keyRow) []Key {
 	var keys []Key
-	for i, row := range table.rows {
+	cal := f.calendar()
+	for i, row := range rows {
 		key := Key{Name: keyName(row.record.alias), State: row.record.state, InUse: i == 0, Regenerated: row.regenerated}
 		if f.ledgerRefusal == nil {
 			key.Ledger = &row.spend
 		}
 		if key.State != KeyDeleted {
-			key.Counter = new(newBudget(ScopeKeys, row.record.counter, row.record.created, f.now))
+			key.Counter = new(newBudget(ScopeKeys, row.counter(), key.InUse, f.now, key.Name))
 		} else if row.spend.LastDay < min(cal.cycleFrom, cal.today-6).String() {
 			continue
 		} else if f.user.withheld != nil {

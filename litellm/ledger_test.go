@@ -76,6 +76,9 @@ func TestClosedDaysAreAskedForOnce(t *testing.T) {
 func TestTheCacheIsPrivateAndDisposable(t *testing.T) {
 	proxy, client := start(t)
 	client.CacheDir = t.TempDir()
+	abandoned := filepath.Join(client.CacheDir, "litellm-0123456789abcdef.json")
+	os.WriteFile(abandoned, nil, 0o600)
+	os.Chtimes(abandoned, time.Time{}, time.Now().AddDate(0, 0, -8))
 	report(t, client)
 	client.Token = litellmtest.ServiceToken
 	near(t, "another key's cycle", *report(t, client).Cycle.Ledger, 7.94)

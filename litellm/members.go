@@ -33,7 +33,11 @@ func (f *facts) owners() ownerIndex {
 			}
 		}
 	}
-	for _, key := range slices.Concat(f.retired, f.ownKeys(), f.team.keys) {
+	keys := slices.Concat(f.retired, f.ownKeys(), f.team.keys)
+	for _, team := range f.user.teams {
+		keys = append(keys, team.keys...) // /team/info means to leave the hashes out
+	}
+	for _, key := range keys {
 		index.exact[key.id] = key.userID
 	}
 	return index

@@ -16,6 +16,8 @@ type period struct {
 
 func (p period) known() bool { return !p.reset.IsZero() }
 
+func (p period) length() time.Duration { return p.reset.Sub(p.start) }
+
 var durationForm = regexp.MustCompile(`^(\d{1,6})(s|m|h|d|mo)$`)
 
 var unitLength = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": oneDay}
@@ -101,7 +103,7 @@ func addMonths(t time.Time, months int) time.Time {
 // current steps a period whose reset is past forward, to the one that holds now.
 func (p period) current(now time.Time) period {
 	if p.months == 0 && !p.reset.After(now) {
-		length := p.reset.Sub(p.start)
+		length := p.length()
 		start := p.reset.Add(now.Sub(p.reset).Truncate(length))
 		return period{start: start, reset: start.Add(length)}
 	}

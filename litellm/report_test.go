@@ -91,12 +91,17 @@ func written(w io.Writer, body string) bool {
 }
 
 func TestARegeneratedKeyIsOneRow(t *testing.T) {
-	for _, listed := range []bool{true, false} {
-		t.Run(map[bool]string{true: "by creation time", false: "by alias"}[listed], func(t *testing.T) {
+	for name, status := range map[string]int{"by creation time": 200, "by alias when the list is refused": 403, "by alias when it is broken": 500} {
+		t.Run(name, func(t *testing.T) {
 			proxy, client := start(t)
-			if !listed {
-				proxy.Refuse("/key/list", 403, "service_key_list")
-			}
+			proxy.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+				if r.URL.Path != "/key/list" || status == 200 {
+					return false
+				}
+				w.Header().Set("Retry-After", "3600")
+				w.WriteHeader(status)
+				return true
+			})
 			r := report(t, client)
 			ada, deleted := key(t, r, "Ada"), key(t, r, "Ada-CI")
 			near(t, "counter", ada.Counter.Spend, 260.57)
@@ -141,6 +146,16 @@ func TestAliasesOnlyGuessAtRetiredHashes(t *testing.T) {
 	}
 	if left := find(t, r.Members, func(m litellm.Member) bool { return m.Name == "Sam-desktop" }); left.ID != nil || left.Cycle != 4 {
 		t.Errorf("the declined guess is %+v", left)
+	}
+}
+
+func TestMembersAreExactWhenTeamInfoHasNoHashes(t *testing.T) {
+	proxy, client := start(t)
+	proxy.Intercept(func(w http.ResponseWriter, r *http.Request) bool {
+		return r.URL.Path == "/team/info" && written(w, strings.ReplaceAll(proxy.Team, `"token":`, `"dropped":`))
+	})
+	if linus := member(t, report(t, client), "u-linus"); linus.Guessed != 0 || linus.Requests != 1671 {
+		t.Errorf("member %+v", linus)
 	}
 }
 

@@ -8,14 +8,14 @@ import (
 )
 
 func (f *facts) report() *Report {
-	cycle := f.cycle.days(f.now)
+	cycle, keys := f.cycle.days(f.now), f.keyRows()
 	r := &Report{
 		GeneratedAt: f.now.Truncate(time.Second),
 		Proxy:       f.host,
 		Account:     cmp.Or(f.user.name, f.key.userID, "key "+keyName(f.key.alias)),
 		Cycle:       Cycle{Start: f.cycle.start, Reset: f.cycle.reset, FirstDay: cycle.From.String(), LastDay: cycle.To.String(), Basis: f.cycleBasis},
-		Budgets:     f.budgets(),
-		Keys:        f.keys(),
+		Budgets:     f.budgets(keys),
+		Keys:        f.keys(keys),
 		Members:     []Member{},
 		Notes:       f.notes(),
 	}

@@ -34,11 +34,13 @@ func (s span) days() int { return int(s.To-s.From) + 1 }
 // A keyID stands for a key's hash, which is sensitive, and cannot be turned back into it.
 type keyID string
 
+const idLength = 16
+
 func idOf(hash string) keyID {
 	if hash == "" {
 		return ""
 	}
-	return keyID(digest(hash)[:16])
+	return keyID(digest(hash)[:idLength])
 }
 
 func digest(text string) string {

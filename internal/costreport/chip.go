@@ -13,7 +13,7 @@ import (
 type Chip struct {
 	Text    string   `json:"text"`
 	Details []string `json:"details"`
-	Alarm   bool     `json:"alarm,omitempty"` // a cap is reached
+	Alarm   bool     `json:"alarm,omitempty"` // a cap that binds the key in use is reached
 	// Expires is when Text stops being today's: the day has ended, or no fresh report has come.
 	Expires time.Time `json:"expires"`
 }
@@ -66,8 +66,8 @@ func (d *Document) proxyChip() Chip {
 	}
 	for i, b := range d.Budgets {
 		over := b.Over() && !b.Overdue
-		c.Alarm = c.Alarm || over
-		if &d.Budgets[i] != headline && (over || b.Scope == litellm.ScopeTeam) {
+		c.Alarm = c.Alarm || over && b.Binds
+		if &d.Budgets[i] != headline && (over || b.Binds && b.Cap != nil || b.Scope == litellm.ScopeTeam) {
 			c.Details = append(c.Details, "Counter: "+budgetLine(b))
 		}
 	}
@@ -77,10 +77,13 @@ func (d *Document) proxyChip() Chip {
 
 func budgetLine(b litellm.Budget) string {
 	line := b.Title() + ", " + humanize.USD(b.Spend)
-	if b.Cap == nil {
-		line += " with no cap"
-	} else {
+	switch {
+	case b.Cap != nil:
 		line += " of " + humanize.USD(*b.Cap) + " (" + humanize.Percent(*b.Used()) + ")"
+	case b.OtherCaps != "":
+		line += ", capped at " + b.OtherCaps
+	default:
+		line += " with no cap"
 	}
 	switch {
 	case b.Overdue:

@@ -125,6 +125,24 @@ func TestTheChip(t *testing.T) {
 	}
 }
 
+func TestOnlyACapThatBindsTheKeyRaisesTheAlarm(t *testing.T) {
+	proxy, s := withProxy(t, "LITELLM")
+	for _, row := range []string{"keys.0.", "keys.1.", "team_info."} {
+		litellmtest.Set(&proxy.Team, row+"max_budget", nil)
+	}
+	for field, value := range map[string]any{"max_budget": 10, "budget_duration": "30d", "budget_reset_at": "2026-11-01T00:00:00Z"} {
+		litellmtest.Set(&proxy.User, "user_info."+field, value)
+	}
+	doc, html, _ := refresh(t, s, 0)
+	if doc.Chip.Text != "today $24.52 · cycle $489.50" || doc.Chip.Alarm || strings.Contains(html, "Over budget:") {
+		t.Errorf("an account's cap, beside a team's key, gives %+v", doc.Chip)
+	}
+	// This one binds and never resets, so only the tooltip can show it.
+	if tooltip := strings.Join(doc.Chip.Details, "\n"); !strings.Contains(tooltip, "your allowance in Platform, $1,549.59 of $3,000.00") {
+		t.Errorf("the tooltip is %s", tooltip)
+	}
+}
+
 func TestAnOutageDoesNotChangeAGatewaysKind(t *testing.T) {
 	proxy, s := withProxy(t, "ANTHROPIC")
 	refresh(t, s, 0)

@@ -18,14 +18,25 @@ type gauge struct {
 }
 
 func newGauge(b litellm.Budget) gauge {
-	g := gauge{Spend: humanize.USD(b.Spend), Cap: "no cap"}
+	g := gauge{Spend: humanize.USD(b.Spend), Cap: noCap(b)}
 	if used := b.Used(); used != nil {
 		g.Cap, g.Used, g.Filled = "of "+humanize.USD(*b.Cap), humanize.Percent(*used), 100*min(*used, 1)
+	}
+	if b.Cap != nil && b.OtherCaps != "" {
+		g.Cap += ", and capped at " + b.OtherCaps
 	}
 	if b.Over() {
 		g.State = "over"
 	}
 	return g
+}
+
+// noCap describes a counter that has no cap of its own.
+func noCap(b litellm.Budget) string {
+	if b.OtherCaps != "" {
+		return "capped at " + b.OtherCaps
+	}
+	return "no cap"
 }
 
 func budgetGauge(b litellm.Budget, now time.Time) gauge {
@@ -38,7 +49,7 @@ func budgetGauge(b litellm.Budget, now time.Time) gauge {
 	capHit := cell{Text: "not this cycle"}
 	switch {
 	case b.Cap == nil:
-		capHit = unknown("no cap")
+		capHit = unknown(noCap(b))
 	case b.Over():
 		capHit = cell{Text: "already", Alarm: true}
 	case !b.Forecast.CapHit.IsZero():

@@ -79,6 +79,11 @@ func TestWhatIsUnknownOrGuessedSaysSo(t *testing.T) {
 	expectText(t, draw(t, page.Page{Report: report(t, proxy)}),
 		"Over budget: your key Ada has spent $260.57 against a cap of $0.00", "— the reset is past", "guess: grace-old", "$218.49 $5.00 guessed")
 
+	for _, row := range []string{"keys.2.", "team_info."} {
+		litellmtest.Set(&proxy.Team, row+"budget_limits", []map[string]any{{"budget_duration": "24h", "max_budget": 10}})
+	}
+	expectText(t, draw(t, page.Page{Report: report(t, proxy)}), "all time — $10.00 every 24h", "of $2,500.00, and capped at $10.00 every 24h")
+
 	proxy.Refuse("/user/daily", 403, "llm_api_only_key")
 	litellmtest.Set(&proxy.Team, "team_info.team_member_permissions", nil)
 	expectText(t, draw(t, page.Page{Report: report(t, proxy)}),

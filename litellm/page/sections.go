@@ -31,12 +31,12 @@ func budgetSection(r *litellm.Report) section {
 	}
 	for _, b := range r.Budgets {
 		s.Gauges = append(s.Gauges, budgetGauge(b, r.GeneratedAt))
-		if b.Over() && !b.Overdue {
+		if b.Over() && !b.Overdue && !b.Idle() {
 			s.Alert += fmt.Sprintf("Over budget: %s has spent %s against a cap of %s. ", b.Title(), humanize.USD(b.Spend), humanize.USD(*b.Cap))
 		}
 	}
 	if len(s.Gauges) == 0 {
-		s.Notes = append(slices.Clone(s.Notes), "The proxy shows no budget for this key.")
+		s.Notes = append(slices.Clone(s.Notes), "The proxy shows no counter with a cap or a period for this key.")
 	}
 	return s
 }

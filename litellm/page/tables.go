@@ -52,7 +52,10 @@ func counterCells(key litellm.Key) []cell {
 	default:
 		counter.Detail = "since " + b.Start.Format("Jan 2")
 	}
-	if b.Cap == nil {
+	switch {
+	case b.Cap == nil && b.OtherCaps != "":
+		return []cell{counter, unknown(b.OtherCaps), unknown("no single cap")}
+	case b.Cap == nil:
 		return []cell{counter, unknown("no cap"), unknown("no cap")}
 	}
 	left := money(*b.Cap - b.Spend)
