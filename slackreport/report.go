@@ -6,6 +6,7 @@
 package slackreport
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 	"unicode"
@@ -20,6 +21,9 @@ const (
 	// MaxLineChars binds every line, so that text without spaces is short too.
 	MaxLineChars = 150
 )
+
+// A repository's or a branch's name is not the reporter's to shorten, so its limit is far above real ones.
+const maxNameChars = 250
 
 // A Report is text as a person or an agent typed it. CRLF, a byte-order mark,
 // blank lines and spaces around a line are ignored.
@@ -75,8 +79,8 @@ func (r Report) Payload() (Payload, error) {
 		{rule{field: "title", required: true, maxLines: 1}, r.Title, &payload.Title},
 		{rule{field: "message", required: true, maxLines: 1, maxWords: MaxMessageWords}, r.Message, &payload.Message},
 		{rule{field: "summary", bullets: true, maxLines: MaxBullets, maxWords: MaxBulletWords}, r.Summary, &payload.Summary},
-		{rule{field: "repo", maxLines: 1, anyLength: true}, r.Repo, &payload.Repo},
-		{rule{field: "branch", maxLines: 1, anyLength: true}, r.Branch, &payload.Branch},
+		{rule{field: "repo", maxLines: 1, maxChars: maxNameChars}, r.Repo, &payload.Repo},
+		{rule{field: "branch", maxLines: 1, maxChars: maxNameChars}, r.Branch, &payload.Branch},
 	} {
 		clean, found := field.apply(field.text)
 		*field.into = clean
@@ -89,9 +93,10 @@ func (r Report) Payload() (Payload, error) {
 }
 
 type rule struct {
-	field                        string
-	required, bullets, anyLength bool
-	maxLines, maxWords           int
+	field              string
+	required, bullets  bool
+	maxLines, maxWords int
+	maxChars           int // MaxLineChars unless set
 }
 
 // plainSpacing undoes what editors and clipboards do to line ends and spaces.
@@ -136,8 +141,8 @@ func (r rule) lineFaults(line string, nth int) []string {
 	if words := len(strings.Fields(line)); r.maxWords > 0 && words > r.maxWords {
 		faults = append(faults, fmt.Sprintf("has %d words, the limit is %d", words, r.maxWords))
 	}
-	if chars := utf8.RuneCountInString(line); !r.anyLength && chars > MaxLineChars {
-		faults = append(faults, fmt.Sprintf("has %d characters, the limit is %d", chars, MaxLineChars))
+	if chars, limit := utf8.RuneCountInString(line), cmp.Or(r.maxChars, MaxLineChars); chars > limit {
+		faults = append(faults, fmt.Sprintf("has %d characters, the limit is %d", chars, limit))
 	}
 	if strings.ContainsFunc(line, unreadable) {
 		faults = append(faults, "holds a control character or is not UTF-8")

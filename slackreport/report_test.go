@@ -30,6 +30,7 @@ func TestEveryProblemIsNamedAtOnce(t *testing.T) {
 		Title:   "one\u2028two",
 		Message: words(15),
 		Summary: "- " + words(13) + "\n\n* star\n-\n- " + strings.Repeat("字", 151) + "\n- \x1b[31m\n- sixth",
+		Branch:  strings.Repeat("b", 251),
 	}.Payload()
 	shape, ok := errors.AsType[*ShapeError](err)
 	if !ok {
@@ -49,6 +50,7 @@ func TestEveryProblemIsNamedAtOnce(t *testing.T) {
 		"summary line 5 has 151 characters, the limit is 150",
 		"summary line 6 holds a control character or is not UTF-8",
 		"summary line 7 is bullet 6, the limit is 5 bullets",
+		"branch line 1 has 251 characters, the limit is 250",
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)

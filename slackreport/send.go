@@ -5,8 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"strings"
+	"syscall"
 
 	"github.com/tidwall/gjson"
 
@@ -38,7 +40,7 @@ func (w Webhook) Body(p Payload) any {
 // workflow's later step can still fail to deliver it.
 func (w Webhook) Send(ctx context.Context, p Payload) error {
 	reply, err := httpclient.PostJSON(ctx, httpclient.New(httpclient.Options{Base: w.Client}), w.URL, w.Body(p))
-	if errors.Is(err, httpclient.ErrTimeout) {
+	if replyWasLost(err) {
 		return fmt.Errorf("post to Slack: %w; it may have arrived, so look before sending it again", err)
 	}
 	if err != nil {
@@ -49,6 +51,10 @@ func (w Webhook) Send(ctx context.Context, p Payload) error {
 		return nil
 	}
 	return fmt.Errorf("post to Slack: not accepted (HTTP %d): %s", reply.Status, reason(body))
+}
+
+func replyWasLost(err error) bool {
+	return errors.Is(err, httpclient.ErrTimeout) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, syscall.ECONNRESET)
 }
 
 func reason(body string) string {

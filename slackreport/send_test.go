@@ -15,7 +15,7 @@ import (
 )
 
 func TestSend(t *testing.T) {
-	const silence = 0
+	const silence, hangUp = 0, 1
 	for _, tc := range []struct {
 		status      int
 		body, wants string
@@ -32,6 +32,7 @@ func TestSend(t *testing.T) {
 		{302, "ok", "redirect", 1},
 		{429, "rate_limited", "", 2},
 		{silence, "", "may have arrived", 1},
+		{hangUp, "", "may have arrived", 1},
 	} {
 		t.Run(fmt.Sprint(tc.status, tc.wants), func(t *testing.T) {
 			t.Parallel()
@@ -43,6 +44,8 @@ func TestSend(t *testing.T) {
 					io.WriteString(w, "ok")
 				case tc.status == silence:
 					<-r.Context().Done()
+				case tc.status == hangUp:
+					panic(http.ErrAbortHandler)
 				default:
 					w.Header().Set("Location", "/next")
 					w.WriteHeader(tc.status)
