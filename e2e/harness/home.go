@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/pinned"
@@ -37,8 +38,9 @@ func NewHomeNamed(t testing.TB, name string) *Home {
 	h.Project = h.Path("project")
 	t.Cleanup(func() {
 		h.killProcesses(t)
-		if err := os.RemoveAll(base); err != nil {
-			t.Errorf("remove the home: %v", err)
+		// A write that was under way at the kill can still land.
+		if !poll(10*time.Second, func() bool { return os.RemoveAll(base) == nil }) {
+			t.Errorf("remove the home: %v", os.RemoveAll(base))
 		}
 	})
 	tmp := filepath.Join(base, "tmp")

@@ -28,7 +28,7 @@ func (h *Home) WaitGone(t testing.TB, text string) {
 
 func (h *Home) killProcesses(t testing.TB) {
 	gone := poll(Patience, func() bool {
-		left := h.Processes("")
+		left := append(processesIn(h.Dir), processesAtRoot(h.Dir)...)
 		for _, p := range left {
 			syscall.Kill(p.PID, syscall.SIGKILL)
 		}

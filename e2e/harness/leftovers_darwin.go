@@ -18,3 +18,6 @@ func processesIn(home string) []Running {
 	}
 	return found
 }
+
+// processesAtRoot finds nothing, as lsof cannot tell whose they are. They end by themselves.
+func processesAtRoot(string) []Running { return nil }

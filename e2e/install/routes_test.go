@@ -1,0 +1,84 @@
+package install_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+)
+
+// commitWorkingTree makes a repository of the checkout's files as they are now, committed or not.
+const commitWorkingTree = `set -e
+git init -q --bare "$2"
+cd "$1"
+export GIT_DIR="$2" GIT_WORK_TREE="$1"
+git add --all
+git commit -q -m "The working tree"`
+
+func TestCloneServesAndIsUpdatedWhileItRuns(t *testing.T) {
+	home, api := newHome(t)
+	useGo(t, home)
+	home.MustRun(t, "sh", "-c", commitWorkingTree, "sh", harness.Root(t), home.Path("origin.git"))
+	home.MustRun(t, "git", "clone", "-q", "file://"+home.Path("origin.git"), home.Path("my clone"))
+	commit := strings.TrimSpace(home.MustRun(t, "git", "-C", home.Path("my clone"), "describe", "--always"))
+
+	server := home.Serve(t, home.Path("my clone", "install.sh"), "--start").SignIn(t)
+	wantPatched(t, server, true)
+	wantText(t, home.MustRun(t, "cloudcli-usage", "--version"), commit)
+
+	gate := mockapi.NewGate()
+	api.Script("first-words", mockapi.Answer(mockapi.Hold(gate), mockapi.Text("Still here after the update.")))
+	page := server.Open(t, harness.Desktop, "/session/"+server.NewSession(t, home.Project))
+	page.Send("first-words")
+	gate.Wait(t)
+
+	wantText(t, home.MustRun(t, releaseInstaller(t)), "update  ~/bin/cloudcli-patch")
+	wantText(t, home.MustRun(t, "cloudcli-usage", "--version"), releaseVersion)
+	gate.Release()
+	page.WaitText(".chat-message", "Still here after the update.")
+	page.Reload()
+	page.WaitFor(harness.Composer)
+	wantPatched(t, server, true)
+}
+
+func TestArchiveNeedsNoGoAndSurvivesAnUpgrade(t *testing.T) {
+	home, _ := newHome(t)
+	home.Write(t, "bin/go", "#!/bin/sh\nexit 1\n")
+	stock := checksums(t, home.Package())
+	home.AddCloudCLIVersion(t, "1.37.2")
+
+	server := home.Serve(t, releaseInstaller(t), "--start").SignIn(t)
+	wantPatched(t, server, true)
+	server.Stop()
+
+	home.AddCloudCLI(t)
+	server = home.Serve(t, "cloudcli-start").SignIn(t)
+	wantPatched(t, server, true)
+	wantText(t, server.Get(t, "/health").Raw, "1.37.3")
+	server.Chat(t).Turn("hello")
+	server.Stop()
+
+	home.MustRun(t, "cloudcli-kit", "uninstall")
+	if diff := cmp.Diff(stock, checksums(t, home.Package())); diff != "" {
+		t.Errorf("CloudCLI is not restored:\n%s", diff)
+	}
+	if left, _ := filepath.Glob(home.Path("bin", "cloudcli*")); len(left) > 0 {
+		t.Errorf("left %q", left)
+	}
+	wantPatched(t, home.StartStock(t), false)
+}
+
+func TestGoInstallThenKitInstall(t *testing.T) {
+	home, _ := newHome(t)
+	useGo(t, home)
+	home.Env["GOBIN"], home.Env["CGO_ENABLED"] = home.Path("go", "bin"), "0"
+	home.MustRun(t, "go", "-C", harness.Root(t), "install", "-trimpath", "-buildvcs=false", "-ldflags=-s -w", "./cmd/...")
+
+	output := home.MustRun(t, home.Path("go", "bin", "cloudcli-kit"), "install", "--bin-dir", "~/my tools")
+	wantText(t, output, "is not on PATH", "~/my tools/cloudcli-start", "anchors: 5/5 ok")
+	wantPatched(t, home.Serve(t, home.Path("my tools", "cloudcli-start")), true)
+}
