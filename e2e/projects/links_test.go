@@ -44,7 +44,7 @@ func TestClickablePaths(t *testing.T) {
 	a.Home.Write(t, root+"/README.md", "the project's own")
 	a.Home.Write(t, "my reports/café.md", "a report at home")
 	a.Home.Write(t, "elsewhere/plot.png", picture.String())
-	outside := a.Home.Write(t, "elsewhere/README.md", "the one outside")
+	outside := a.Home.Write(t, "elsewhere/day=1/a%20&b/README.md", "the one outside")
 	absent := a.Home.Path("nowhere/README.md")
 
 	id := a.write(t, session{dir: root, title: "paths", answer: "I changed src/deep/long.go:700 and `long.go:20`, wrote " + outside +
