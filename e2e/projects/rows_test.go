@@ -57,7 +57,11 @@ func TestOneRowPerRepository(t *testing.T) {
 	t.Run("in the sidebar", func(t *testing.T) {
 		page := openProjects(t, a, harness.Desktop, "/session/"+ids[0])
 		page.WaitText(sessionLinks, "paged 19")
-		page.ClickText("button", "Load more sessions")
+		// While the sidebar has another update pending, here a star, stock CloudCLI would say "Loading" for good.
+		page.Eval(`(() => {
+			document.querySelector('[title="Add to favorites"]').click();
+			[...document.querySelectorAll("button")].find((button) => button.textContent === "Load more sessions").click();
+		})()`)
 		page.WaitText(sessionLinks, "paged 39")
 		page.ClickText("button", "Load more sessions")
 		page.WaitText(sessionLinks, "paged 44")

@@ -57,6 +57,10 @@ var browserEdits = []anchor.Edit{
 		After: `«kit».picker(null,«React»),`,
 	},
 
+	// "Load more" goes ahead only if React has run its state updater at once, and otherwise says
+	// "Loading" for good. The guard is not needed: the button is disabled during a load.
+	{Near: "Failed to load more sessions:", Match: `let «_»=⟦!1⟧;if(«_»(«_»=>{if(«_».has(`, Replace: `!0`},
+
 	// The project that the composer keeps its draft under.
 	{Match: `.useRef(«_»),«_»=⟦«_»?.projectId⟧,«_»=«_»?.id||«_»||null,`, Before: `«kit».draftOwner(`, After: `)`},
 
