@@ -20,16 +20,19 @@ staticcheck = $(shell go -C tools tool -n staticcheck)
 # in_go_dirs runs a command on the packages under each of GO_DIRS.
 in_go_dirs = $(if $(go_files),for dir in $(GO_DIRS); do (cd $$dir && $(1) ./...) || exit; done)
 
-.PHONY: test quick tools system-packages pinned checks lint lint-go lint-js lint-shell gofmt vet-macos
-.PHONY: format unit unit-js e2e bench dist
+.PHONY: test quick tools system-packages pinned checks static-checks
+.PHONY: lint lint-go lint-js lint-shell gofmt vet-macos format unit unit-js e2e bench dist
 
 # The installs mostly wait for the network, so the checks run beside them.
 test:
-	$(MAKE) -j3 tools checks
-	$(MAKE) lint-shell e2e
+	$(MAKE) -j3 pinned checks
+	$(MAKE) e2e
 
-checks:
-	$(MAKE) -j1 lint-js lint-go vet-macos unit
+checks: system-packages static-checks
+	$(MAKE) -j1 lint-shell unit
+
+static-checks:
+	$(MAKE) -j1 lint-js lint-go vet-macos
 
 quick: gofmt lint-js unit-js
 	go test -short ./$(DIR)/...

@@ -38,7 +38,9 @@ func PlanUninstall(s *settings.Settings, goos string, purge bool) (*Plan, error)
 	if i := slices.Index(paths, self); i >= 0 {
 		paths = append(slices.Delete(paths, i, i+1), self)
 	}
-	p.removeIfThere(s.CacheDir(), "cache")
+	if cache := s.CacheDir(); !sameFile(cache, s.DataDir()) && !sameFile(cache, s.ConfDir()) {
+		p.removeIfThere(cache, "cache")
+	}
 	for _, c := range Optional {
 		p.removeGenerated(s, c)
 	}

@@ -79,6 +79,14 @@ func TestOnlyPurgeRemovesWhatIsTheUsers(t *testing.T) {
 	}
 }
 
+func TestACacheInTheDataFolderIsKept(t *testing.T) {
+	m := newMachine(t, "XDG_DATA_HOME=~/xdg", "XDG_CACHE_HOME=~/xdg")
+	m.install(InstallOptions{})
+	m.write("xdg/cloudcli/usage.db", "mine")
+	m.uninstall(false)
+	m.want("xdg/cloudcli/usage.db", "mine")
+}
+
 func TestPinSparesTheUsersValuesBothWays(t *testing.T) {
 	m := newMachine(t)
 	m.install(InstallOptions{})
