@@ -90,9 +90,7 @@ func Blocks(h usage.History, o Options, b BlockOptions) Report {
 	var total usage.Summary
 	for i, block := range ordered(o, blocks) {
 		rows[i] = blockOf(block, o.Now, b.TokenLimit)
-		total.Add(block.Tokens)
-		total.USD, total.Unpriced = total.USD+block.USD, total.Unpriced+block.Unpriced
-		total.Models = append(total.Models, block.Models...)
+		total.Merge(block.Summary)
 	}
 	return Report{
 		JSON:     map[string]any{"blocks": rows},

@@ -103,7 +103,11 @@ func (c Calendar) addRows(t summaryTable, periods []usage.Period, leading ...cel
 // sessions with that folder name, directory or last element of the directory.
 func Periods(h usage.History, o Options, c Calendar, project string) Report {
 	h = inProject(h, project).Between(o.From, o.To)
-	periods, total := c.periods(h, o), h.Summary()
+	periods := c.periods(h, o)
+	var total usage.Summary
+	for _, period := range periods {
+		total.Merge(period.Summary)
+	}
 	return Report{
 		JSON:     map[string]any{string(c.Unit): c.list(periods, project), "totals": totalsOf(total)},
 		Unpriced: total.UnpricedModels(),

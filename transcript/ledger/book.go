@@ -5,8 +5,11 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"maps"
+	"runtime"
 	"slices"
 	"sort"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
@@ -17,6 +20,7 @@ type book struct {
 	shelf    *shelf // nil if nothing is stored
 	sessions map[sessionKey]*entry
 	calls    map[uint64]slot // of the entries that are indexed
+	loaded   bool            // all that the query asks for
 
 	// What has to be saved, besides the entries that have changed.
 	placed   [256][]owner // by shard: calls that are new, or have a new owner
@@ -128,8 +132,8 @@ func (b *book) find(id uint64) (slot, bool) {
 func (b *book) entry(key sessionKey) *entry {
 	e := b.sessions[key]
 	if e == nil && b.shelf != nil {
-		if session, ok := b.shelf.session(key); ok {
-			e = &entry{Session: session, key: key, stored: true}
+		if value := b.shelf.session(key); value != nil {
+			e = &entry{Session: decodeSession(value), key: key, stored: true}
 			b.sessions[key] = e
 		}
 	}
@@ -141,11 +145,32 @@ func (b *book) load(q Query) {
 	if q.Session != "" {
 		b.entry(keyOf(q.Session))
 	}
-	if b.shelf != nil && !q.onlySession() {
-		for _, key := range b.shelf.sessionsSince(q.Since) {
-			mustHold(b.entry(key) != nil, "a session cannot be found")
-		}
+	if b.shelf == nil || q.onlySession() || b.loaded {
+		return
 	}
+	b.loaded = true
+	// Decoding is the longest step of a usual report, so it runs on every core.
+	var decoding errgroup.Group
+	decoding.SetLimit(runtime.GOMAXPROCS(0))
+	defer decoding.Wait() // on damage too, as the file is unmapped next
+	keys := slices.DeleteFunc(b.shelf.sessionsSince(q.Since), func(key sessionKey) bool { return b.sessions[key] != nil })
+	for batch := range slices.Chunk(keys, 16) {
+		entries, values := make([]entry, len(batch)), make([][]byte, len(batch))
+		for i, key := range batch {
+			entries[i], values[i] = entry{key: key, stored: true}, b.shelf.session(key)
+			mustHold(values[i] != nil, "a session cannot be found")
+			b.sessions[key] = &entries[i]
+		}
+		decoding.Go(func() error {
+			return catchDamage(func() error {
+				for i, value := range values {
+					entries[i].Session = decodeSession(value)
+				}
+				return nil
+			})
+		})
+	}
+	mustHold(decoding.Wait() == nil, "a session cannot be read")
 }
 
 // matching moves calls about, so nothing may be added after it.

@@ -9,8 +9,6 @@ import (
 	"time"
 
 	bolt "go.etcd.io/bbolt"
-
-	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
 // A shelf is a book as it is stored: one bucket, named after the projects directory, which holds
@@ -21,8 +19,8 @@ import (
 //	sessions     hash of the id -> the session with all its calls; its sequence counts them
 //	owners       first byte of a call's id -> sorted pairs of call id and session key
 //
-// Many calls to a value make a report one pass over a megabyte, and a first
-// build a few thousand writes, where a key for each call would need 100,000.
+// With many calls to a value, a report is one pass over a few megabytes. Reading
+// the same calls as rows of SQLite, without cgo, takes longer than a whole report.
 type shelf struct {
 	files, directories, sessions, owners *bolt.Bucket
 	shards                               map[byte][]byte // of owners, already checked
@@ -61,12 +59,13 @@ func createShelf(tx *bolt.Tx, name []byte) (*shelf, error) {
 
 func (k sessionKey) bytes() []byte { return binary.BigEndian.AppendUint64(nil, uint64(k)) }
 
-func (s *shelf) session(key sessionKey) (session transcript.Session, ok bool) {
+// session is the checked value, or nil.
+func (s *shelf) session(key sessionKey) []byte {
 	value := s.sessions.Get(key.bytes())
 	if value == nil {
-		return session, false
+		return nil
 	}
-	return decodeSession(unseal(key.bytes(), value)), true
+	return unseal(key.bytes(), value)
 }
 
 func (s *shelf) sessionsSince(since time.Time) (keys []sessionKey) {

@@ -16,30 +16,34 @@ type Block struct {
 	Summary
 }
 
-// Blocks divides the calls into blocks of a length, oldest first.
+// Blocks divides the calls into blocks of a length, which is at least an hour, oldest first.
 func (h History) Blocks(length time.Duration) []Block {
-	var times []int64
-	for _, c := range h.Calls() {
-		times = append(times, c.Time.UnixMilli())
-	}
-	slices.Sort(times)
-	var blocks []Block
-	for _, at := range times {
-		if len(blocks) == 0 || at > blocks[len(blocks)-1].End.UnixMilli() {
-			start := time.UnixMilli(at).UTC().Truncate(time.Hour)
-			blocks = append(blocks, Block{Start: start, End: start.Add(max(length, time.Hour))})
-		}
-	}
+	// Each session is in order already, so they are merged a block at a time, which is far quicker than sorting the calls.
+	byFirstCall := func(a, b []Call) int { return a[0].Time.Compare(b[0].Time) }
+	var waiting, begun [][]Call
 	for _, s := range h {
-		for calls := s.Calls; len(calls) > 0; {
-			i, _ := slices.BinarySearchFunc(blocks, calls[0].Time.Truncate(time.Millisecond), func(b Block, at time.Time) int { return b.End.Compare(at) })
-			count := firstAt(calls, blocks[i].End.Truncate(time.Millisecond).Add(time.Millisecond))
-			blocks[i].add(calls[:count])
-			calls = calls[count:]
+		if len(s.Calls) > 0 {
+			waiting = append(waiting, s.Calls)
 		}
 	}
-	for i := range blocks {
-		blocks[i].sortModels()
+	slices.SortFunc(waiting, byFirstCall)
+
+	var blocks []Block
+	for len(waiting)+len(begun) > 0 {
+		first := slices.MinFunc(append(begun, waiting[:min(len(waiting), 1)]...), byFirstCall)[0].Time
+		block := Block{Start: first.UTC().Truncate(time.Hour)}
+		block.End = block.Start.Add(max(length, time.Hour))
+		for ; len(waiting) > 0 && !waiting[0][0].Time.After(block.End); waiting = waiting[1:] {
+			begun = append(begun, waiting[0])
+		}
+		for i, calls := range begun {
+			count := firstAt(calls, block.End.Add(1))
+			block.add(calls[:count])
+			begun[i] = calls[count:]
+		}
+		begun = slices.DeleteFunc(begun, func(calls []Call) bool { return len(calls) == 0 })
+		block.sortModels()
+		blocks = append(blocks, block)
 	}
 	return blocks
 }

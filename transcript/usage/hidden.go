@@ -48,10 +48,14 @@ func (p *pricer) hidden(s *transcript.Session) []Call {
 		}
 	}
 	usOnly := len(s.Calls) > 0
+	var run transcript.Tokens // of neighbouring calls to one model
 	for i := range s.Calls {
 		c := &s.Calls[i]
 		asked := cmp.Or(c.Requested, c.Model)
-		own(c.Tokens, asked, c.Model)
+		if run.Add(c.Tokens); i+1 == len(s.Calls) || s.Calls[i+1].Model != c.Model || s.Calls[i+1].Requested != c.Requested {
+			own(run, asked, c.Model)
+			run = transcript.Tokens{}
+		}
 		usOnly = usOnly && c.USOnly
 		for _, step := range c.Steps {
 			// Claude Code's total lacks the compactions that the server made.

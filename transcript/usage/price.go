@@ -59,6 +59,9 @@ type pricer struct {
 	table *models.Table
 	mode  Mode
 	known map[string]*models.Model // nil for an unknown id
+
+	lastID string
+	last   *models.Model
 }
 
 func newPricer(table *models.Table, mode Mode) *pricer {
@@ -66,12 +69,15 @@ func newPricer(table *models.Table, mode Mode) *pricer {
 }
 
 func (p *pricer) lookup(id string) *models.Model {
-	model, seen := p.known[id]
-	if !seen {
-		model, _ = p.table.Lookup(id)
-		p.known[id] = model
+	if id != p.lastID {
+		model, seen := p.known[id]
+		if !seen {
+			model, _ = p.table.Lookup(id)
+			p.known[id] = model
+		}
+		p.lastID, p.last = id, model
 	}
-	return model
+	return p.last
 }
 
 func (p *pricer) session(s *transcript.Session) []Call {

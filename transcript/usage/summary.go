@@ -2,7 +2,6 @@ package usage
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"time"
 
@@ -25,6 +24,13 @@ func (t *Totals) add(c *Call) {
 	if c.Unpriced {
 		t.Unpriced++
 	}
+}
+
+func (t *Totals) merge(other Totals) {
+	t.Add(other.Tokens)
+	t.USD += other.USD
+	t.Calls += other.Calls
+	t.Unpriced += other.Unpriced
 }
 
 // ModelTotals are one line of a breakdown.
@@ -55,31 +61,59 @@ func (s Summary) UnpricedModels() []string {
 }
 
 func (s *Summary) add(calls []Call) {
-	for i := range calls {
-		c := &calls[i]
-		s.Totals.add(c)
-		s.line(c).add(c)
-	}
 	if len(calls) == 0 {
 		return
 	}
-	if first := calls[0].Time; s.First.IsZero() || first.Before(s.First) {
+	s.cover(calls[0].Time, calls[len(calls)-1].Time)
+	var run ModelTotals // neighbouring calls mostly share their line
+	for i := range calls {
+		c := &calls[i]
+		if hidden := c.Source == transcript.Hidden; !run.isLine(c.Model, c.Fast, hidden) {
+			s.addLine(run)
+			run = ModelTotals{Model: c.Model, Fast: c.Fast, Hidden: hidden}
+		}
+		run.add(c)
+	}
+	s.addLine(run)
+}
+
+// Merge adds another summary to s.
+func (s *Summary) Merge(other Summary) {
+	if other.Calls == 0 {
+		return
+	}
+	s.cover(other.First, other.Last)
+	for _, line := range other.Models {
+		s.addLine(line)
+	}
+	s.sortModels()
+}
+
+func (s *Summary) cover(first, last time.Time) {
+	if s.First.IsZero() || first.Before(s.First) {
 		s.First = first
 	}
-	if last := calls[len(calls)-1].Time; last.After(s.Last) {
+	if last.After(s.Last) {
 		s.Last = last
 	}
 }
 
-func (s *Summary) line(c *Call) *ModelTotals {
-	hidden := c.Source == transcript.Hidden
+func (m *ModelTotals) isLine(model string, fast, hidden bool) bool {
+	return m.Model == model && m.Fast == fast && m.Hidden == hidden
+}
+
+func (s *Summary) addLine(line ModelTotals) {
+	if line.Calls == 0 {
+		return
+	}
+	s.Totals.merge(line.Totals)
 	for i := range s.Models {
-		if m := &s.Models[i]; m.Model == c.Model && m.Fast == c.Fast && m.Hidden == hidden {
-			return m
+		if s.Models[i].isLine(line.Model, line.Fast, line.Hidden) {
+			s.Models[i].merge(line.Totals)
+			return
 		}
 	}
-	s.Models = append(s.Models, ModelTotals{Model: c.Model, Fast: c.Fast, Hidden: hidden})
-	return &s.Models[len(s.Models)-1]
+	s.Models = append(s.Models, line)
 }
 
 func (s *Summary) sortModels() {
@@ -99,73 +133,6 @@ func (h History) Summary() (sum Summary) {
 
 // Summary sums the session's calls.
 func (s Session) Summary() Summary { return History{s}.Summary() }
-
-// A Period is a day, a week or a month in which there were calls.
-type Period struct {
-	Start time.Time
-	Summary
-}
-
-// Days sums by the calendar days of a time zone, oldest first. Days without calls are left out.
-func (h History) Days(zone *time.Location) []Period {
-	return h.periods(func(at time.Time) (start, end time.Time) {
-		year, month, day := at.In(zone).Date()
-		return StartOfDay(year, month, day, zone), StartOfDay(year, month, day+1, zone)
-	})
-}
-
-// Weeks is [History.Days] for weeks that begin on first.
-func (h History) Weeks(zone *time.Location, first time.Weekday) []Period {
-	return h.periods(func(at time.Time) (start, end time.Time) {
-		year, month, day := at.In(zone).Date()
-		day -= int(at.In(zone).Weekday()-first+7) % 7
-		return StartOfDay(year, month, day, zone), StartOfDay(year, month, day+7, zone)
-	})
-}
-
-// Months is [History.Days] for months.
-func (h History) Months(zone *time.Location) []Period {
-	return h.periods(func(at time.Time) (start, end time.Time) {
-		year, month, _ := at.In(zone).Date()
-		return StartOfDay(year, month, 1, zone), StartOfDay(year, month+1, 1, zone)
-	})
-}
-
-// StartOfDay is the first moment of a date, which may be out of range as for [time.Date].
-// Where the clocks change at midnight, that moment is not, or not only, 00:00.
-func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.Time {
-	wanted := time.Date(year, month, day, 0, 0, 0, 0, time.UTC).Day()
-	start := time.Date(year, month, day, 0, 0, 0, 0, zone)
-	if start.Day() != wanted && start.Hour() != 0 { // midnight was skipped
-		_, start = start.ZoneBounds()
-	} else if before := start.Add(-time.Hour); before.Day() == wanted { // it came twice
-		start = before
-	}
-	return start
-}
-
-func (h History) periods(around func(time.Time) (start, end time.Time)) []Period {
-	byStart := map[int64]*Period{}
-	for _, s := range h {
-		for calls := s.Calls; len(calls) > 0; {
-			start, end := around(calls[0].Time)
-			period := byStart[start.Unix()]
-			if period == nil {
-				period = &Period{Start: start}
-				byStart[start.Unix()] = period
-			}
-			count := max(firstAt(calls, end), 1)
-			period.add(calls[:count])
-			calls = calls[count:]
-		}
-	}
-	periods := make([]Period, 0, len(byStart))
-	for _, start := range slices.Sorted(maps.Keys(byStart)) {
-		byStart[start].sortModels()
-		periods = append(periods, *byStart[start])
-	}
-	return periods
-}
 
 // A Project is the sessions of one repository or directory.
 type Project struct {
