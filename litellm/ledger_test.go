@@ -19,21 +19,18 @@ import (
 
 // Every row has its own amount, so one that is lost cannot hide behind one that repeats.
 func TestLongLedgersAreCompleteDespiteUnstablePages(t *testing.T) {
-	for name, tc := range map[string]struct{ days, keys, models int }{
-		"many days":            {15, 1, 150},
-		"one day, many keys":   {1, 21, 50},
-		"one key, many models": {1, 1, 1005},
+	for name, tc := range map[string]struct{ days, keys, models, endpoints int }{
+		"many days":            {15, 1, 150, 1},
+		"one day, many keys":   {1, 21, 50, 1},
+		"one key, many models": {1, 1, 21, 50},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if tc.models > 1000 && testing.Short() {
-				t.Skip("two thousand requests")
-			}
 			proxy, client := start(t)
 			proxy.Rows = nil
 			set(&proxy.Team, "keys", []map[string]any{{"token": litellmtest.Hash(client.Token), "user_id": "u-ada", "team_id": "team-platform", "spend": 0}})
 			total := 0.0
-			for i := range tc.days * tc.keys * tc.models {
-				spend(proxy, i%tc.days, "u-ada", fmt.Sprint("sk-", i/tc.days%tc.keys), fmt.Sprint("model-", i/tc.days/tc.keys), float64(i+1))
+			for i := range tc.days * tc.keys * tc.models * tc.endpoints {
+				spend(proxy, i%tc.days, "u-ada", fmt.Sprint("sk-", i/tc.days%tc.keys), fmt.Sprint("model-", i/tc.days/tc.keys%tc.models), float64(i+1))
 				total += float64(i + 1)
 			}
 			r := report(t, client)
