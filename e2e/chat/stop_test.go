@@ -181,3 +181,15 @@ func TestAMessageThatAKilledChildNeverSavedComesBack(t *testing.T) {
 	s.Send(s.script("again"))
 	s.waitComplete("success")
 }
+
+func TestAChildThatDiesDuringStopLeavesNoTask(t *testing.T) {
+	s := newScene(t)
+	suite := s.startWait()
+	pid := s.claude()
+	s.signal(syscall.SIGSTOP)
+	s.Abort()
+	s.waitRow("Stopped 1 background task")
+	syscall.Kill(pid, syscall.SIGKILL)
+	s.waitComplete("aborted")
+	suite.waitGone()
+}

@@ -21,6 +21,7 @@ export class ClaudeProcess {
   #acknowledges = false;
   #killed = false;
   #gone = false;
+  #crashed = false;
   #interrupted = false;
   #errorShown = false;
   #turns;
@@ -95,7 +96,7 @@ export class ClaudeProcess {
 
   /** Call when upstream's loop has returned. Says whether the process was cut short. */
   async ended() {
-    const cutShort = this.#killed || !this.#input.writableEnded;
+    const cutShort = this.#killed || this.#crashed || !this.#input.writableEnded;
     this.#gone = true;
     this.#input.end();
     if (cutShort && this.#query) await this.#tree.kill();
@@ -119,6 +120,7 @@ export class ClaudeProcess {
       }
     } catch (error) {
       // The CLI exits 1 after a failed or interrupted turn, which the chat has already shown.
+      this.#crashed = /** @type {any} */ (error).exitCode !== 1;
       if (!this.#killed && !this.#interrupted && !this.#errorShown) throw error;
     }
   }

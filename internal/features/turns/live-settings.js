@@ -83,7 +83,7 @@ export class LiveSettings {
     } catch (error) {
       const detail = /** @type {Error} */ (error).message.replace(/\.$/, "");
       throw new Error(
-        `Claude Code refused the composer's ${name} (${detail}). Change that, or stop it and send again`,
+        `the composer's ${name} could not be applied (${detail}). Change it back, or press Stop and send again`,
         {
           cause: error,
         },

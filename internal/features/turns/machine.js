@@ -341,7 +341,6 @@ export class Turns {
 
   /** @param {'none' | 'killed'} process */
   #forgetProcess(process) {
-    this.#deliverTaken(false);
     this.#process = process;
     this.#turn = "none";
     this.#prompts = 0;

@@ -201,3 +201,12 @@ test("a crash fails the run and returns what was not taken", () => {
   chat.turns.exited();
   chat.expect("return b: Claude Code ended before it took the message", "complete failed");
 });
+
+test("a message whose turn never started comes back after a crash", () => {
+  const chat = setUp();
+  chat.queue("a");
+  chat.turns.taken("a");
+  chat.clear();
+  chat.turns.exited();
+  chat.expect("return a: Claude Code ended before it took the message", "complete failed");
+});
