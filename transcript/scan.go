@@ -141,7 +141,7 @@ func (f *fileScan) readLine(line []byte) bool {
 // Few rows need it, so it goes back to the file, and other rows can stay unread.
 func (f *fileScan) timeBefore() time.Time {
 	var earlier row
-	end, window := f.Offset, int64(16<<10)
+	end, window := f.Offset, int64(2<<10)
 	floor := f.knownOffset
 	f.knownOffset = end
 	for end > floor && window <= MaxLineSize {

@@ -100,6 +100,9 @@ func (m *machine) warnOf(snapshot *ledger.Snapshot) {
 	for _, problem := range problems {
 		warn(m.cmd, problem.Error())
 	}
+	for _, path := range m.source.Ledger.SetAside() {
+		warn(m.cmd, "old calls may be missing, as a ledger was damaged: import a backup if you have one, and move or delete "+path)
+	}
 	if paths := slices.Sorted(maps.Keys(snapshot.Damaged)); len(paths) > 0 {
 		var lines int64
 		for _, path := range paths {

@@ -106,7 +106,7 @@ func (f outputFlags) print(m *machine, report usagereport.Report) error {
 	case f.csv:
 		return report.Table().WriteCSV(stdout)
 	case f.json:
-		return cli.PrintJSON(stdout, report.JSON)
+		return report.WriteJSON(stdout)
 	}
 	width, _ := terminal.Size(stdout)
 	columns, _ := strconv.Atoi(m.settings.Env("COLUMNS"))

@@ -55,6 +55,16 @@ func TestAPriceAddedLaterCorrectsHistory(t *testing.T) {
 	}
 }
 
+func TestADamagedLedgerIsMentionedUntilItIsMoved(t *testing.T) {
+	home := newHome(t)
+	rows.Append(t, home.Path(".claude/projects/-home-dev-shop/one.jsonl"), rows.Reply{Output: 1e6})
+	home.Write(t, ledgerFile, "scribbled over")
+	wantText(t, home.MustRun(t, "sh", "-c", "echo {} | "+command+" statusline"), "⚠ run cloudcli-usage")
+	result := home.Run(t, command)
+	wantText(t, result.Stdout, "$25.00")
+	wantText(t, result.Stderr, "old calls may be missing", "usage.db.damaged-")
+}
+
 func TestFoldersAndWorktrees(t *testing.T) {
 	home := newHome(t)
 	repository := gittest.Init(t, home.Path("shop"))

@@ -40,6 +40,10 @@ func Doctor(ctx context.Context, s *settings.Settings) []part.Check {
 		holds.Status, holds.Detail = part.Info, "no calls yet in "+source.Ledger.Projects[0]
 	}
 	checks := []part.Check{holds}
+	for _, path := range source.Ledger.SetAside() {
+		checks = append(checks, part.Check{Name: name, Status: part.Warn,
+			Detail: "old calls may be missing, as a ledger was damaged", Fix: "import a backup if you have one, and move or delete " + path})
+	}
 	if unpriced := total.UnpricedModels(); len(unpriced) > 0 {
 		checks = append(checks, part.Check{Name: "usage prices", Status: part.Warn,
 			Detail: "costs leave out " + strings.Join(unpriced, ", "), Fix: "add prices to " + s.ModelsFile()})

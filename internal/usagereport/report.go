@@ -8,9 +8,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/tidwall/pretty"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
@@ -57,7 +60,7 @@ func (o Options) pathCell(path string) cell {
 	if rest, inside := strings.CutPrefix(path, o.Home+"/"); inside && o.Home != "" {
 		c.text = "~/" + rest
 	}
-	if elements := strings.Split(c.text, "/"); len(elements) > 3 {
+	if elements := strings.Split(c.text, "/"); len(elements) > 3 && len(c.text) > comfortable {
 		c.short = "…/" + strings.Join(elements[len(elements)-2:], "/")
 	}
 	return c
@@ -71,6 +74,15 @@ func plural(n int, noun string) string {
 		return "1 " + noun
 	}
 	return fmt.Sprintf("%s %ss", humanize.Count(int64(n)), noun)
+}
+
+// WriteJSON indents with package pretty, as encoding/json would spend a fifth of a long report's time on that.
+func (r Report) WriteJSON(w io.Writer) error {
+	text, err := json.Marshal(r.JSON)
+	if err == nil {
+		_, err = w.Write(pretty.PrettyOptions(text, &pretty.Options{Indent: "  "}))
+	}
+	return err
 }
 
 // WithoutCost is the report with no amount of money in it.

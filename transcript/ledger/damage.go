@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"strings"
 	"time"
@@ -52,6 +53,20 @@ func checkPages(tx *bolt.Tx) {
 	mustHold(id == end, "a page has the wrong length")
 }
 
+const asideMark = ".damaged-"
+
+// SetAside lists the damaged stores that are kept beside File. The read that set one
+// aside may have had nobody to tell, and its calls may be missing from every total since.
+func (l Ledger) SetAside() (paths []string) {
+	entries, _ := os.ReadDir(filepath.Dir(l.File)) // with no directory there are none
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), filepath.Base(l.File)+asideMark) {
+			paths = append(paths, filepath.Join(filepath.Dir(l.File), entry.Name()))
+		}
+	}
+	return paths
+}
+
 // replaceDamaged puts a new store in the place of file, with every session that is still
 // sound. The old one gets a second name first, so a crash in between loses nothing.
 func replaceDamaged(file string) (aside string, err error) {
@@ -68,7 +83,7 @@ func replaceDamaged(file string) (aside string, err error) {
 	if err != nil {
 		return "", err
 	}
-	aside = file + ".damaged-" + time.Now().Format("20060102-150405.000000")
+	aside = file + asideMark + time.Now().Format("20060102-150405.000000")
 	if err := os.Link(file, aside); err != nil {
 		return "", err
 	}

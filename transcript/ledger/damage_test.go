@@ -28,7 +28,7 @@ func storedBytes(t *testing.T, l ledger.Ledger) []byte {
 
 func wantSetAside(t *testing.T, l ledger.Ledger, content []byte) {
 	t.Helper()
-	aside, _ := filepath.Glob(l.File + ".damaged-*")
+	aside := l.SetAside()
 	if len(aside) != 1 {
 		t.Fatalf("set aside: %q", aside)
 	}
