@@ -24,7 +24,9 @@ func budgets(frames []gjson.Result, field string) []int64 {
 
 func TestOnlyCompleteReadingsArePublished(t *testing.T) {
 	a := shared(t)
-	late := func(cached int) mockapi.Usage { return mockapi.Usage{Input: 2, CacheRead: cached, Output: 5, Late: true} }
+	late := func(cached int) mockapi.Usage {
+		return mockapi.Usage{Input: 2, CacheRead: cached, Output: 5, Late: true}
+	}
 	a.api.Script("two calls", mockapi.Answer(mockapi.Bash("echo hi")).WithUsage(late(40_000)), mockapi.Say("done").WithUsage(late(41_000)))
 	a.api.Script("refuse", mockapi.Fail(403, "permission_error", "no"))
 	chat := a.Chat(t)
