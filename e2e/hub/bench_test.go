@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"os/exec"
 	"regexp"
 	"slices"
 	"strconv"
@@ -20,17 +21,17 @@ import (
 func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
 
 // launch times a server from exec to its first page, and weighs it once it has settled.
-func launch(b *testing.B, home *harness.Home, url, name string, args ...string) (milliseconds, megabytes float64) {
+func launch(b *testing.B, home *harness.Home, url string, command *exec.Cmd) (milliseconds, megabytes float64) {
 	const settle = 3 * time.Second
 	began := time.Now()
-	process := harness.Start(b, home.Command(name, args...))
+	process := harness.Start(b, command)
 	defer process.Stop()
 	for {
 		if response, err := http.Get(url); err == nil {
 			response.Body.Close()
 			break
 		}
-		if time.Sleep(time.Millisecond); process.Exited() {
+		if time.Sleep(time.Millisecond); process.Exited() || time.Since(began) > harness.Patience {
 			b.Fatal(process.Output())
 		}
 	}
@@ -60,9 +61,11 @@ func BenchmarkHubBesideCloudCLI(b *testing.B) {
 
 	var hubStart, hubMemory, stockStart, stockMemory []float64
 	for range 5 {
-		start, memory := launch(b, h.Home, h.url, "cloudcli-hub")
+		start, memory := launch(b, h.Home, h.url, h.Command("cloudcli-hub"))
 		hubStart, hubMemory = append(hubStart, start), append(hubMemory, memory)
-		start, memory = launch(b, home, stock.URL, stock.Cmd.Path, stock.Cmd.Args[1:]...)
+		again := home.Command(stock.Cmd.Path, stock.Cmd.Args[1:]...)
+		again.Env = stock.Cmd.Env
+		start, memory = launch(b, home, stock.URL, again)
 		stockStart, stockMemory = append(stockStart, start), append(stockMemory, memory)
 	}
 	for unit, value := range map[string]float64{

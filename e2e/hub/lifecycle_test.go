@@ -78,6 +78,35 @@ func TestABackgroundTaskOutlivesItsTurnAndReports(t *testing.T) {
 	h.WaitGone(t, "stream-json")
 }
 
+func TestClaudeChangesModeMidTurnAndClears(t *testing.T) {
+	t.Parallel()
+	h := newHub(t).start(t)
+	h.api.Script("Two steps", mockapi.Answer(mockapi.Bash("touch one")), mockapi.Answer(mockapi.Bash("touch two")))
+	id := h.create(t, "claude", "ask")
+	h.send(t, id, "Two steps")
+	h.waitState(t, id, "waiting")
+	h.call(t, "PATCH", "sessions/"+id, object{"mode": "full"})
+	h.allow(t, id)
+	if h.waitState(t, id, "idle"); !h.exists("two") {
+		t.Error("the second command did not run")
+	}
+
+	h.api.Script("Afresh", mockapi.Say("Hello."))
+	for _, text := range []string{"/clear", "Afresh"} {
+		h.send(t, id, text)
+		h.waitState(t, id, "idle")
+	}
+	if h.api.WaitStep(t, "Afresh", 0).Contains("Two steps") {
+		t.Error("the cleared conversation was resumed")
+	}
+}
+
+// allow approves the first thing that claude asked in a session.
+func (h *hub) allow(t *testing.T, id string) {
+	ask := h.call(t, "GET", "sessions/"+id+"/events", nil).Get(`items.#(kind=="ask").id`).Str
+	h.call(t, "POST", "sessions/"+id+"/answers", object{"id": ask, "option": "allow"})
+}
+
 func TestNotificationsNameAndLinkTheSession(t *testing.T) {
 	t.Parallel()
 	h, posts := newHub(t), make(chan string, 10)
@@ -98,7 +127,6 @@ func TestNotificationsNameAndLinkTheSession(t *testing.T) {
 
 	h.send(t, id, "Ship it")
 	want("Needs you")
-	ask := h.call(t, "GET", "sessions/"+id+"/events", nil).Get(`items.#(kind=="ask").id`).Str
-	h.call(t, "POST", "sessions/"+id+"/answers", object{"id": ask, "option": "allow"})
+	h.allow(t, id)
 	want("Finished")
 }

@@ -18,8 +18,20 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// maxMarkdown is several times a model's longest reply. Longer text is shown plain.
-const maxMarkdown = 1 << 20
+// Text past either limit is shown plain. The parser's time can grow with the square of a line's length.
+const (
+	maxMarkdown = 512 << 10
+	maxLine     = 8 << 10
+)
+
+func tooLong(source []byte) bool {
+	for line := range bytes.Lines(source) {
+		if len(line) > maxLine {
+			return true
+		}
+	}
+	return len(source) > maxMarkdown
+}
 
 var engine = sync.OnceValue(func() goldmark.Markdown {
 	withoutHTML := parser.NewParser(
@@ -48,8 +60,8 @@ func without(parsers []util.PrioritizedValue, unwanted any) (kept []util.Priorit
 
 // HTML renders a whole text.
 func HTML(source []byte) string {
-	if len(source) > maxMarkdown {
-		return "<pre>" + html.EscapeString(string(source)) + "</pre>"
+	if tooLong(source) {
+		return `<pre class="plain">` + html.EscapeString(string(source)) + "</pre>"
 	}
 	document := engine().Parser().Parse(text.NewReader(source))
 	tameLinks(document, source)
@@ -115,7 +127,7 @@ func (s *Stream) Flush() (settled, tail string) {
 // line and whose first line is complete.
 func settledLength(source []byte) int {
 	// A link's definition can come anywhere, so a text with one stays whole.
-	if len(source) > maxMarkdown || bytes.Contains(source, []byte("]: ")) {
+	if tooLong(source) || bytes.Contains(source, []byte("]: ")) {
 		return 0
 	}
 	complete := source[:bytes.LastIndexByte(source, '\n')+1]

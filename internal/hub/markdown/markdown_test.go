@@ -23,6 +23,12 @@ func TestNothingActiveGetsThrough(t *testing.T) {
 	}
 }
 
+func TestAnOverLongLineIsShownPlain(t *testing.T) {
+	if got := HTML([]byte(strings.Repeat("> ", maxLine))); !strings.HasPrefix(got, `<pre class="plain">&gt; &gt; `) {
+		t.Errorf("%.60s", got)
+	}
+}
+
 const reply = "# Title\n\nA paragraph\nof two lines.\n\n1. one\n\n2. two\n\n   more of two\n\n```go\nfunc a() {\n\n}\n```\n\n" +
 	"| a | b |\n|--:|---|\n| 1 | 2 |\n\n> quoted\n\n    indented\n\n    code\n\nSetext\n---\n\n- [x] done\n\nThe end.\n"
 
@@ -46,7 +52,7 @@ func TestAStreamRendersAsTheWholeDoes(t *testing.T) {
 
 var (
 	tag     = regexp.MustCompile(`<[^>]*>`)
-	safeTag = regexp.MustCompile(`^</?(p|br|hr|h[1-6]|em|strong|del|pre|ul|li|blockquote|table|thead|tbody|tr|a|code|ol|t[hd]|` +
+	safeTag = regexp.MustCompile(`^</?(p|br|hr|h[1-6]|em|strong|del|pre|pre class="plain"|ul|li|blockquote|table|thead|tbody|tr|a|code|ol|t[hd]|` +
 		`a href="(?i:https?://|mailto:)[^"]*"|code class="[^"]*"|ol start="\d+"|t[hd] align="\w+"|input( checked="")? disabled="" type="checkbox")>$`)
 )
 

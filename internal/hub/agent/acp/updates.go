@@ -23,6 +23,7 @@ type toolCall struct {
 	name, title, kind string
 	input             gjson.Result
 	diff, output      string
+	nested            bool
 	shown             agent.Tool
 }
 
@@ -33,6 +34,9 @@ func newTranslator(emit func(agent.Event)) *translator {
 func (t *translator) update(update gjson.Result) (understood bool) {
 	switch update.Get("sessionUpdate").Str {
 	case "agent_message_chunk":
+		if isNested(update) {
+			return t.chunk(agent.Thinking, update)
+		}
 		return t.chunk(agent.Text, update)
 	case "agent_thought_chunk":
 		return t.chunk(agent.Thinking, update)
@@ -52,6 +56,9 @@ func (t *translator) update(update gjson.Result) (understood bool) {
 	}
 	return true
 }
+
+// isNested reports whether an update comes from a sub-agent, whose words are not the reply.
+func isNested(update gjson.Result) bool { return update.Get("_meta.parentToolCallId").Str != "" }
 
 func (t *translator) chunk(kind agent.Kind, update gjson.Result) (understood bool) {
 	text := update.Get("content.text")
@@ -81,7 +88,7 @@ func (t *translator) merge(update gjson.Result) (id string, call *toolCall) {
 	id = update.Get("toolCallId").Str
 	if t.calls[id] == nil {
 		name, _, _ := strings.Cut(update.Get("title").Str, ":")
-		t.calls[id] = &toolCall{name: cmp.Or(agent.Headline(name), "Tool")}
+		t.calls[id] = &toolCall{name: cmp.Or(agent.Headline(name), "Tool"), nested: isNested(update)}
 	}
 	call = t.calls[id]
 	call.title = cmp.Or(update.Get("title").Str, call.title)
@@ -115,6 +122,7 @@ func readContent(content gjson.Result) (text, diff string) {
 
 func (c *toolCall) tool() *agent.Tool {
 	tool := agent.DescribeTool(c.name, cmp.Or(actions[c.kind], agent.Other), c.input)
+	tool.Nested = c.nested
 	if c.diff != "" {
 		tool.Diff, tool.Input = agent.Clip(c.diff), ""
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -141,5 +142,17 @@ func AnswerAll(t testing.TB, events []agent.Event, answer func(agent.Answer)) {
 		if _, err := e.Ask.Check(first); err == nil {
 			answer(first)
 		}
+	}
+}
+
+// WantRows checks the outline of what read makes of a transcript's rows.
+func WantRows(t testing.TB, read func(gjson.Result, func(agent.Event)), rows string, want ...string) {
+	t.Helper()
+	var events []agent.Event
+	for row := range strings.Lines(rows) {
+		read(gjson.Parse(row), func(e agent.Event) { events = append(events, e) })
+	}
+	if got := Outline(events); !slices.Equal(got, want) {
+		t.Errorf("got  %q\nwant %q", got, want)
 	}
 }

@@ -134,6 +134,19 @@ func TestWhatIsNotUnderstoodIsShown(t *testing.T) {
 	}
 }
 
+func TestRows(t *testing.T) {
+	agenttest.WantRows(t, readRow, `{"type":"user","message":{"content":"Hello"}}
+{"type":"user","isMeta":true,"message":{"content":"A caveat"}}
+{"type":"assistant","isSidechain":true,"message":{"content":[{"type":"text","text":"A sub-agent"}]}}
+{"type":"assistant","message":{"content":[{"type":"tool_use","id":"c","name":"Bash","input":{"command":"ls"}}]}}
+{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"c","content":[{"type":"image"}]}]}}
+{"type":"attachment","attachment":{"type":"queued_command","commandMode":"prompt","prompt":"Also"}}
+{"type":"user","message":{"content":"<command-name>/compact</command-name>\n<command-args>briefly</command-args>"}}
+{"type":"user","isCompactSummary":true,"message":{"content":"A summary"}}
+{"type":"cost-state"}`,
+		"user Hello", "tool Bash ls", "result [image]", "user Also", "user /compact briefly")
+}
+
 func TestUsage(t *testing.T) {
 	reply := func(name string) gjson.Result {
 		return gjson.Get(agenttest.Output(t, "testdata/"+name+".jsonl")[0], "response.response")

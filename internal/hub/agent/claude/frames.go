@@ -152,16 +152,12 @@ func (t *translator) system(frame gjson.Result) {
 			frame.Get("error"), frame.Get("attempt").Int(), frame.Get("max_retries").Int()))
 	case "model_fallback", "informational", "permission_denied", "notification":
 		t.notice(cmp.Or(frame.Get("content").Str, frame.Get("message").Str, frame.Get("text").Str))
-	case "task_notification":
-		if frame.Get("output_file").Str != "" { // otherwise the tool's result follows
-			t.notice(frame.Get("summary").Str)
-		}
 	case "hook_response":
 		if frame.Get("outcome").Str == "error" {
 			t.notice("Hook " + frame.Get("hook_name").Str + " failed: " + frame.Get("stderr").Str)
 		}
 	case "init", "thinking_tokens", "background_tasks_changed", "task_started", "task_updated", "task_progress",
-		"hook_started", "hook_progress", "session_state_changed":
+		"task_notification", "hook_started", "hook_progress", "session_state_changed":
 	default:
 		t.emit(agent.NotUnderstood(frame.Raw))
 	}

@@ -182,6 +182,10 @@ func (t *turn) track(frame gjson.Result) {
 		t.emit(agent.Event{Kind: agent.SessionIs, ID: frame.Get("session_id").Str})
 	case "background_tasks_changed":
 		t.background = len(frame.Get("tasks").Array())
+	case "task_notification":
+		if t.background > 0 { // otherwise the tool's result follows
+			t.notice(frame.Get("summary").Str)
+		}
 	case "status":
 		t.modeIs(frame.Get("permissionMode").Str)
 	}
