@@ -183,10 +183,15 @@ func TestRenamingIdentifiersChangesNoOutcome(t *testing.T) {
 }
 
 func FuzzPatch(f *testing.F) {
-	f.Add(`f(⟦«a…»⟧,«b»)`, "f(`${/)/}`/* ) */,$b)")
-	f.Add(`[«a»,«a»]="x"⟦⟧`, `[p,q]='x';[p,p]="x"`)
-	f.Fuzz(func(t *testing.T, pattern, src string) {
-		got, err := patched(src, one(Edit{Match: pattern, Before: "\x00<", After: "\x00>"}))
+	f.Add(`f(⟦«a…»⟧,«b»)`, "", "", "f(`${/)/}`/* ) */,$b)")
+	f.Add(`[«a»,«a»]="x"⟦⟧`, "", "", `[p,q]='x';[p,p]="x"`)
+	f.Add(`on:⟦true⟧,name:""`, `function g(«…»){⟦«…»⟧}`, "name", `function g(a=/}/){return{on:!0,name:''}}`)
+	f.Add(`if(«c…»)⟦«…»⟧;«_»++`, "", "++", "if(a/2)/;/.test(b)// ;\n;i++")
+	f.Fuzz(func(t *testing.T, pattern, in, near, src string) {
+		if got, want := index([]byte(src), near), strings.Index(src, near); got != want {
+			t.Errorf("index is %d, want %d", got, want)
+		}
+		got, err := patched(src, one(Edit{Match: pattern, In: in, Near: near, Before: "\x00<", After: "\x00>"}))
 		if err != nil || strings.Contains(src, "\x00") {
 			return
 		}

@@ -69,11 +69,10 @@ func (s *search) all(within []extent) ([]Match, error) {
 // occurrences yields each offset at which the literal token i stands whole.
 func (s *search) occurrences(i int, within []extent) iter.Seq[int] {
 	t := s.tokens[i]
-	needle := []byte(t.text)
 	return func(yield func(int) bool) {
 		for _, window := range within {
 			for from := window.start; from < window.end; {
-				skipped := bytes.Index(s.src[from:window.end], needle)
+				skipped := index(s.src[from:window.end], t.text)
 				if skipped < 0 {
 					break
 				}

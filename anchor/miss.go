@@ -105,7 +105,7 @@ func (s *search) likeness(at int) (score int) {
 func (s *search) longestStem(t token, within []extent) (size, at int) {
 	for size = len(t.text); size >= 5; size = size * 3 / 4 {
 		for _, window := range within {
-			if skipped := bytes.Index(s.src[window.start:window.end], []byte(t.text[:size])); skipped >= 0 {
+			if skipped := index(s.src[window.start:window.end], t.text[:size]); skipped >= 0 {
 				return size, window.start + skipped
 			}
 		}

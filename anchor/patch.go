@@ -1,7 +1,6 @@
 package anchor
 
 import (
-	"bytes"
 	"fmt"
 	"maps"
 	"strings"
@@ -91,7 +90,7 @@ func (e Edit) find(src []byte, names map[string]string) (Match, error) {
 func around(src []byte, scope extent, text string) []extent {
 	var windows []extent
 	for from := scope.start; ; {
-		skipped := bytes.Index(src[from:scope.end], []byte(text))
+		skipped := index(src[from:scope.end], text)
 		if skipped < 0 {
 			return windows
 		}
