@@ -65,6 +65,10 @@ func (l Launcher) Install(ctx context.Context) (*bundle.Package, error) {
 		"--loglevel=error", bundle.NPMName+"@"+TestedVersion)
 	npm.Env, npm.Stdout, npm.Stderr = l.Settings.Environ(), l.Progress, l.Progress
 	if err := npm.Run(); err != nil {
+		// A mark left here would condemn an install that the user then makes by hand.
+		if os.RemoveAll(bundle.InPrefix(prefix)) == nil {
+			_ = os.Remove(l.unfinishedMark())
+		}
 		return nil, fmt.Errorf("npm install: %w\nhint: it needs npm and the network, and may need python3, make and a C++ compiler; then run cloudcli-start again", err)
 	}
 	if err := os.Remove(l.unfinishedMark()); err != nil {

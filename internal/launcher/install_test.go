@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -39,6 +40,17 @@ func TestAnInstallThatBrokeOffIsDoneAgainAndOnlyOnce(t *testing.T) {
 	}
 
 	if err := os.Remove(filepath.Join(home, "offline")); err != nil {
+		t.Fatal(err)
+	}
+	if err := exec.Command("env", "HOME="+home, "npm", "install", "-g", "--prefix", l.Settings.Prefix()).Run(); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := l.Open(); err != nil {
+		t.Fatalf("an install by hand after the failure: %v", err)
+	}
+
+	// A launcher that was killed leaves its mark.
+	if err := os.WriteFile(l.unfinishedMark(), nil, 0o644); err != nil {
 		t.Fatal(err)
 	}
 	var launchers sync.WaitGroup
