@@ -85,7 +85,9 @@ func TestAPackageThatCannotBeWrittenStillStarts(t *testing.T) {
 			home, _ := newHome(t)
 			stock := files(t, home)
 			defer home.MustRun(t, "chmod", "-R", "u+w", home.Package())
-			server := home.Serve(t, "bash", "-c", c.script, home.Package()).SignIn(t)
+			server := home.Serve(t, "bash", "-c", c.script, home.Package())
+			refusesOtherOrigins(t, server)
+			server.SignIn(t)
 			if !strings.Contains(server.Output(), c.says) {
 				t.Errorf("the launcher said:\n%s", server.Output())
 			}

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -11,26 +12,24 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 )
 
-func TestAFreshServerIsClosedToOthers(t *testing.T) {
-	home, _ := newHome(t)
-	home.Write(t, ".cloudcli/older-file", "")
-	server := home.Serve(t, "cloudcli-start")
-	port := home.Env["PORT"]
-
-	register := func(path string, headers map[string]string) int {
-		request, _ := http.NewRequest("POST", server.URL+path, strings.NewReader("username=intruder&password=long-enough"))
-		request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-		for name, value := range headers {
-			request.Header.Set(name, value)
-		}
-		request.Host = headers["Host"]
-		response, err := http.DefaultClient.Do(request)
-		if err != nil {
-			t.Fatal(err)
-		}
-		response.Body.Close()
-		return response.StatusCode
+func register(t *testing.T, server *harness.Server, path string, headers map[string]string) int {
+	request, _ := http.NewRequest("POST", server.URL+path, strings.NewReader("username=intruder&password=long-enough"))
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
+	for name, value := range headers {
+		request.Header.Set(name, value)
 	}
+	request.Host = headers["Host"]
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		t.Fatal(err)
+	}
+	response.Body.Close()
+	return response.StatusCode
+}
+
+func refusesOtherOrigins(t *testing.T, server *harness.Server) {
+	t.Helper()
+	port := server.Home.Env["PORT"]
 	for _, headers := range []map[string]string{
 		{"Origin": "https://site.example"},
 		{"Origin": "null"},
@@ -38,13 +37,20 @@ func TestAFreshServerIsClosedToOthers(t *testing.T) {
 		{"Sec-Fetch-Site": "cross-site"},
 		{"Origin": "http://rebound.example:" + port, "Host": "rebound.example:" + port},
 	} {
-		for _, path := range []string{"/api/auth/register", "/API/auth//Register/"} {
-			if status := register(path, headers); status != http.StatusForbidden {
+		for _, path := range []string{"/api/auth/register", "/API/auth//Register/?x"} {
+			if status := register(t, server, path, headers); status != http.StatusForbidden {
 				t.Fatalf("%s with %v: %d", path, headers, status)
 			}
 		}
 	}
-	if status := register("/api/auth/register", map[string]string{"Origin": server.URL, "Sec-Fetch-Site": "same-origin"}); status != http.StatusOK {
+}
+
+func TestAFreshServerIsClosedToOthers(t *testing.T) {
+	home, _ := newHome(t)
+	home.Write(t, ".cloudcli/older-file", "")
+	server := home.Serve(t, "cloudcli-start")
+	refusesOtherOrigins(t, server)
+	if status := register(t, server, "/api/auth/register", map[string]string{"Origin": server.URL, "Sec-Fetch-Site": "same-origin"}); status != http.StatusOK {
 		t.Errorf("from its own page: %d", status)
 	}
 
@@ -112,6 +118,13 @@ func TestWhatIsWrongComesWithItsCure(t *testing.T) {
 
 	oldNode := filepath.Dir(home.Write(t, "old/node", "#!/bin/sh\necho v18.20.0\n"))
 	expect(1, []string{"CLOUDCLI_PATCH_ONLY=1", "PATH=" + oldNode + ":" + home.Env["PATH"]}, "node is v18.20.0", "nvm install")
+
+	// A version manager moves to another Node, and its shim stays as it was.
+	node := strings.TrimSpace(home.MustRun(t, "sh", "-c", "command -v node"))
+	shim := filepath.Dir(home.Write(t, "shims/node", "#!/bin/sh\nexec \"${CHOSEN:-"+node+"}\" \"$@\"\n"))
+	shimmed := []string{"PATH=" + shim + ":" + home.Env["PATH"], "PORT=" + strconv.Itoa(harness.FreePort(t))}
+	patchOnly(t, home, shimmed...)
+	expect(1, append(shimmed, "CHOSEN="+filepath.Join(oldNode, "node")), "node is v18.20.0")
 
 	// A module that was built for another Node loads, and fails only on its first database.
 	modules := filepath.Join(home.Package(), "node_modules")

@@ -14,6 +14,7 @@ import (
 	"syscall"
 
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features"
 )
 
 // A Server is the program that serves CloudCLI, ready to be executed.
@@ -40,6 +41,7 @@ func (l Launcher) Prepare(ctx context.Context) (*Server, error) {
 		return nil, err
 	}
 
+	var applied []bundle.Status
 	result, err := l.Patch(ctx, pkg)
 	if _, unpatched := errors.AsType[*patchError](err); unpatched && !patchOnly && ctx.Err() == nil {
 		fmt.Fprintf(l.Progress, "warning: %v\nwarning: starting CloudCLI as it is on disk\n", err)
@@ -47,14 +49,24 @@ func (l Launcher) Prepare(ctx context.Context) (*Server, error) {
 		return nil, err
 	} else {
 		WriteReport(l.Out, result.Report)
+		applied = result.In(bundle.OK)
+	}
+	if !patchOnly && !result.Changed {
+		// A version manager's shim stays the same file while the Node behind it changes.
+		if _, err := nodeVersion(ctx); err != nil {
+			return nil, err
+		}
+		if result.Broken, err = pkg.BrokenModules(ctx, ""); err != nil {
+			return nil, err
+		}
 	}
 	if err := BrokenModules(pkg, result.Broken); err != nil || patchOnly {
 		return nil, err
 	}
-	return l.server(pkg, at)
+	return l.server(pkg, at, features.Preloads(applied))
 }
 
-func (l Launcher) server(pkg *bundle.Package, at address) (*Server, error) {
+func (l Launcher) server(pkg *bundle.Package, at address, nodeFlags []string) (*Server, error) {
 	node, err := exec.LookPath("node")
 	if err != nil {
 		return nil, errNoNode
@@ -78,7 +90,7 @@ func (l Launcher) server(pkg *bundle.Package, at address) (*Server, error) {
 	return &Server{
 		Path: node,
 		// Upstream's own bin would first wait for npm.
-		Args: []string{"node", filepath.Join(pkg.Dir, bundle.ServerMain)},
+		Args: slices.Concat([]string{"node"}, nodeFlags, []string{filepath.Join(pkg.Dir, bundle.ServerMain)}),
 		Env:  append(env, "HOST="+at.host, "SERVER_PORT="+strconv.Itoa(at.port)),
 	}, nil
 }

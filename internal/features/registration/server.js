@@ -1,19 +1,30 @@
 // Whoever registers first owns the server, and upstream lets any web page send that request.
+// The launcher also preloads this file by itself, so it needs nothing of upstream's or the kit's.
 
+import http from "node:http";
 import net from "node:net";
 import os from "node:os";
 
-/** @param {any} app */
-export function start(app) {
-  // Mounted like upstream's router, so that every spelling of the path that reaches it passes here.
-  app.use("/api/auth", (/** @type {any} */ request, /** @type {any} */ response, /** @type {() => void} */ next) => {
-    if (!/register/i.test(request.path) || isOwnPage(request.headers)) return next();
+// Express ignores case, and some repeated slashes.
+const registerPath = /^\/api\/+auth\/[^?]*register/i;
+
+export function start() {
+  /** @type {any} */
+  const servers = http.Server.prototype;
+  const emit = servers.emit;
+  servers.emit = function (/** @type {string} */ event, /** @type {any[]} */ ...args) {
+    const [request, response] = args;
+    if (event !== "request" || !registerPath.test(request.url) || isOwnPage(request.headers)) {
+      return emit.call(this, event, ...args);
+    }
     const message = `Create the account from CloudCLI's own page, at http://localhost:${request.socket.localPort}`;
-    response.status(403).json({ success: false, error: { code: "CROSS_ORIGIN_REGISTRATION", message } });
-  });
+    response.writeHead(403, { "Content-Type": "application/json" });
+    response.end(JSON.stringify({ success: false, error: { code: "CROSS_ORIGIN_REGISTRATION", message } }));
+    return true;
+  };
 }
 
-/** @param {import("node:http").IncomingHttpHeaders} headers */
+/** @param {http.IncomingHttpHeaders} headers */
 function isOwnPage({ origin, host, "sec-fetch-site": site }) {
   if (site && site !== "same-origin") return false;
   if (origin === undefined) return true; // not a browser
