@@ -80,29 +80,33 @@ func TestAnyChangeIsNoticed(t *testing.T) {
 	}
 }
 
-func TestAWriteCutShortAtAnyStepStillStarts(t *testing.T) {
+// applyCutShort lets only the first few renames succeed, and reports whether there were more.
+func applyCutShort(t *testing.T, p *Package, options Options, renames int) bool {
+	t.Helper()
 	defer func() { rename = os.Rename }()
 	cut := errors.New("cut")
+	rename = func(from, to string) error {
+		if renames--; renames < 0 {
+			return cut
+		}
+		return os.Rename(from, to)
+	}
+	_, err := p.Apply(t.Context(), options)
+	if !errors.Is(err, cut) {
+		must(t, err)
+	}
+	return err != nil
+}
+
+func TestAWriteCutShortAtAnyStepStillStarts(t *testing.T) {
 	for step := 0; ; step++ {
 		p := install(t)
 		apply(t, p, with(tab, Feature{ID: "env", Env: map[string]string{"A": "1"}}))
-		left := step
-		rename = func(from, to string) error {
-			if left--; left < 0 {
-				return cut
-			}
-			return os.Rename(from, to)
-		}
-		_, err := p.Apply(t.Context(), with(shout, themed("b{}")))
-		rename = os.Rename
-		if err == nil {
+		if !applyCutShort(t, p, with(shout, themed("b{}")), step) {
 			if step < 10 {
 				t.Fatalf("only %d steps were tried", step)
 			}
 			return
-		}
-		if !errors.Is(err, cut) {
-			t.Fatal(err)
 		}
 		start(t, p)
 		if step%2 == 0 {
@@ -132,23 +136,43 @@ func TestLaunchersAtOnceTakeTurns(t *testing.T) {
 	wantFiles(t, stock, files(t, p))
 }
 
+// shellPatched is an install as the shell launcher leaves it.
+func shellPatched(t *testing.T) *Package {
+	p := install(t)
+	const entryCopy = "ide-0123456789abcdef0123456789abcdef.js"
+	page := strings.NewReplacer(
+		"index-abc.js", entryCopy,
+		"  </head>", "    <link rel=\"stylesheet\" href=\"/ide-theme.css?v=1a\">\n<script src=\"/ide-recent.js?v=2\" defer></script>  </head>",
+	).Replace(stock[pageFile])
+	put(t, p, map[string]string{
+		pageFile: page, greeter: "// [KIT]\nexport const greet = () => 'old';", greeter + origSuffix: stock[greeter],
+		assetsDir + "/" + entryCopy: "", "dist/ide-recent.js": "", "dist/ide-theme.css": "",
+		"dist/cost.html": "", "dist/cost.json": "",
+	})
+	return p
+}
+
 func TestTheShellLaunchersWorkIsTakenOver(t *testing.T) {
+	want := freshly(t, with(shout, tab))
 	for _, keptItsPage := range []bool{false, true} {
-		p := install(t)
-		page := strings.NewReplacer(
-			"index-abc.js", "ide-0123456789abcdef0123456789abcdef.js",
-			"  </head>", "    <link rel=\"stylesheet\" href=\"/ide-theme.css?v=1a\">\n<script src=\"/ide-recent.js?v=2\" defer></script>  </head>",
-		).Replace(stock[pageFile])
-		put(t, p, map[string]string{
-			pageFile: page, greeter: "// [KIT]\nexport const greet = () => 'old';", greeter + origSuffix: stock[greeter],
-			"dist/assets/ide-0123456789abcdef0123456789abcdef.js": "", "dist/ide-recent.js": "", "dist/ide-theme.css": "",
-			"dist/cost.html": "", "dist/cost.json": "",
-		})
+		p := shellPatched(t)
 		if keptItsPage {
 			put(t, p, map[string]string{pageFile + origSuffix: stock[pageFile]})
 		}
 		apply(t, p, with(shout, tab))
-		wantFiles(t, freshly(t, with(shout, tab)), files(t, p))
+		wantFiles(t, want, files(t, p))
+	}
+}
+
+func TestATakeoverCutShortLosesNoOriginal(t *testing.T) {
+	for step := range 3 {
+		p := shellPatched(t)
+		if !applyCutShort(t, p, with(shout), step) {
+			t.Fatalf("there is no step %d", step)
+		}
+		start(t, p)
+		must(t, p.Restore(t.Context()))
+		wantFiles(t, stock, files(t, p))
 	}
 }
 
