@@ -40,6 +40,12 @@ func TestThemeStylesAConversation(t *testing.T) {
 	page.Wait(`getComputedStyle(document.body).backgroundColor === "rgb(21, 23, 30)"`)
 	page.Wait(`[...document.querySelectorAll(".chat-message")].every((row) => row.getBoundingClientRect().right <= innerWidth)`)
 	page.Wait(`(({ scrollWidth, clientWidth }) => scrollWidth > clientWidth)(document.querySelector(".prose pre"))`)
+
+	page.Eval(`[...document.querySelectorAll(".chat-message button")].find((link) => link.innerText === "payment.go").click()`)
+	page.WaitFor(".cm-editor")
+	if editor, block := style(page, ".cm-editor", "background-color"), style(page, ".prose div:has(> pre)", "background-color"); editor != block {
+		t.Errorf("the editor is %s, and a block of code %s", editor, block)
+	}
 }
 
 // blueRules lists, for each declaration of each rule with "blue-" in its selector, the colours as the browser resolves them.
