@@ -51,9 +51,8 @@ func Read(s *settings.Settings) Options {
 	o.Alerts = flag("CLAUDE_PANEL_COST_ALERTS", true)
 	o.MinSessionUSD = number("CLAUDE_PANEL_ALERT_MIN_USD", 5, 0, math.MaxInt32)
 	o.RestartTokens = int64(number("CLAUDE_PANEL_RESTART_TOKENS", 400_000, 0, math.MaxInt32))
-	hasBot := s.Get("TELEGRAM_BOT_TOKEN") != "" && s.Get("TELEGRAM_CHAT_ID") != ""
-	o.Telegram = flag("CLAUDE_COST_ALERT_TELEGRAM", flag("CLAUDE_PANEL_TELEGRAM", hasBot))
-	// A webhook is often a team's channel, which is no place for one person's spend unless they say so.
+	// Credentials alone turn nothing on. Other commands share them, and their chat may be a team's.
+	o.Telegram = flag("CLAUDE_COST_ALERT_TELEGRAM", flag("CLAUDE_PANEL_TELEGRAM", false))
 	o.Slack = flag("CLAUDE_PANEL_SLACK", false)
 	o.Discord = flag("CLAUDE_PANEL_DISCORD", false)
 	return o
