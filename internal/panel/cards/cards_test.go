@@ -106,6 +106,21 @@ func TestTurnsThatStandOut(t *testing.T) {
 		`pauses +\$0\.24 today`, "expired in pauses are 38% of today")
 }
 
+// A split of 30% in a terminal of 80 columns has 24.
+func TestNarrowTurnTableDropsColumnsAndCutsNoFigure(t *testing.T) {
+	v := viewOf(append(steady(1233, 300_000), reply(0, 120_000, 0, 12.34))...)
+	wholeRow := regexp.MustCompile(`(?m)^(│ )?1234 .*120k( +-180k)?( +100%)? +\$12\.34( │)?$`)
+	for width := 20; width <= 60; width++ {
+		var text string
+		for _, row := range v.Draw(Arrangement{}, width).Rows() {
+			text += row.String() + "\n"
+		}
+		if !wholeRow.MatchString(text) {
+			t.Fatalf("at %d columns:\n%s", width, text)
+		}
+	}
+}
+
 func TestUnpricedIsNeverZero(t *testing.T) {
 	call := reply(0, 1000, 0, 0)
 	call.Model, call.Unpriced = "claude-new-9", true

@@ -13,11 +13,13 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// The least widths at which the model, and then the time, fit beside whole figures.
-const (
-	modelColumnFrom = 38
-	timeColumnFrom  = 50
-)
+// turnColumns have the least width at which each fits beside whole figures.
+var turnColumns = []struct {
+	heading string
+	from    int
+}{{"#", 0}, {"model", modelColumnFrom}, {"time", 50}, {"ctx", 0}, {"grew", 29}, {"hit", 22}, {"cost", 0}}
+
+const modelColumnFrom = 38
 
 func (s *sheet) turnsCard() ui.Card {
 	card := ui.Card{Title: "Turns", Aside: s.paceToday()}
@@ -27,20 +29,23 @@ func (s *sheet) turnsCard() ui.Card {
 	shown := slices.Clone(last(s.turns, s.TurnRows))
 	slices.Reverse(shown)
 	rows := make([][]ui.Line, 1)
-	for _, heading := range []string{"#", "model", "time", "ctx", "grew", "hit", "cost"} {
-		rows[0] = append(rows[0], ui.Text(ui.Dim, heading))
+	for _, column := range turnColumns {
+		rows[0] = append(rows[0], ui.Text(ui.Dim, column.heading))
 	}
 	usual := s.usualGrowth()
 	for _, turn := range shown {
 		rows = append(rows, s.turnRow(turn, usual))
 	}
-	flex := 1
-	for i := range rows {
-		if s.width < modelColumnFrom {
-			rows[i], flex = slices.Delete(rows[i], 1, 3), 0
-		} else if s.width < timeColumnFrom {
-			rows[i] = slices.Delete(rows[i], 2, 3)
+	for at, column := range slices.Backward(turnColumns) {
+		for i := range rows {
+			if s.width < column.from {
+				rows[i] = slices.Delete(rows[i], at, at+1)
+			}
 		}
+	}
+	flex := 1
+	if s.width < modelColumnFrom {
+		flex = 0
 	}
 	table := ui.Table(s.width, flex, rows)
 	card.Add(table[0])
