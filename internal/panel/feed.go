@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"reflect"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
@@ -40,16 +41,19 @@ func (p *Panel) Feed(ctx context.Context, out io.Writer) error {
 
 	lines := json.NewEncoder(out)
 	lines.SetEscapeHTML(false)
-	ticks := time.NewTicker(tick)
-	defer ticks.Stop()
+	var sent frame
 	p.look(time.Now()) // the first frame does not wait for the ledger
 	for changed := true; ctx.Err() == nil && !p.follower.isOver(); changed = p.update(ctx, time.Now()) {
 		if changed {
-			if err := lines.Encode(p.frame(reportFile, time.Now())); err != nil {
-				return err
+			// Claude Code takes longer to draw a frame than this does to lay it out.
+			if next := p.frame(reportFile, time.Now()); next.NeedsReport || !reflect.DeepEqual(next, sent) {
+				if err := lines.Encode(next); err != nil {
+					return err
+				}
+				sent = next
 			}
 		}
-		<-ticks.C
+		time.Sleep(p.tick(time.Now()))
 	}
 	return nil
 }

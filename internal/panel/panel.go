@@ -21,8 +21,11 @@ import (
 )
 
 const (
-	// tick is how often a few files are looked at, and so how late a turn can be.
-	tick       = 250 * time.Millisecond
+	// A tick is how often a few files are looked at, and so how late a turn can be.
+	idleTick = 250 * time.Millisecond
+	busyTick = 50 * time.Millisecond
+	// lingerFor keeps the busy tick for a reply's row, which is written after the session has gone idle.
+	lingerFor  = 2 * time.Second
 	checkEvery = 2 * time.Second
 )
 
@@ -55,10 +58,11 @@ type Panel struct {
 	limitsErr      error
 
 	transcriptWatch, reportWatch, limitsWatch, arrangementWatch fileWatch
-	nextRefresh, nextCheck, cacheExpiry                         time.Time
+	nextRefresh, nextCheck, cacheExpiry, busyAt                 time.Time
 
-	burst    *burst.Poller // nil without Burst
-	handoffs burst.Handoffs
+	burst       *burst.Poller // nil without Burst
+	burstEvents int
+	handoffs    burst.Handoffs
 }
 
 // Open fails for a process that is not running, or prices that the user has to correct.
@@ -90,8 +94,9 @@ func (p *Panel) look(now time.Time) (changed bool) {
 		if p.follower.session.Status == "busy" || p.follower.process.PID == 0 {
 			p.isBehind = p.findFiles() || p.isBehind
 		}
-		if p.history.reader.Burst.Refresh() {
-			p.isBehind = true
+		p.history.reader.Burst.Refresh()
+		if events := p.history.reader.Burst.Events(p.sessionID); events != p.burstEvents {
+			p.burstEvents, p.isBehind = events, true
 		}
 	}
 	if path := p.state.Report(p.follower.process.PID); p.reportWatch.changed(path) {
@@ -109,6 +114,9 @@ func (p *Panel) look(now time.Time) (changed bool) {
 	if p.transcriptWatch.changed(p.transcript) || p.follower.session.Status != before.session.Status {
 		p.isBehind = true
 	}
+	if p.isBehind || p.follower.session.Status == "busy" && p.follower.endedAt.IsZero() {
+		p.busyAt = now
+	}
 	if path := state.ArrangementFile(p.settings); p.arrangementWatch.changed(path) {
 		p.arrangement, p.arrangementErr = cards.LoadArrangement(path)
 		changed = true
@@ -117,6 +125,14 @@ func (p *Panel) look(now time.Time) (changed bool) {
 		p.cacheExpiry, changed = time.Time{}, true
 	}
 	return p.limitsWatch.changed(string(p.state.Limits())) || changed || p.follower.endedAt != before.endedAt || p.follower.noSession != before.noSession
+}
+
+// tick is how long to wait before the next update.
+func (p *Panel) tick(now time.Time) time.Duration {
+	if now.Sub(p.busyAt) < lingerFor {
+		return busyTick
+	}
+	return idleTick
 }
 
 // update brings everything up to date, and reports whether the cards may have changed.

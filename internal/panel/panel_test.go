@@ -74,6 +74,9 @@ func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
 	if p.update(t.Context(), start) {
 		t.Error("a redraw with nothing new")
 	}
+	if p.tick(start) != busyTick || p.tick(start.Add(time.Minute)) != idleTick {
+		t.Error("want quick looks just after a reply, and then slow ones")
+	}
 	for i, later := range []time.Duration{2 * time.Minute, 3 * time.Hour} {
 		reply(fmt.Sprint("other", i), start.Add(later))
 		if v := at(later); v.SessionID != "mine" || len(v.History) != i+2 || !v.EndedAt.IsZero() {

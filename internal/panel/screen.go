@@ -66,7 +66,7 @@ func (p *Panel) Screen(ctx context.Context, in, out *os.File, style Style) error
 	out.WriteString(enterScreen)
 	defer out.WriteString(leaveScreen)
 
-	ticks := time.NewTicker(tick)
+	ticks := time.NewTimer(busyTick)
 	defer ticks.Stop()
 	p.look(time.Now())
 	scroll := 0
@@ -89,8 +89,9 @@ func (p *Panel) Screen(ctx context.Context, in, out *os.File, style Style) error
 				return nil
 			}
 			scroll = scrolled(scroll, key, height)
-		case now := <-ticks.C:
-			changed = p.update(ctx, now)
+		case <-ticks.C:
+			changed = p.update(ctx, time.Now())
+			ticks.Reset(p.tick(time.Now()))
 		}
 	}
 	return nil

@@ -43,8 +43,9 @@ func TestLogFollowsCompactionsAcrossRotation(t *testing.T) {
 		swap[:30])
 	log.Refresh()
 	appendTo(t, path, swap[30:])
-	if !log.Refresh() || log.Refresh() {
-		t.Error("Refresh must report the finished line, once")
+	before := log.Events("s")
+	if log.Refresh(); log.Events("s") != before+1 || log.Events("other") != 0 {
+		t.Error("the finished line must count once, for its own session")
 	}
 	os.Rename(path, path+".1")
 	appendTo(t, path, event(70, `"compacted_messages":40`), event(75, `"agent_id":"a","compacted_messages":9`))

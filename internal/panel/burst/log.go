@@ -68,20 +68,26 @@ type Log struct {
 // NewLog follows the log in dir, from the first Refresh.
 func NewLog(dir string) *Log { return &Log{file: tail{path: filepath.Join(dir, "metrics.jsonl")}} }
 
-// Refresh reads what is new, and reports whether there was any.
-func (l *Log) Refresh() bool {
+// Refresh reads what is new.
+func (l *Log) Refresh() {
 	if l == nil {
-		return false
+		return
 	}
-	before := l.file.offset
 	if l.sessions == nil || l.file.replaced() {
-		before, l.sessions, l.file = -1, map[string]*history{}, tail{path: l.file.path}
+		l.sessions, l.file = map[string]*history{}, tail{path: l.file.path}
 		for n := logBackups; n > 0; n-- {
 			(&tail{path: fmt.Sprintf("%s.%d", l.file.path, n)}).read(l.add)
 		}
 	}
 	l.file.read(l.add)
-	return l.file.offset != before
+}
+
+// Events counts what the log has on a session. Most lines are other sessions' requests, and no reason to redraw.
+func (l *Log) Events(session string) int {
+	if l == nil || l.sessions[session] == nil {
+		return 0
+	}
+	return len(l.sessions[session].markers) + len(l.sessions[session].secondary)
 }
 
 func (l *Log) add(line []byte) {
