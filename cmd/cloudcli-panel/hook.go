@@ -13,13 +13,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/alert"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 )
 
 // maxHookInput is far above the longest prompt that a model takes.
@@ -69,8 +67,7 @@ func runHook(ctx context.Context, event string) (out alert.Output, err error) {
 	case "push":
 		return out, alert.Push(ctx, s, os.Getenv(alert.PushVariable))
 	case "sync":
-		_, err := localusage.Ledger(s).Read(ctx, ledger.Query{Since: time.Now()})
-		return out, err
+		return out, alert.Sync(ctx, s, os.Getenv(alert.SessionVariable), time.Now())
 	}
 	var input hookInput
 	if err := json.NewDecoder(io.LimitReader(os.Stdin, maxHookInput)).Decode(&input); err != nil {

@@ -45,7 +45,7 @@ func heard(t testing.TB, home *harness.Home, session string) (out gjson.Result) 
 	harness.Eventually(t, "an answer from the whole ledger", func() bool {
 		before := timesGivenUp()
 		out = answer(t, startPrompt(t, home, session))
-		return timesGivenUp() == before
+		return out.Exists() || timesGivenUp() == before
 	})
 	return out
 }
@@ -113,7 +113,17 @@ func TestPromptDoesNotWaitForTheLedger(t *testing.T) {
 	if _, err := os.Stat(home.Path(".local/share/cloudcli/usage.db")); err != nil {
 		t.Error("the ledger was not built in the background")
 	}
-	wantAll(t, said(t, home, "s"), "DAILY SPEND")
+
+	t.Log("where every read is too slow, the alert comes at the next prompt, once")
+	if err := lock.Lock(); err != nil {
+		t.Fatal(err)
+	}
+	wantAll(t, answer(t, startPrompt(t, home, "s")).Raw, "DAILY SPEND", "RUNAWAY COST")
+	lock.Unlock()
+	home.WaitGone(t, "hook sync")
+	if line := said(t, home, "s"); line != "" {
+		t.Errorf("said again: %s", line)
+	}
 }
 
 func TestSwitchesAndBadInput(t *testing.T) {
@@ -128,7 +138,8 @@ func TestSwitchesAndBadInput(t *testing.T) {
 	}
 	home.Env["CLAUDE_PANEL_RESTART_TOKENS"] = "lots"
 	wantAll(t, said(t, home, "s"), "🔴 RESTART: $0.09 so far", "450k")
-	wantAll(t, home.MustRun(t, "cloudcli-panel", "doctor"), `CLAUDE_PANEL_RESTART_TOKENS is "lots"`, "off: 0 of the last 14 days were worked")
+	transcripttest.Append(t, home.Path(".claude/projects/-src/new.jsonl"), transcripttest.Reply{Session: "new", Model: "claude-new-9", After: time.Since(transcripttest.Start), Output: 9})
+	wantAll(t, home.MustRun(t, "cloudcli-panel", "doctor"), `CLAUDE_PANEL_RESTART_TOKENS is "lots"`, "off: 0 of the last 14 days were worked", "do not count claude-new-9")
 
 	home.Write(t, ".config/cloudcli/models.json", "{broken")
 	wantAll(t, said(t, home, "s"), "NO COST ALERTS", "models.json")
@@ -144,6 +155,10 @@ func TestPushes(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		requests <- r.URL.Path + " " + string(body)
+		if !strings.HasPrefix(r.URL.Path, "/bot") {
+			io.WriteString(w, `{"ok":true}`)
+			return
+		}
 		select {
 		case <-release:
 		case <-r.Context().Done():
@@ -159,27 +174,38 @@ func TestPushes(t *testing.T) {
 		return said(t, home, session)
 	}
 
-	home.Env["SLACK_REPORT_URL"], home.Env["TELEGRAM_API_URL"] = server.URL+"/services/a/b/c", server.URL
-	wantAll(t, alert("slack-alone", 10), "RUNAWAY COST")
-	home.Env["CLAUDE_PANEL_TELEGRAM"] = "true"
-	wantAll(t, alert("no-credentials", 100), "(not pushed: set TELEGRAM_BOT_TOKEN and TELEGRAM_CHAT_ID)")
-	home.Env["TELEGRAM_BOT_TOKEN"], home.Env["TELEGRAM_CHAT_ID"], home.Env["CLAUDE_PANEL_TELEGRAM"] = token, "77", "false"
-	wantAll(t, alert("opted-out", 200), "RUNAWAY COST")
+	home.Env["TELEGRAM_API_URL"], home.Env["CLAUDE_PANEL_TELEGRAM"] = server.URL, "true"
+	wantAll(t, alert("no-credentials", 10), "(not pushed: set TELEGRAM_BOT_TOKEN and TELEGRAM_CHAT_ID)")
+	home.Env["TELEGRAM_BOT_TOKEN"], home.Env["TELEGRAM_CHAT_ID"], home.Env["CLAUDE_COST_ALERT_TELEGRAM"] = token, "77", "0"
+	wantAll(t, alert("overridden", 100), "RUNAWAY COST")
+	delete(home.Env, "CLAUDE_COST_ALERT_TELEGRAM")
+	delete(home.Env, "CLAUDE_PANEL_TELEGRAM")
+	home.Env["SLACK_REPORT_URL"], home.Env["DISCORD_WEBHOOK_URL"] = server.URL+"/services/a/b/c", server.URL+"/api/webhooks/1/x"
+	wantAll(t, alert("credentials-alone", 200), "RUNAWAY COST")
 	home.WaitGone(t, "hook push")
 	if len(requests) > 0 {
 		t.Fatalf("pushed unasked: %s", <-requests)
 	}
 
-	delete(home.Env, "CLAUDE_PANEL_TELEGRAM")
-	wantNone(t, alert("pushed", 400), "push") // it returns while the server holds the push
-	harness.Eventually(t, "the push", func() bool { return len(requests) > 0 })
-	wantAll(t, <-requests, "/sendMessage", `"chat_id":"77"`, "RUNAWAY COST: $400.00")
+	for _, service := range []struct {
+		setting, path string
+		usd           float64
+	}{{"CLAUDE_PANEL_SLACK", "/services/a/b/c", 400}, {"CLAUDE_PANEL_DISCORD", "/api/webhooks/1/x", 600}, {"CLAUDE_PANEL_TELEGRAM", "/sendMessage", 800}} {
+		home.WaitGone(t, "hook push")
+		home.Env[service.setting] = "true"
+		session := fmt.Sprint("costs-", service.usd)
+		wantNone(t, alert(session, service.usd), "push") // it returns while the server holds Telegram's
+		harness.Eventually(t, "the push", func() bool { return len(requests) > 0 })
+		wantAll(t, <-requests, service.path, fmt.Sprintf("RUNAWAY COST: $%.2f", service.usd), "Session "+session+" in shop")
+		delete(home.Env, service.setting)
+	}
+	home.Env["CLAUDE_PANEL_TELEGRAM"] = "true"
 	close(release)
 	home.WaitGone(t, "hook push")
 	shown := home.MustRun(t, "cloudcli-panel", "doctor")
 	wantAll(t, shown, "the last one failed")
-	next := alert("next", 900)
-	wantAll(t, next, "RUNAWAY COST: $900.00", "the last push failed", "chat not found")
+	next := alert("next", 2000)
+	wantAll(t, next, "RUNAWAY COST: $2,000.00", "the last push failed", "chat not found")
 
 	home.WaitGone(t, "hook push")
 	files, _ := filepath.Glob(home.Path(".cache/cloudcli/panel/*/push-failure"))

@@ -1,6 +1,7 @@
 package panel_test
 
 import (
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
 )
@@ -47,10 +49,22 @@ func TestSidebar(t *testing.T) {
 		`1h cache, warm to 1[45]:\d\d · then costs \$0\.20`, `5h +▆+▁+ +42%`, `weekly +▆+▁+ +20%`, "project ≈42%")
 
 	t.Log("toasts, and then alerts at the next prompt")
+	written := claude.record()
 	claude.say("ask-two")
 	claude.waitFor("Plan limit: 81%", "Plan pace: 30%")
-	claude.say("ask-three")
-	claude.waitFor("DAILY SPEND: \\$16", "RUNAWAY COST: \\$16", mockapi.DefaultText)
+	prompts := 0
+	harness.Eventually(t, "the alerts", func() bool { // on a busy machine they come a prompt late
+		prompts++
+		prompt, reply := fmt.Sprintf("ask-%d-more", prompts), fmt.Sprintf("answer %d more", prompts)
+		api.Script(prompt, mockapi.Say(reply))
+		claude.say(prompt)
+		return strings.Contains(claude.waitFor(reply), "DAILY SPEND: $16")
+	})
+	claude.waitFor(`RUNAWAY COST: \$16`)
+
+	harness.Eventually(t, "the terminal notification", func() bool {
+		return strings.Contains(written(), "\x1b]777;notify;Claude Code;🟥 DAILY SPEND")
+	})
 
 	t.Log("hiding and showing, each way")
 	claude.say("/hide-cost-panel")

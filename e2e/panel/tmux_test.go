@@ -12,6 +12,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/shellquote"
 )
 
 // A pane is one of a tmux server that is the home's own.
@@ -39,6 +40,13 @@ func (p pane) tmux(args ...string) string {
 func (p pane) get(format string) string { return p.tmux("display-message", "-p", "-t", p.id, format) }
 
 func (p pane) screen() string { return p.tmux("capture-pane", "-p", "-t", p.id) }
+
+// record gives the bytes that the program writes to its terminal from now on.
+func (p pane) record() (written func() string) {
+	file := p.home.Write(p.t, "written", "")
+	p.tmux("pipe-pane", "-t", p.id, "cat >> "+shellquote.Join(file))
+	return func() string { return p.home.Read(p.t, file) }
+}
 
 // waitUntil returns the first screen that is as wanted. If there is none, the last is in the test's log.
 func (p pane) waitUntil(what string, isWanted func(screen string) bool) (screen string) {

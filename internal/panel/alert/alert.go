@@ -5,24 +5,26 @@ package alert
 import (
 	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"os/exec"
 	"strings"
 	"syscall"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/options"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// patience is the most that a prompt waits for the ledger.
-const patience = 300 * time.Millisecond
+const (
+	// patience is how long a prompt waits for the ledger to be built, or let go of by another process.
+	patience = 300 * time.Millisecond
+	// longestWait also covers the steps of a read that cannot be interrupted.
+	longestWait = time.Second
+)
 
 // A Hook answers one prompt.
 type Hook struct {
@@ -47,17 +49,20 @@ func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (Output,
 	if err != nil {
 		return Output{}, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience)
-	defer cancel()
-	read, err := reader.Read(ctx, ledger.Query{Since: usage.DaysAgo(now, usage.ForecastDays), Session: sessionID})
+	history, err := readInTime(ctx, reader, sessionID, now)
+	var found findings
+	switch {
+	case errors.Is(err, errNotReady):
+		dir.Logf("%v", err)
+		found = loadFindings(dir, sessionID, now)
+		err = h.background("sync", SessionVariable+"="+sessionID)
+	case err == nil:
+		found = find(o, history, sessionID, now)
+	}
 	if err != nil {
 		return Output{}, err
 	}
-	if read.Incomplete { // part of the history would set the limits too low
-		dir.Logf("no alerts for this prompt: the ledger is not ready")
-		return Output{}, h.background("sync")
-	}
-	lines := newLines(dir, o, read.History, sessionID, now)
+	lines := found.claim(dir.Claims())
 	if len(lines) == 0 {
 		return Output{}, nil
 	}
@@ -65,7 +70,7 @@ func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (Output,
 	failure := takePushFailure(dir)
 	ready, err := notifiers(h.Settings, o)
 	if len(ready) > 0 {
-		err = cmp.Or(h.background("push", PushVariable+"="+out.SystemMessage), err)
+		err = cmp.Or(h.background("push", PushVariable+"="+out.SystemMessage+"\n"+found.Session), err)
 	}
 	if err != nil {
 		out.SystemMessage += " (not pushed: " + terminal.Clean(err.Error()) + ")"
@@ -76,43 +81,23 @@ func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (Output,
 	return out, nil
 }
 
-func newLines(dir state.Dir, o options.Options, history usage.History, sessionID string, now time.Time) (lines []string) {
-	claims, day := dir.Claims(), now.Format(time.DateOnly)
-	for _, alert := range history.Alerts(now, sessionID, o.MinSessionUSD) {
-		subject, quieter := sessionID, usage.CostlySession
-		if alert.Rule == usage.RunawayDay || alert.Rule == usage.BadDayAhead {
-			subject, quieter = day, usage.BadDayAhead
-		}
-		if claims.Claim(string(alert.Rule) + "-" + subject) {
-			claims.Claim(string(quieter) + "-" + subject) // it would be old news after this
-			lines = append(lines, describe(alert, history, now))
-		}
+// readInTime may leave the read running. The ledger loses nothing when the hook then exits.
+func readInTime(ctx context.Context, reader *spend.Reader, sessionID string, now time.Time) (usage.History, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	var history usage.History
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		history, err = readHistory(ctx, reader, sessionID, now)
+		done <- err
+	}()
+	select {
+	case err := <-done:
+		return history, err
+	case <-time.After(longestWait):
+		return nil, errNotReady
 	}
-	session, _ := history.Session(sessionID)
-	if turns := session.Turns(); len(turns) > 0 && o.RestartTokens > 0 {
-		latest, compactions := turns[len(turns)-1], len(session.Compactions)
-		_, isCompacted := spend.CompactionAfter(session, latest)
-		if latest.Context >= o.RestartTokens && !isCompacted && claims.Claim(fmt.Sprintf("restart-%s-%d", sessionID, compactions)) {
-			lines = append(lines, fmt.Sprintf("🔴 RESTART: %s so far, and each turn sends %s of context again. /clear or /compact",
-				humanize.USD(session.Summary().USD), humanize.Tokens(latest.Context)))
-		}
-	}
-	return lines
-}
-
-// describe puts severity and money first, as a phone cuts the line.
-func describe(alert usage.Alert, history usage.History, now time.Time) string {
-	usd, against := humanize.USD(alert.USD), humanize.USD(alert.Against)
-	switch alert.Rule {
-	case usage.RunawayDay:
-		limits := history.DayLimits(now)
-		return fmt.Sprintf("🟥 DAILY SPEND: %s today, past your %s limit (mean %s, %d days)", usd, against, humanize.USD(limits.Mean), len(limits.Sample))
-	case usage.BadDayAhead:
-		return fmt.Sprintf("🟠 BAD DAY AHEAD: %s by midnight, past your %s line (%s so far)", usd, against, humanize.USD(history.Forecast(now).Spent))
-	case usage.RunawaySession:
-		return fmt.Sprintf("🟣 RUNAWAY COST: %s this session, %.1fx your %s average. Start afresh?", usd, alert.USD/alert.Against, against)
-	}
-	return fmt.Sprintf("🔴 COST ALERT: %s this session, %.1fx your %s average", usd, alert.USD/alert.Against, against)
 }
 
 // notification is in the terminal's own dialect. Where that is unknown, or tmux may drop it, a bell follows.

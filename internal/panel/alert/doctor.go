@@ -13,7 +13,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -23,7 +22,11 @@ func Doctor(ctx context.Context, s *settings.Settings, now time.Time) []part.Che
 	if !o.Alerts {
 		return []part.Check{{Name: "alerts", Status: part.Info, Detail: "off: CLAUDE_PANEL_COST_ALERTS is false"}}
 	}
-	history, err := readHistory(ctx, s, now)
+	var history usage.History
+	reader, err := spend.Open(s)
+	if err == nil {
+		history, err = readHistory(ctx, reader, "", now)
+	}
 	if err != nil {
 		return []part.Check{{Name: "alerts", Status: part.Fail, Detail: "off: " + err.Error()}}
 	}
@@ -31,22 +34,14 @@ func Doctor(ctx context.Context, s *settings.Settings, now time.Time) []part.Che
 	if o.RestartTokens == 0 {
 		restart = off("restart alert", "CLAUDE_PANEL_RESTART_TOKENS is 0")
 	}
-	return append(dayChecks(history, now), sessionCheck(history, o, now), restart, pushCheck(s, o))
-}
-
-func readHistory(ctx context.Context, s *settings.Settings, now time.Time) (usage.History, error) {
-	reader, err := spend.Open(s)
-	if err != nil {
-		return nil, err
+	checks := append(dayChecks(history, now), sessionCheck(history, o, now), restart, pushCheck(s, o))
+	if unpriced := history.Summary().UnpricedModels(); len(unpriced) > 0 {
+		checks = append(checks, part.Check{
+			Name: "alert prices", Status: part.Warn,
+			Detail: "the alerts do not count " + strings.Join(unpriced, ", "), Fix: "add a price to " + s.ModelsFile(),
+		})
 	}
-	read, err := reader.Read(ctx, ledger.Query{Since: usage.DaysAgo(now, usage.ForecastDays)})
-	if err != nil {
-		return nil, err
-	}
-	if read.Incomplete {
-		return nil, fmt.Errorf("the ledger is still being built: %w", ctx.Err())
-	}
-	return read.History, nil
+	return checks
 }
 
 func on(name, format string, args ...any) part.Check {

@@ -4,6 +4,7 @@ package state
 import (
 	"fmt"
 	"hash/crc32"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -37,6 +38,11 @@ func (d Dir) file(name string) string { return filepath.Join(string(d), name) }
 
 // Claims are the alerts and toasts already given.
 func (d Dir) Claims() once.Dir { return once.Dir(d.file("claims")) }
+
+// Findings are a session's alerts, worked out in the background. They expire with the claims.
+func (d Dir) Findings(session string) string {
+	return filepath.Join(string(d.Claims()), "findings-"+url.PathEscape(session))
+}
 
 // Limits are the plan's, as last read by any session.
 func (d Dir) Limits() plan.Store { return plan.Store(d.file("limits.json")) }
