@@ -104,7 +104,7 @@ func readAgents(path string) (map[string]acp.Config, error) {
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.DisallowUnknownFields()
 	if err := decoder.Decode(&agents); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
+		return nil, fmt.Errorf("%s: %w\nhint: write plain JSON, with no comments or trailing commas", path, err)
 	}
 	for name, config := range agents {
 		if name == "" || slices.Contains(builtIn, name) {

@@ -55,7 +55,7 @@ func (s *Session) Send(ctx context.Context, message Message) error {
 		return err
 	}
 	if err := s.commit(message); err != nil {
-		return unsaved(err)
+		return err
 	}
 	s.seen[message.ID], s.trouble = true, nil
 	s.pending = append(s.pending, prompt)
@@ -120,7 +120,7 @@ func (s *Session) commit(message Message) error {
 	if err != nil {
 		s.record = before
 		_ = s.save() // at worst, the next start marks a turn as cut that never began
-		return err
+		return unsaved(err)
 	}
 	s.grew.fire()
 	return nil

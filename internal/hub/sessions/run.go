@@ -185,7 +185,11 @@ func (s *Session) endTurn(end agent.Event) error {
 	default:
 		s.notify(Failed)
 	}
-	if err := s.append(end); err != nil {
+	events := []agent.Event{end}
+	if len(s.pending) > 0 { // markCut takes a log whose last event is an end to have nothing waiting
+		events = append(events, agent.Event{Kind: agent.Notice, Text: "Going on with your next message"})
+	}
+	if err := s.append(events...); err != nil {
 		return err // MidTurn stays set, for markCut
 	}
 	s.record.MidTurn = len(s.pending) > 0

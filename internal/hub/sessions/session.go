@@ -165,7 +165,10 @@ func (s *Session) markCut() error {
 		return unsaved(err)
 	}
 	s.record.MidTurn = false
-	return s.save()
+	if err := s.save(); err != nil {
+		return unsaved(err)
+	}
+	return nil
 }
 
 func unsaved(err error) error { return fmt.Errorf("the hub could not write to its disk: %w", err) }

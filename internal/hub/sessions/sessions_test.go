@@ -117,9 +117,26 @@ func TestAMessageThatMissesATurnStartsTheNext(t *testing.T) {
 	})
 	must(t, errors.Join(f.say("one"), f.say("two")))
 	close(sent)
-	f.want("user one", "user two", "text one", "done", "text two", "done")
+	f.want("user one", "user two", "text one", "done", "notice Going on with your next", "text two", "done")
 	if len(f.news) != 1 {
 		t.Errorf("%d notifications, want one at the very end", len(f.news))
+	}
+}
+
+func TestACrashBetweenTwoTurnsIsMarked(t *testing.T) {
+	sent, ended := make(chan struct{}), make(chan struct{})
+	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
+		<-sent
+		agenttest.Echo(ctx, turn)
+		close(ended)
+		<-ctx.Done()
+		return nil
+	})
+	must(t, errors.Join(f.say("one"), f.say("two")))
+	close(sent)
+	<-ended
+	if f.crash(); f.View().Outcome != agent.Cut {
+		t.Errorf("a message is left waiting for ever: %q", agenttest.Outline(f.events()))
 	}
 }
 
@@ -149,7 +166,7 @@ func TestStopAndCrashEndATurnAndTheSessionGoesOn(t *testing.T) {
 
 // A limit on file size makes writes fail part way, as a full disk does.
 func TestAFullDiskLosesNothingAcknowledged(t *testing.T) {
-	const room = 4 << 20 // above the size of go test's own log, which the limit binds too
+	const room = 512 << 10 // above the size of go test's own log, which the limit binds too
 	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
 		if agenttest.Take(turn).Text == "later" {
 			return agenttest.Finish(turn, "back")

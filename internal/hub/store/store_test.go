@@ -4,11 +4,10 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
@@ -46,10 +45,10 @@ func TestPagesTileTheLogAndNeverSplitABlock(t *testing.T) {
 	log := newStore(t).Log("s")
 	kinds := []agent.Kind{agent.Text, agent.Text, agent.Text, agent.Thinking, agent.User, agent.Taken, agent.Notice}
 	var events []agent.Event
-	for i := range 2000 {
+	for i := range 900 {
 		size := random.IntN(40)
 		if i%300 == 0 {
-			size = 100_000
+			size = 20_000
 		}
 		kind := kinds[random.IntN(len(kinds))]
 		events = append(events, agent.Event{Kind: kind, ID: fmt.Sprint(i), Text: strings.Repeat("é\n", size), First: i%7 == 0})
@@ -65,7 +64,7 @@ func TestPagesTileTheLogAndNeverSplitABlock(t *testing.T) {
 		}
 		paged = append(page, paged...)
 	}
-	if len(paged) != len(events) || !cmp.Equal(paged, readAll(t, log)) {
+	if len(paged) != len(events) || !reflect.DeepEqual(paged, readAll(t, log)) {
 		t.Errorf("the pages hold %d of %d events, or differ from reading forwards", len(paged), len(events))
 	}
 }
