@@ -3,6 +3,8 @@ package install_test
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,7 +27,25 @@ func TestEveryCommandIsInstalledAndExplainsItself(t *testing.T) {
 	}
 	for _, name := range names {
 		wantText(t, home.MustRun(t, name, "--version"), name+" "+releaseVersion)
-		wantText(t, home.MustRun(t, name, "--help"), "Example")
+		wantExamples(t, home, name)
+	}
+}
+
+var subcommandList = regexp.MustCompile(`(?s)Available Commands:\n(.*?)\n\n`)
+
+// wantExamples looks for an example in the help of a command and of all those below it.
+func wantExamples(t *testing.T, home *harness.Home, name string, path ...string) {
+	t.Helper()
+	help := home.MustRun(t, name, slices.Concat(path, []string{"--help"})...)
+	if _, examples, _ := strings.Cut(help, "Example"); !strings.Contains(strings.Split(examples, "\n\n")[0], name) {
+		t.Errorf("%s %q has no example in:\n%s", name, path, help)
+	}
+	for _, list := range subcommandList.FindAllStringSubmatch(help, 1) {
+		for line := range strings.Lines(list[1]) {
+			if word := strings.Fields(line)[0]; word != "help" {
+				wantExamples(t, home, name, slices.Concat(path, []string{word})...)
+			}
+		}
 	}
 }
 

@@ -1,5 +1,5 @@
 // Package units describes the kit's services to systemd and to launchd.
-// Start with [For].
+// Start with [Services] and [Service.For].
 package units
 
 import (

@@ -1,0 +1,41 @@
+package install_test
+
+import (
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
+)
+
+const module = "github.com/cloudcli-kit/cloudcli-kit"
+
+var publicPackages = []string{"anchor", "bundle", "litellm", "modelmenu", "slackreport", "transcript", "worktree"}
+
+func TestOfflinePackagesBringInNoHTTPOrSlackCode(t *testing.T) {
+	home := harness.NewHome(t)
+	useGo(t, home)
+	unwanted := regexp.MustCompile(`(?m)^.*(http|slack).*$`)
+	for name, want := range map[string]bool{"anchor": false, "transcript": false, "worktree": false, "slackreport": true} {
+		imports := home.MustRun(t, "go", "-C", harness.Root(t), "list", "-deps", "./"+name+"/...")
+		if found := unwanted.FindAllString(imports, -1); (found != nil) != want {
+			t.Errorf("%s: want HTTP or Slack code = %v, found %q", name, want, found)
+		}
+	}
+}
+
+func TestAnotherModuleCanUseEachPackage(t *testing.T) {
+	home, root := harness.NewHome(t), harness.Root(t)
+	useGo(t, home)
+	home.MustRun(t, "cp", "-R", filepath.Join(root, "examples"), filepath.Join(root, "go.mod"), filepath.Join(root, "go.sum"), ".")
+	home.MustRun(t, "go", "mod", "edit", "-module=example.com/other", "-require="+module+"@v0.0.0", "-replace="+module+"="+root)
+	home.Env["CGO_ENABLED"] = "0"
+	home.MustRun(t, "go", "build", "-trimpath", "./...")
+
+	for _, name := range publicPackages {
+		path := module + "/" + name
+		wantText(t, home.MustRun(t, "go", "list", "-f", "{{.Imports}}", "./examples/"+name), path)
+		wantText(t, strings.Join(strings.Fields(home.MustRun(t, "go", "doc", path)), " "), "Start with")
+	}
+}
