@@ -5,20 +5,24 @@ set -euo pipefail
 
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 
+build() (
+  cd "$here" || exit
+  version=devel
+  if [ -e .git ]; then version=$(git describe --tags --always --dirty) || version=devel; fi
+  # A go.work further up belongs to the user's other projects.
+  export GOWORK=off CGO_ENABLED=0
+  module=$(go list -m) || exit
+  go build -trimpath -buildvcs=false -o bin/ -ldflags "-s -w -X $module/internal/version.stamped=$version" ./cmd/...
+)
+
 # An archive has no source, and its commands are already in bin.
 if [ -f "$here/go.mod" ]; then
-  if ! command -v go >/dev/null; then
-    echo "install.sh: building from a checkout needs Go: get it from https://go.dev/dl, or use a release archive" >&2
+  echo "building the commands" >&2
+  if ! build; then
+    echo "install.sh: the build failed. It needs Go $(sed -n 's/^go //p' "$here/go.mod") or later, and the network for its modules." >&2
+    echo "hint: get Go from https://go.dev/dl, or use a release archive" >&2
     exit 1
   fi
-  echo "building the commands" >&2
-  (
-    cd "$here"
-    version=devel
-    if [ -e .git ]; then version=$(git describe --tags --always --dirty) || version=devel; fi
-    CGO_ENABLED=0 go build -trimpath -buildvcs=false -o bin/ \
-      -ldflags "-s -w -X $(go list -m)/internal/version.stamped=$version" ./cmd/...
-  )
 fi
 
 exec "$here/bin/cloudcli-kit" install "$@"

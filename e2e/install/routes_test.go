@@ -24,6 +24,7 @@ func TestCloneServesAndIsUpdatedWhileItRuns(t *testing.T) {
 	useGo(t, home)
 	home.MustRun(t, "sh", "-c", commitWorkingTree, "sh", harness.Root(t), home.Path("origin.git"))
 	home.MustRun(t, "git", "clone", "-q", "file://"+home.Path("origin.git"), home.Path("my clone"))
+	home.Write(t, "go.work", "go 1.26.0\n") // of the user's other projects
 	commit := strings.TrimSpace(home.MustRun(t, "git", "-C", home.Path("my clone"), "describe", "--always"))
 
 	server := home.Serve(t, home.Path("my clone", "install.sh"), "--start").SignIn(t)
@@ -43,6 +44,16 @@ func TestCloneServesAndIsUpdatedWhileItRuns(t *testing.T) {
 	page.Reload()
 	page.WaitFor(harness.Composer)
 	wantPatched(t, server, true)
+}
+
+func TestCloneWithAnOldGoSaysWhichItNeeds(t *testing.T) {
+	home := harness.NewHome(t)
+	home.Write(t, "bin/go", "#!/bin/sh\necho 'invalid go version: must match format 1.23' >&2\nexit 1\n")
+	result := home.Run(t, filepath.Join(harness.Root(t), "install.sh"))
+	wantText(t, result.Stderr, "invalid go version", "It needs Go 1.", "release archive")
+	if result.Code != 1 || result.Stdout != "" {
+		t.Errorf("want exit 1 and nothing installed, got %+v", result)
+	}
 }
 
 func TestArchiveNeedsNoGoAndSurvivesAnUpgrade(t *testing.T) {
