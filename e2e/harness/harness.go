@@ -9,6 +9,7 @@ package harness
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"net"
 	"os"
 	"slices"
@@ -110,13 +111,27 @@ func poll(limit time.Duration, done func() bool) bool {
 	return true
 }
 
-// FreePort is a loopback port that nothing listens on.
+// FreePort is a loopback port that nothing listens on, and that no other test
+// is given until t ends. It is below the ports that the system hands out, any
+// of which could be taken while a server is starting.
 func FreePort(t testing.TB) int {
 	t.Helper()
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	must(t, err)
-	defer listener.Close()
-	return listener.Addr().(*net.TCPAddr).Port
+	for range 100 {
+		port := 20000 + rand.IntN(12000)
+		address := fmt.Sprint("127.0.0.1:", port)
+		// The UDP port of the same number is the claim, which other test processes see too.
+		claim, err := net.ListenPacket("udp", address)
+		if err != nil {
+			continue
+		}
+		t.Cleanup(func() { claim.Close() })
+		if listener, err := net.Listen("tcp", address); err == nil {
+			listener.Close()
+			return port
+		}
+	}
+	t.Fatal("no loopback port is free")
+	return 0
 }
 
 func must(t testing.TB, err error) {

@@ -70,3 +70,15 @@ func TestOrphansEndWithTheirHome(t *testing.T) {
 		t.Errorf("left running: %v", left)
 	}
 }
+
+func TestFreePortsAreNeverGivenTwice(t *testing.T) {
+	const lowestOfTheSystem = 32768
+	given := map[int]bool{}
+	for range 500 {
+		port := harness.FreePort(t)
+		if given[port] || port >= lowestOfTheSystem {
+			t.Fatalf("port %d could be taken by another", port)
+		}
+		given[port] = true
+	}
+}
