@@ -4,6 +4,8 @@
 SHELL := /bin/bash
 DIR ?= .
 export CGO_ENABLED = 0
+# The commands are built with -trimpath. Without it here, every package would be compiled twice.
+export GOFLAGS := $(shell go env GOFLAGS) -trimpath
 
 ifeq ($(DIR),.)
 GO_DIRS := . e2e
@@ -37,12 +39,13 @@ static-checks:
 quick: gofmt lint-js unit-js
 	go test -short ./$(DIR)/...
 
-tools: system-packages pinned
+tools: pinned
 
 system-packages:
 	.ci/system-packages
 
-pinned:
+# npm needs Python to build CloudCLI's native modules.
+pinned: system-packages
 	go -C e2e run ./pinned/prefetch
 
 node_modules: package-lock.json
