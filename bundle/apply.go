@@ -33,12 +33,18 @@ func (p *Package) Apply(ctx context.Context, options Options) (Result, error) {
 		return Result{Report: report}, nil
 	}
 
-	plan, broken, err := p.checkedPlan(ctx, options, nativeModules)
+	var pending []output
+	var stageErr error
+	defer os.RemoveAll(p.path(stagingDir))
+	plan, broken, err := p.checkedPlan(ctx, options, nativeModules, func(plan *Plan) { pending, stageErr = p.stage(plan) })
 	if err != nil {
 		return Result{}, err
 	}
 	result := Result{Report: plan.Report, Broken: broken}
-	if result.Changed, err = p.write(plan); err == nil && len(broken) == 0 {
+	if err = stageErr; err == nil {
+		result.Changed, err = p.switchTo(plan, pending)
+	}
+	if err == nil && len(broken) == 0 {
 		err = p.writeStamp(plan, optionsHash)
 	}
 	if err != nil {

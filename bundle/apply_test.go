@@ -7,6 +7,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"github.com/cloudcli-kit/cloudcli-kit/anchor"
 )
 
 func TestApplyingTwiceRunsNothingAndRestoreGivesBackUpstream(t *testing.T) {
@@ -183,7 +185,11 @@ func TestNativeModulesMustReallyOpen(t *testing.T) {
 		"node_modules/bcrypt.js":               `process.kill(process.pid, "SIGKILL")`,
 	})
 	for range 2 { // a failure is never remembered as a success
-		got := apply(t, p, with(shout)).Broken
+		result := apply(t, p, with(shout, editing("torn", Entry, anchor.Edit{Match: `"projects"`, After: "("})))
+		if missing := result.In(Missing); len(missing) != 1 || missing[0].ID != "torn" {
+			t.Errorf("after the crash, the syntax check gave %+v", missing)
+		}
+		got := result.Broken
 		if len(got) != 2 || got[0] != (BrokenModule{"better-sqlite3", "Error: wrong ABI"}) || !strings.Contains(got[1].Reason, "crashes Node") {
 			t.Errorf("got %+v", got)
 		}

@@ -1,6 +1,7 @@
 package bundle
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"embed"
 	"encoding/json"
@@ -32,7 +33,7 @@ var startSeam = Seam{File: ServerMain, Edits: []anchor.Edit{{
 	After: ` «kit».start(«app»);`,
 }}}
 
-var relativeImport = regexp.MustCompile(`(?m)^(?:import |(?:import\b|export\b|\})[^"'\n]* from )["'](\.\.?/[^"']+)["']`)
+var relativeImport = regexp.MustCompile(`^(?:import |(?:import\b|export\b|\})[^"'\n]* from )["'](\.\.?/[^"']+)["']`)
 
 // A folder is files that are written together, under a name made from their contents.
 type folder map[string][]byte
@@ -47,7 +48,11 @@ func (f folder) addModule(code fs.FS, file string) error {
 		return err
 	}
 	f[file] = data
-	for _, statement := range relativeImport.FindAllSubmatch(data, -1) {
+	for line := range bytes.Lines(data) {
+		statement := relativeImport.FindSubmatch(line)
+		if statement == nil {
+			continue
+		}
 		if err := f.addModule(code, path.Join(path.Dir(file), string(statement[1]))); err != nil {
 			return fmt.Errorf("%s: %w", file, err)
 		}

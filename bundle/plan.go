@@ -30,13 +30,14 @@ type Plan struct {
 
 // Plan works out every feature, and has Node check the syntax of the result. It writes nothing.
 func (p *Package) Plan(ctx context.Context, options Options) (*Plan, error) {
-	plan, _, err := p.checkedPlan(ctx, options, nil)
+	plan, _, err := p.checkedPlan(ctx, options, nil, func(*Plan) {})
 	return plan, err
 }
 
 // checkedPlan also tries the native modules, as one Node process is much of the cost.
-func (p *Package) checkedPlan(ctx context.Context, options Options, natives []string) (*Plan, []BrokenModule, error) {
-	node, err := p.startChecker(ctx, options.Node) // it boots while the plan is made
+// It calls prepare with each plan that it may return, the first while Node is still parsing.
+func (p *Package) checkedPlan(ctx context.Context, options Options, natives []string, prepare func(*Plan)) (*Plan, []BrokenModule, error) {
+	node, err := p.startChecker(ctx, options.Node, natives) // it boots while the plan is made
 	if err != nil {
 		return nil, nil, err
 	}
@@ -49,11 +50,19 @@ func (p *Package) checkedPlan(ctx context.Context, options Options, natives []st
 	if err != nil {
 		return nil, nil, err
 	}
-	verdict, err := node.check(plan.outputs, natives)
-	if err == nil && verdict.syntax != "" {
-		plan, err = planWithoutCulprits(ctx, originals, options)
+	node.send(plan.outputs)
+	prepare(plan)
+	verdict, err := node.wait()
+	broken := verdict.broken
+	if verdict.crashed {
+		verdict, err = p.check(ctx, options.Node, nil, plan.outputs)
 	}
-	return plan, verdict.broken, err
+	if err == nil && verdict.syntax != "" {
+		if plan, err = planWithoutCulprits(ctx, originals, options); err == nil {
+			prepare(plan)
+		}
+	}
+	return plan, broken, err
 }
 
 // planWithoutCulprits adds the features one by one, and rejects each that breaks the syntax.
@@ -66,11 +75,7 @@ func planWithoutCulprits(ctx context.Context, originals *originals, options Opti
 		if err != nil {
 			return nil, err
 		}
-		node, err := originals.pkg.startChecker(ctx, options.Node)
-		if err != nil {
-			return nil, err
-		}
-		verdict, err := node.check(plan.outputs, nil)
+		verdict, err := originals.pkg.check(ctx, options.Node, nil, plan.outputs)
 		if err != nil {
 			return nil, err
 		}

@@ -24,28 +24,9 @@ var copyName = regexp.MustCompile(copyPrefix + `[0-9a-f]{16}(\.js|\.css)?`)
 // rename is a variable so that a test can cut a write short at each step.
 var rename = os.Rename
 
-// write puts a plan on disk. Everything is staged before anything moves, so a full disk changes nothing.
-func (p *Package) write(plan *Plan) (changed bool, err error) {
-	if err := plan.originals.takeOver(); err != nil {
-		return false, err
-	}
+// switchTo moves a plan's staged files into place, and clears away what it no longer needs.
+func (p *Package) switchTo(plan *Plan, pending []output) (changed bool, err error) {
 	serverBefore, browserBefore := p.copiesNamedIn(ServerMain), p.copiesNamedIn(pageFile)
-
-	var kept []string
-	var pending []output
-	for _, out := range plan.outputs {
-		kept = append(kept, out.file)
-		if out.original != nil {
-			pending = append(pending, output{file: out.file + origSuffix, data: out.original})
-		}
-		pending = append(pending, out)
-	}
-	pending = slices.DeleteFunc(pending, p.holds)
-
-	defer os.RemoveAll(p.path(stagingDir))
-	if err := p.stage(pending); err != nil {
-		return false, err
-	}
 	for i, out := range pending {
 		if err := os.MkdirAll(filepath.Dir(p.path(out.file)), 0o755); err != nil {
 			return i > 0, err
@@ -55,6 +36,10 @@ func (p *Package) write(plan *Plan) (changed bool, err error) {
 		}
 	}
 
+	var kept []string
+	for _, out := range plan.outputs {
+		kept = append(kept, out.file)
+	}
 	if err := plan.originals.putBackAllBut(kept); err != nil {
 		return true, err
 	}
@@ -76,19 +61,31 @@ func (p *Package) holds(out output) bool {
 
 func (p *Package) staged(i int) string { return p.path(path.Join(stagingDir, strconv.Itoa(i))) }
 
-func (p *Package) stage(pending []output) error {
+// stage writes aside the files that have to change. Nothing moves until all are written, so a full disk changes nothing.
+func (p *Package) stage(plan *Plan) (pending []output, err error) {
+	if err := plan.originals.takeOver(); err != nil {
+		return nil, err
+	}
+	for _, out := range plan.outputs {
+		if out.original != nil {
+			pending = append(pending, output{file: out.file + origSuffix, data: out.original})
+		}
+		pending = append(pending, out)
+	}
+	pending = slices.DeleteFunc(pending, p.holds)
+
 	if err := os.RemoveAll(p.path(stagingDir)); err != nil {
-		return err
+		return nil, err
 	}
 	if err := os.MkdirAll(p.path(stagingDir), 0o755); err != nil {
-		return err
+		return nil, err
 	}
 	var group errgroup.Group
 	group.SetLimit(16)
 	for i, out := range pending {
 		group.Go(func() error { return p.stageOne(p.staged(i), out) })
 	}
-	return group.Wait()
+	return pending, group.Wait()
 }
 
 func (p *Package) stageOne(staged string, out output) error {

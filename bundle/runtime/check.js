@@ -1,10 +1,9 @@
-// Parses the patched scripts without running them, then really opens the native modules.
+// Really opens the native modules that its arguments name, then parses the scripts on its input without running them.
 // Each step answers with one line, which is empty when all is well.
+// Node evaluates this in the package's folder as a plain script, which starts sooner than a module.
 
-import { writeSync } from "node:fs";
-import { createRequire } from "node:module";
-import { buffer } from "node:stream/consumers";
-import vm from "node:vm";
+const { readFileSync, writeSync } = require("node:fs");
+const { SourceTextModule } = require("node:vm");
 
 /** @type {Record<string, (module: any) => unknown>} */
 const exercises = {
@@ -23,27 +22,27 @@ function answer(step) {
   writeSync(1, `${problem}\n`);
 }
 
-const input = await buffer(process.stdin);
+writeSync(1, "began\n");
+for (const name of process.argv.slice(1)) {
+  answer(() => {
+    const native = require(name);
+    exercises[name]?.(native);
+  });
+}
+
+const input = readFileSync(0);
 let offset = input.indexOf("\n") + 1;
-/** @type {{scripts?: {file: string, size: number}[], natives?: string[]}} */
-const { scripts = [], natives = [] } = JSON.parse(input.toString("utf8", 0, offset));
+/** @type {{file: string, size: number}[]} */
+const scripts = JSON.parse(input.toString("utf8", 0, offset));
 
 answer(() => {
   for (const { file, size } of scripts) {
     try {
-      new vm.SourceTextModule(input.toString("utf8", offset, offset + size));
+      new SourceTextModule(input.toString("utf8", offset, offset + size));
     } catch (error) {
       throw new Error(`${file} would not parse: ${error}`, { cause: error });
     }
     offset += size;
   }
 });
-
-const require = createRequire(`${process.cwd()}/package.json`);
-for (const name of natives) {
-  answer(() => {
-    const module = require(name);
-    exercises[name]?.(module);
-  });
-}
 process.exit();
