@@ -14,6 +14,8 @@ const (
 	syntheticModel = "<synthetic>"
 	// maxMilliseconds is the end of the year 9999.
 	maxMilliseconds = 253402300799999
+	// roundingUSD is how far a total may be from the sum of its parts.
+	roundingUSD = 0.0001
 )
 
 // takeRow adds a valid row to the findings. It is false if the row's figures are unusable.
@@ -29,7 +31,8 @@ func (f *fileScan) takeRow() bool {
 			return true
 		}
 		inner.sidechain, inner.timestamp = true, firstOf(inner.timestamp, r.timestamp)
-		inner.sessionID, inner.requestSessionID, inner.branched = r.sessionID, firstOf(inner.requestSessionID, r.requestSessionID), r.branched
+		inner.sessionID, inner.requestSessionID = r.sessionID, firstOf(inner.requestSessionID, r.requestSessionID)
+		inner.branched, inner.branchedFrom = r.branched, r.branchedFrom
 		return f.takeReply(inner)
 	case "attachment":
 		return !r.modelCall || f.takeModelCall(r)
@@ -90,7 +93,7 @@ func (f *fileScan) takeCall(r *row, u *rawUsage, call *Call) bool {
 	}
 
 	owner := f.session(r.sessionID)
-	if origin := r.requestSessionID; len(origin) > 0 && string(origin) != owner.ID {
+	if origin := firstOf(r.requestSessionID, r.branchedFrom); len(origin) > 0 && string(origin) != owner.ID {
 		owner.Forked = owner.Forked || !r.branched
 		owner = f.session(origin)
 	}
@@ -130,10 +133,17 @@ func (f *fileScan) steps(u *rawUsage) []Step {
 }
 
 func (f *fileScan) takeCostState(r *row) bool {
-	if len(r.modelUsage) == 0 {
+	models, unexplained := r.modelUsage, r.totalUSD
+	for _, m := range models {
+		unexplained -= m.USD
+	}
+	if unexplained > roundingUSD {
+		models = append(models, ModelState{USD: unexplained})
+	}
+	if len(models) == 0 {
 		return true
 	}
-	state := &CostState{Time: f.timeBefore(), Models: r.modelUsage}
+	state := &CostState{Time: f.timeBefore(), Models: models}
 	if state.Time.IsZero() && r.startTime > 0 {
 		state.Time = time.UnixMilli(int64(r.startTime)).UTC()
 	}

@@ -254,10 +254,16 @@ func (w *walker) isTrue() bool {
 	return c == 't'
 }
 
-func (w *walker) isNull() bool {
-	c := w.peek()
-	w.skip()
-	return c == 'n'
+// member reads an object for the sake of one string in it.
+func (w *walker) member(key string) (text []byte) {
+	for more := w.enter('{'); more; more = w.next('{') {
+		if string(w.key()) == key {
+			text = w.text()
+		} else {
+			w.skip()
+		}
+	}
+	return text
 }
 
 // amount reads a number from 0 to limit. Null is 0; anything else is not ok.

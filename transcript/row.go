@@ -4,6 +4,7 @@ package transcript
 type row struct {
 	kind, subtype, uuid, timestamp, cwd []byte
 	sessionID, requestSessionID         []byte
+	branchedFrom                        []byte
 	requestRef, requestID               []byte
 	requestedModel, cacheRequested      []byte
 	sidechain, branched                 bool
@@ -20,6 +21,7 @@ type row struct {
 	wrapped    []byte // the row inside a progress row
 	compaction Compaction
 	modelUsage []ModelState
+	totalUSD   float64
 	startTime  float64
 
 	badCounter bool // negative, absurd or not a number
@@ -77,9 +79,12 @@ func (r *row) read(line []byte, whole bool) verdict {
 		case "isSidechain":
 			r.sidechain = w.isTrue()
 		case "forkedFrom":
-			r.branched = !w.isNull()
+			r.branched = w.peek() != 'n'
+			r.branchedFrom = w.member("sessionId")
 		case "costUSD":
 			r.recordedUSD, _ = w.amount(MaxCount)
+		case "totalCostUSD":
+			r.totalUSD, _ = w.amount(MaxCount)
 		case "startTime":
 			r.startTime, _ = w.amount(maxMilliseconds)
 		case "compactMetadata":
@@ -128,13 +133,7 @@ func (r *row) readAttachment(w *walker, whole bool) bool {
 				return false
 			}
 		case "sent":
-			for more := w.enter('{'); more; more = w.next('{') {
-				if string(w.key()) == "model" {
-					r.sentModel = w.text()
-				} else {
-					w.skip()
-				}
-			}
+			r.sentModel = w.member("model")
 		case "came":
 			for more := w.enter('{'); more; more = w.next('{') {
 				if string(w.key()) == "usage" && w.peek() == '{' {

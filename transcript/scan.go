@@ -22,6 +22,7 @@ type Position struct {
 	Damaged   int64  // lines so far that could have held a call and could not be read
 	Directory string // so far; see [Directory]
 	SentModel string // of the recorded request whose answer comes next
+	CRLines   bool   // an editor has saved the file with CR alone between its lines
 }
 
 // A Scanner finds billed calls in transcripts. The zero value is ready to use.
@@ -77,7 +78,11 @@ func (f *fileScan) readLines(ctx context.Context) error {
 			return err
 		}
 		f.memo.text = nil
-		n, err := f.content.ReadAt(buffer[held:min(len(buffer), held+bufferSize)], f.Offset+dropped+int64(held))
+		n, err := f.readAt(buffer[held:min(len(buffer), held+bufferSize)], f.Offset+dropped+int64(held))
+		if f.Offset == 0 && !f.CRLines && hasCRLines(buffer[max(held-1, 0):held+n]) {
+			f.CRLines = true
+			return f.readLines(ctx)
+		}
 		rest, searched := buffer[:held+n], held
 		for {
 			end := bytes.IndexByte(rest[searched:], '\n')
@@ -120,6 +125,23 @@ func (f *fileScan) readLines(ctx context.Context) error {
 	}
 }
 
+// hasCRLines is whether a second row begins within the first line of text.
+func hasCRLines(text []byte) bool {
+	line, _, _ := bytes.Cut(text, []byte("\n"))
+	return bytes.Contains(line, []byte("\r{"))
+}
+
+// readAt gives every line an LF.
+func (f *fileScan) readAt(text []byte, offset int64) (int, error) {
+	n, err := f.content.ReadAt(text, offset)
+	for i := 0; f.CRLines && i < n; i++ {
+		if text[i] == '\r' {
+			text[i] = '\n'
+		}
+	}
+	return n, err
+}
+
 // wantsDirectory is whether rows must be read whole, as cwd comes near their end.
 func (f *fileScan) wantsDirectory() bool { return !f.settled && f.file.Main }
 
@@ -147,7 +169,7 @@ func (f *fileScan) timeBefore() time.Time {
 	for end > floor && window <= MaxLineSize {
 		start := max(floor, end-window)
 		lines := make([]byte, end-start)
-		if n, _ := f.content.ReadAt(lines, start); n < len(lines) {
+		if n, _ := f.readAt(lines, start); n < len(lines) {
 			break
 		}
 		for len(lines) > 0 {

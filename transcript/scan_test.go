@@ -74,6 +74,23 @@ func TestAnUnterminatedLineIsReadAgain(t *testing.T) {
 	}
 }
 
+func TestOtherLineEndsGiveTheSameSessions(t *testing.T) {
+	text := rows.Join(rows.Prompt(0, "/home/dev/shop", strings.Repeat("x", 300<<10)), rows.Reply{ID: "a", Output: 1}, "torn\n",
+		rows.Prompt(time.Hour, "/", ""), rows.CostState("one", `"m":{"outputTokens":1}`))
+	want, _ := scan(t, text)
+	for _, end := range []string{"\r", "\r\n", "\r\r"} {
+		saved := "\ufeff" + strings.ReplaceAll(text, "\n", end)
+		got, position := scan(t, saved)
+		if diff := cmp.Diff(want, got); diff != "" || position.Damaged != 1 {
+			t.Errorf("%q: %d damaged\n%s", end, position.Damaged, diff)
+		}
+		more := rows.Join(rows.Reply{ID: "b", Output: 20}, rows.Reply{ID: "c", Output: 300})
+		if got, _ := scanFrom(t, saved+strings.Replace(more, "\n", end, 1), position); outputOf(got) != 320 {
+			t.Errorf("%q: appended rows gave output %d", end, outputOf(got))
+		}
+	}
+}
+
 func TestLongLines(t *testing.T) {
 	long := strings.Repeat("x", 3<<20)
 	longReply := strings.Replace(rows.Reply{ID: "long", Output: 20}.String(), "private", long, 1)

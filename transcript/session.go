@@ -10,7 +10,7 @@ import (
 type Session struct {
 	ID    string `json:"id"`
 	Place Place  `json:"place"`
-	// Forked is set for a session made by --fork-session, whose CostState includes its parent's.
+	// Forked is set if CostState may include calls that another session holds, as after --fork-session.
 	Forked      bool         `json:"forked,omitempty"`
 	CostState   *CostState   `json:"costState,omitempty"`   // nil until the session has closed once
 	Compactions []Compaction `json:"compactions,omitempty"` // oldest first
@@ -42,7 +42,7 @@ type CostState struct {
 
 // A ModelState is one model's share of a [CostState].
 type ModelState struct {
-	Model string `json:"model"` // as asked for
+	Model string `json:"model"` // as asked for; empty for dollars that the total gives to no model
 	Tokens
 	USD float64 `json:"usd"`
 }
@@ -88,10 +88,18 @@ func (c Compaction) compare(other Compaction) int {
 
 // compare relies on the total being cumulative: the last one written is the largest.
 func (c *CostState) compare(other *CostState) int {
-	return cmp.Or(c.tokens().compare(other.tokens()), c.Time.Compare(other.Time),
+	return cmp.Or(c.tokens().compare(other.tokens()), cmp.Compare(c.USD(), other.USD()), c.Time.Compare(other.Time),
 		slices.CompareFunc(c.Models, other.Models, func(a, b ModelState) int {
 			return cmp.Or(cmp.Compare(a.Model, b.Model), a.Tokens.compare(b.Tokens), cmp.Compare(a.USD, b.USD))
 		}))
+}
+
+// USD is the total, at Claude Code's prices.
+func (c *CostState) USD() (sum float64) {
+	for _, m := range c.Models {
+		sum += m.USD
+	}
+	return sum
 }
 
 func (c *CostState) tokens() (sum Tokens) {

@@ -86,10 +86,19 @@ func (b *book) addCall(e *entry, call *transcript.Call) (isNew bool) {
 	if held.Merge(call) {
 		at.entry.changed, at.entry.unsorted = true, true
 	}
-	// Forks made by older versions do not name their origin. Any fixed choice of owner keeps the totals right.
+	if e == at.entry {
+		return false
+	}
+	// Forks made by older versions do not name their origin. Any fixed choice of owner keeps the
+	// totals right, provided that the other's own total, which has the call too, adds nothing.
+	other := e
 	if e.ID < at.entry.ID {
+		other = at.entry
 		b.put(e, held)
 		b.remove(at)
+	}
+	if !other.Forked {
+		other.Forked, other.changed = true, true
 	}
 	return false
 }

@@ -128,7 +128,7 @@ func encodeCursor(c cursor) []byte {
 	e.number(int64(c.sample))
 	e.text(c.Directory)
 	e.text(c.SentModel)
-	e.flags(c.unsure, false)
+	e.flags(c.unsure, c.CRLines)
 	return e.data
 }
 
@@ -137,7 +137,7 @@ func decodeCursor(value []byte) (c cursor) {
 	c.stamp = d.stamp()
 	c.Offset, c.Damaged, c.sample = d.number(), d.number(), uint32(d.number())
 	c.Directory, c.SentModel = d.text(), d.text()
-	c.unsure, _ = d.flags()
+	c.unsure, c.CRLines = d.flags()
 	return c
 }
 

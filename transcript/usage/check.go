@@ -37,7 +37,7 @@ func (c Comparison) Verdict() Verdict {
 	switch {
 	case c.Ours.Unpriced > 0:
 		return NoPrice
-	case math.Abs(c.Ours.USD-c.Theirs.USD) < 0.0001:
+	case math.Abs(c.Ours.USD-c.Theirs.USD) < roundingUSD:
 		return Agrees
 	case c.Ours.Total() == c.Theirs.Total():
 		return PricesDiffer
@@ -65,7 +65,7 @@ func Compare(sessions []transcript.Session, table *models.Table) []Comparison {
 			return &all[len(all)-1]
 		}
 		for _, state := range s.CostState.Models {
-			c := line(state.Model)
+			c := line(cmp.Or(state.Model, unknownModel))
 			c.Theirs.Model = state.Model
 			c.Theirs.Add(state.Tokens)
 			c.Theirs.USD += state.USD

@@ -10,33 +10,47 @@ import (
 
 // hidden is what Claude Code's own total for a session has beyond its rows, as
 // one call for each model: titles, side questions and the calls behind web searches.
-func (p *pricer) hidden(s *transcript.Session) []Call {
+// Rows are the session's other calls, priced.
+func (p *pricer) hidden(s *transcript.Session, rows []Call) []Call {
 	if s.CostState == nil || s.Forked {
 		return nil
 	}
 	var calls []Call
-	byModel := map[string]int{} // any spelling -> index in calls, or -1
-	index := func(model string) int {
-		i, seen := byModel[model]
-		if !seen {
-			i = slices.IndexFunc(calls, func(c Call) bool { return p.identity(c.Model) == p.identity(model) })
-			byModel[model] = i
+	for _, rest := range p.beyondRows(s) {
+		if rest.Tokens != (transcript.Tokens{}) {
+			calls = append(calls, p.priceHidden(rest, s.CostState, rows))
 		}
-		return i
+	}
+	// Dollars that come with no tokens can only be taken as they are, and only beside rows whose cost is known.
+	if slices.ContainsFunc(s.CostState.Models, hasOnlyUSD) {
+		own, known := costOf(rows, func(*Call) bool { return true })
+		found, _ := costOf(calls, func(*Call) bool { return true })
+		if usd := s.CostState.USD() - own - found; known && usd > roundingUSD && p.mode != Display {
+			calls = append(calls, Call{Time: s.CostState.Time, Model: unknownModel, USD: usd, Source: transcript.Hidden})
+		}
+	}
+	return calls
+}
+
+func hasOnlyUSD(m transcript.ModelState) bool { return m.USD > 0 && m.Tokens == transcript.Tokens{} }
+
+// beyondRows is the total for each model, in whatever spellings, less the tokens of the rows. USD stays whole.
+func (p *pricer) beyondRows(s *transcript.Session) (totals []transcript.ModelState) {
+	index := func(model string) int {
+		return slices.IndexFunc(totals, func(m transcript.ModelState) bool { return p.sameModel(m.Model, model) })
 	}
 	for _, state := range s.CostState.Models {
 		if i := index(state.Model); i >= 0 {
-			calls[i].Add(state.Tokens)
-			continue
+			totals[i].Add(state.Tokens)
+			totals[i].USD += state.USD
+		} else if state.Model != "" {
+			totals = append(totals, state)
 		}
-		byModel[state.Model] = len(calls)
-		plain, _ := models.CutLongContext(state.Model)
-		calls = append(calls, Call{Time: s.CostState.Time, Model: plain, Tokens: state.Tokens, Source: transcript.Hidden})
 	}
 
 	// The total is keyed by the model asked for, and a gateway can answer with another.
 	// Rows that match no key are taken from whichever model has tokens left, so they never count twice.
-	owned := make([]transcript.Tokens, len(calls))
+	owned := make([]transcript.Tokens, len(totals))
 	var unmatched transcript.Tokens
 	own := func(t transcript.Tokens, asked, answered string) {
 		if i := index(asked); i >= 0 {
@@ -47,7 +61,6 @@ func (p *pricer) hidden(s *transcript.Session) []Call {
 			unmatched.Add(t)
 		}
 	}
-	usOnly := len(s.Calls) > 0
 	var run transcript.Tokens // of neighbouring calls to one model
 	for i := range s.Calls {
 		c := &s.Calls[i]
@@ -56,7 +69,6 @@ func (p *pricer) hidden(s *transcript.Session) []Call {
 			own(run, asked, c.Model)
 			run = transcript.Tokens{}
 		}
-		usOnly = usOnly && c.USOnly
 		for _, step := range c.Steps {
 			// Claude Code's total lacks the compactions that the server made.
 			if step.Source == transcript.Advisor || step.Source == transcript.Attempt {
@@ -64,22 +76,47 @@ func (p *pricer) hidden(s *transcript.Session) []Call {
 			}
 		}
 	}
+	for i := range totals {
+		takeFrom(&totals[i].Tokens, &owned[i])
+		takeFrom(&totals[i].Tokens, &unmatched)
+	}
+	return totals
+}
 
+// priceHidden goes by the table, so that a corrected price applies. The tokens do not tell how much of
+// them was fast, US-only or in a long prompt: between those rates, Claude Code's own dollars decide.
+func (p *pricer) priceHidden(rest transcript.ModelState, state *transcript.CostState, rows []Call) Call {
+	name, _ := models.CutLongContext(rest.Model)
+	call := Call{Time: state.Time, Model: name, Tokens: rest.Tokens, Source: transcript.Hidden}
+	model := p.lookup(name)
+	if call.Unpriced = model == nil || p.mode == Display; call.Unpriced {
+		return call
+	}
+	call.USOnly = len(rows) > 0 && !slices.ContainsFunc(rows, func(c Call) bool { return !c.USOnly })
+	short := *model.PriceAt(call.Time)
+	short.LongPrompt = models.Tier{}
+	least := (&models.Model{Prices: []models.Price{short}}).Cost(call.billed(call.Tokens), call.Time)
+
+	dearest := call.billed(call.Tokens)
+	dearest.Fast = slices.ContainsFunc(rows, func(c Call) bool { return c.Fast })
+	dearest.USOnly = slices.ContainsFunc(rows, func(c Call) bool { return c.USOnly })
+	own, _ := costOf(rows, func(c *Call) bool { return p.sameModel(c.Model, name) })
+	call.USD = max(least, min(rest.USD-own, model.Cost(dearest, call.Time)))
+	return call
+}
+
+// costOf sums the chosen calls as Claude Code's total does, without the compactions that the server made.
+func costOf(calls []Call, chosen func(*Call) bool) (usd float64, known bool) {
+	known = true
 	for i := range calls {
-		c := &calls[i]
-		takeFrom(&c.Tokens, &owned[i])
-		takeFrom(&c.Tokens, &unmatched)
-		c.USOnly = usOnly
-		model := p.lookup(c.Model)
-		if c.Unpriced = model == nil || p.mode == Display; !c.Unpriced {
-			// These are many small calls, so their sum must not earn a long prompt's rates.
-			price := *model.PriceAt(c.Time)
-			price.LongPrompt = models.Tier{}
-			c.USD = (&models.Model{Prices: []models.Price{price}}).Cost(c.billed(c.Tokens), c.Time)
+		if c := &calls[i]; chosen(c) && !(c.step && c.Source == transcript.Compacting) {
+			usd, known = usd+c.USD, known && !c.Unpriced
 		}
 	}
-	return slices.DeleteFunc(calls, func(c Call) bool { return c.Tokens == transcript.Tokens{} })
+	return usd, known
 }
+
+func (p *pricer) sameModel(a, b string) bool { return a == b || p.identity(a) == p.identity(b) }
 
 // identity is the same for all spellings of a model.
 func (p *pricer) identity(id string) string {

@@ -21,6 +21,12 @@ const (
 	Display   Mode = "display"   // use nothing else: every other call is unpriced
 )
 
+const (
+	unknownModel = "unknown"
+	// Amounts within roundingUSD of each other agree.
+	roundingUSD = 0.0001
+)
+
 // Price values each session's calls, which must be oldest first, by the prices of
 // their day. It adds the calls that are known only from Claude Code's own total.
 func Price(sessions []transcript.Session, table *models.Table, mode Mode) History {
@@ -81,8 +87,10 @@ func (p *pricer) lookup(id string) *models.Model {
 }
 
 func (p *pricer) session(s *transcript.Session) []Call {
-	hidden := p.hidden(s)
-	count := len(s.Calls) + len(hidden)
+	count := len(s.Calls)
+	if s.CostState != nil {
+		count += len(s.CostState.Models)
+	}
 	for i := range s.Calls {
 		count += len(s.Calls[i].Steps)
 	}
@@ -90,7 +98,7 @@ func (p *pricer) session(s *transcript.Session) []Call {
 	for i := range s.Calls {
 		calls = p.appendCall(calls, &s.Calls[i])
 	}
-	if len(hidden) > 0 {
+	if hidden := p.hidden(s, calls); len(hidden) > 0 {
 		calls = slices.Insert(calls, firstAt(calls, hidden[0].Time.Add(1)), hidden...)
 	}
 	return calls
@@ -103,7 +111,7 @@ func (p *pricer) appendCall(calls []Call, c *transcript.Call) []Call {
 	model := p.lookup(c.Model)
 	if model == nil {
 		if model = p.lookup(c.Requested); model != nil || c.Model == "" {
-			own.Model = cmp.Or(c.Requested, "unknown")
+			own.Model = cmp.Or(c.Requested, unknownModel)
 		}
 	}
 	switch {

@@ -54,7 +54,8 @@ func iterations(items ...string) string {
 }
 
 func TestCountingRule(t *testing.T) {
-	opus := rows.Reply{Output: million}
+	opus, fast := rows.Reply{Output: million}, rows.Reply{Output: million, Usage: `,"speed":"fast"`}
+	total := func(usd int) string { return fmt.Sprintf(`{"type":"cost-state","totalCostUSD":%d}`+"\n", usd) }
 	for name, c := range map[string]struct {
 		lines []any
 		want  string
@@ -85,6 +86,24 @@ func TestCountingRule(t *testing.T) {
 			"opus-5 $6.2500"},
 		"many small hidden calls are no long prompt": {
 			[]any{rows.CostState("one", `"claude-haiku-5-5":{"inputTokens":1000000}`)}, "hidden claude-haiku-5-5 $0.1000"},
+		"hidden calls in fast mode cost what Claude Code says": {
+			[]any{fast, rows.CostState("one", `"claude-opus-5":{"outputTokens":1200000,"costUSD":57.5}`)}, "opus-5 $50.0000, hidden claude-opus-5 $7.5000"},
+		"a hidden long prompt costs what Claude Code says": {
+			[]any{rows.CostState("one", `"claude-haiku-5-5":{"inputTokens":1000000,"costUSD":0.3}`)}, "hidden claude-haiku-5-5 $0.3000"},
+		"Claude Code's other price for the rows is no hidden cost": {
+			[]any{opus, rows.CostState("one", `"claude-opus-5":{"outputTokens":1200000,"costUSD":90}`)}, "opus-5 $25.0000, hidden claude-opus-5 $5.0000"},
+		"a total with no tokens counts in dollars": {[]any{opus, total(26), total(28)}, "opus-5 $25.0000, hidden unknown $3.0000"},
+		"a total beyond its models counts in dollars": {
+			[]any{opus, strings.Replace(total(28), "}", `,"modelUsage":{"claude-opus-5":{"outputTokens":1040000,"costUSD":26}}}`, 1)},
+			"opus-5 $25.0000, hidden unknown $2.0000, hidden claude-opus-5 $1.0000"},
+		"dollars cannot be told from unpriced rows": {[]any{rows.Reply{Model: "relay", Output: 9}, total(28)}, "relay unpriced 9"},
+		"a fork that does not name its origin counts nothing twice": {
+			[]any{rows.Reply{ID: "m", Output: million}, rows.Reply{ID: "m", Output: million, Session: "a-fork"},
+				rows.CostState("one", `"claude-opus-5":{"outputTokens":1000000}`), rows.CostState("a-fork", `"claude-opus-5":{"outputTokens":1000000}`)},
+			"opus-5 $25.0000"},
+		"a branch leaves its parent the hidden calls": {
+			[]any{rows.Reply{ID: "m", Output: million}, rows.Reply{ID: "m", Output: million, Session: "a-branch", Fields: `,"forkedFrom":{"sessionId":"one"}`},
+				rows.CostState("one", `"claude-opus-5":{"outputTokens":1200000}`)}, "opus-5 $25.0000, hidden claude-opus-5 $5.0000"},
 		"a compaction on the server is not in the total": {
 			[]any{rows.Reply{Output: million, Usage: iterations(`"type":"compaction","output_tokens":200000`)},
 				rows.CostState("one", `"claude-opus-5":{"outputTokens":1200000}`)}, "opus-5 $30.0000, hidden claude-opus-5 $5.0000"},
