@@ -97,7 +97,11 @@ func (f *fileScan) takeCall(r *row, u *rawUsage, call *Call) bool {
 		owner.Forked = owner.Forked || !r.branched
 		owner = f.session(origin)
 	}
-	if i, seen := f.callAt[call.ID]; seen && i < len(owner.Calls) && owner.Calls[i].ID == call.ID {
+	i := len(owner.Calls) - 1
+	if i >= 0 && owner.Calls[i].ID != call.ID {
+		i = f.callAt[call.ID]
+	}
+	if 0 <= i && i < len(owner.Calls) && owner.Calls[i].ID == call.ID {
 		owner.Calls[i].Merge(call)
 	} else {
 		f.callAt[call.ID] = len(owner.Calls)
@@ -188,6 +192,10 @@ func (f *fileScan) session(id []byte) *Session {
 func (f *fileScan) results() []Session {
 	sessions := make([]Session, len(f.sessions))
 	for i, session := range f.sessions {
+		// Clearing would take as long for a small file as for the largest so far.
+		for j := range session.Calls {
+			delete(f.callAt, session.Calls[j].ID)
+		}
 		session.Place = Place{Folder: f.file.Folder, Directory: f.Directory}
 		if f.Directory != "" {
 			session.Place.Evidence = hasDirectory | bitIf(f.file.Main, fromMainFile) |

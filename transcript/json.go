@@ -104,6 +104,12 @@ func (w *walker) key() []byte {
 
 // text reads a string. The result is only valid as long as data is.
 func (w *walker) text() []byte {
+	if data, start := w.data, w.at+1; start < len(data) && data[start-1] == '"' {
+		if end := skipPlain(data, start); end < len(data) && data[end] == '"' {
+			w.at = end + 1
+			return data[start:end]
+		}
+	}
 	if w.peek() != '"' {
 		w.skip()
 		return nil
@@ -147,13 +153,15 @@ func (w *walker) skipString() (escaped bool) {
 			w.at = i + 1
 			return escaped
 		case c == '\\':
-			length := escapeLength(data[i:])
-			if length == 0 {
+			if escaped = true; i+1 < len(data) && shortEscape[data[i+1]] {
+				i += 2
+				continue
+			}
+			if !isUnicodeEscape(data[i:]) {
 				w.fail()
 				return false
 			}
-			escaped = true
-			i += length
+			i += len(`\u0000`)
 		case c < ' ':
 			w.fail()
 			return false
@@ -165,20 +173,11 @@ func (w *walker) skipString() (escaped bool) {
 	return false
 }
 
-// escapeLength is 0 for an escape that JSON does not have.
-func escapeLength(escape []byte) int {
-	if len(escape) < 2 {
-		return 0
-	}
-	switch escape[1] {
-	case 'n', 't', '"', '\\', '/', 'r', 'b', 'f':
-		return 2
-	case 'u':
-		if len(escape) >= 6 && isHex(escape[2]) && isHex(escape[3]) && isHex(escape[4]) && isHex(escape[5]) {
-			return 6
-		}
-	}
-	return 0
+// shortEscape is a table, as the processor cannot guess the branches of a switch over text.
+var shortEscape = [256]bool{'n': true, 't': true, '"': true, '\\': true, '/': true, 'r': true, 'b': true, 'f': true}
+
+func isUnicodeEscape(e []byte) bool {
+	return len(e) >= 6 && e[1] == 'u' && isHex(e[2]) && isHex(e[3]) && isHex(e[4]) && isHex(e[5])
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

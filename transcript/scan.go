@@ -46,7 +46,6 @@ func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from
 	if s.buffer == nil {
 		s.buffer, s.names, s.callAt = make([]byte, bufferSize), map[string]string{}, map[uint64]int{}
 	}
-	clear(s.callAt)
 	s.row.memo, s.wrapped.memo = &s.memo, &s.memo
 	f := &fileScan{Scanner: s, Position: from, file: file, content: content}
 	f.settled = from.Directory != "" && EncodesTo(from.Directory, file.Folder)

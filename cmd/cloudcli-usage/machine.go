@@ -17,6 +17,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 const (
@@ -29,7 +30,6 @@ type machine struct {
 	cmd      *cobra.Command
 	settings *settings.Settings
 	source   *localusage.Source
-	lastRead []transcript.Session
 }
 
 func openMachine(cmd *cobra.Command) (*machine, error) {
@@ -44,30 +44,50 @@ func openMachine(cmd *cobra.Command) (*machine, error) {
 	return &machine{cmd: cmd, settings: s, source: source}, nil
 }
 
+// history leaves out the sessions that ended before since.
+func (m *machine) history(since time.Time) (usage.History, error) {
+	done := m.showProgress()
+	read, err := m.source.Read(m.cmd.Context(), ledger.Query{Since: since})
+	if done(); err != nil {
+		return nil, err
+	}
+	return read.History, m.check(read.Status, len(read.History) > 0)
+}
+
+// sessions is history before it is priced.
 func (m *machine) sessions(since time.Time) ([]transcript.Session, error) {
-	l, stderr := m.source.Ledger, m.cmd.ErrOrStderr()
+	done := m.showProgress()
+	read, err := m.source.Ledger.Read(m.cmd.Context(), ledger.Query{Since: since})
+	if done(); err != nil {
+		return nil, err
+	}
+	return read.Sessions, m.check(read.Status, len(read.Sessions) > 0)
+}
+
+func (m *machine) showProgress() (done func()) {
+	stderr := m.cmd.ErrOrStderr()
 	next, drawn := time.Now().Add(progressAfter), false
 	if terminal.Is(stderr) {
-		l.Progress = func(done, total int64) {
+		m.source.Ledger.Progress = func(done, total int64) {
 			if now := time.Now(); now.After(next) {
 				fmt.Fprintf(stderr, "\rReading transcripts: %d of %d MB", done/1e6, total/1e6)
 				next, drawn = now.Add(progressEvery), true
 			}
 		}
 	}
-	snapshot, err := l.Read(m.cmd.Context(), ledger.Query{Since: since})
-	if drawn {
-		fmt.Fprint(stderr, "\r\x1b[K")
+	return func() {
+		if drawn {
+			fmt.Fprint(stderr, "\r\x1b[K")
+		}
 	}
-	if err != nil {
-		return nil, err
+}
+
+func (m *machine) check(status ledger.Status, hasSessions bool) error {
+	err := m.checkFolders(hasSessions)
+	if err == nil {
+		m.warnOf(status)
 	}
-	if err := m.checkFolders(len(snapshot.Sessions) > 0); err != nil {
-		return nil, err
-	}
-	m.warnOf(snapshot)
-	m.lastRead = snapshot.Sessions
-	return snapshot.Sessions, nil
+	return err
 }
 
 // checkFolders keeps a mistyped CLAUDE_CONFIG_DIR from passing for a machine with no usage.
@@ -90,8 +110,8 @@ func (m *machine) checkFolders(hasSessions bool) error {
 	return nil
 }
 
-func (m *machine) warnOf(snapshot *ledger.Snapshot) {
-	problems := snapshot.Problems
+func (m *machine) warnOf(status ledger.Status) {
+	problems := status.Problems
 	// The ledger's own problems come last and matter most.
 	if extra := len(problems) - maxWarnings; extra > 0 {
 		warn(m.cmd, fmt.Sprintf("%d files or folders could not be read, besides these:", extra))
@@ -103,10 +123,10 @@ func (m *machine) warnOf(snapshot *ledger.Snapshot) {
 	for _, path := range m.source.Ledger.SetAside() {
 		warn(m.cmd, "old calls may be missing, as a ledger was damaged: import a backup if you have one, and move or delete "+path)
 	}
-	if paths := slices.Sorted(maps.Keys(snapshot.Damaged)); len(paths) > 0 {
+	if paths := slices.Sorted(maps.Keys(status.Damaged)); len(paths) > 0 {
 		var lines int64
 		for _, path := range paths {
-			lines += snapshot.Damaged[path]
+			lines += status.Damaged[path]
 		}
 		where := paths[0]
 		if len(paths) > 1 {

@@ -13,6 +13,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -21,12 +22,6 @@ type request struct {
 	*machine
 	usagereport.Options
 	args []string
-}
-
-// history leaves out the sessions that ended before since.
-func (r *request) history(since time.Time) (usage.History, error) {
-	sessions, err := r.sessions(since)
-	return usage.Price(sessions, r.Prices, r.source.Mode), err
 }
 
 type outputFlags struct {
@@ -93,7 +88,11 @@ func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, erro
 			warn(cmd, "no price for "+strings.Join(report.Unpriced, ", ")+": the tokens count and the cost does not. Add prices to "+m.settings.ModelsFile())
 		}
 		if *debug {
-			warn(cmd, usagereport.Mismatches(usage.Compare(m.lastRead, r.Prices), *samples)...)
+			read, err := m.source.Ledger.Read(cmd.Context(), ledger.Query{Since: r.From})
+			if err != nil {
+				return err
+			}
+			warn(cmd, usagereport.Mismatches(usage.Compare(read.Sessions, r.Prices), *samples)...)
 		}
 		return nil
 	}

@@ -73,16 +73,16 @@ func printStatus(cmd *cobra.Command, status usagereport.Status, debug bool) erro
 	if err != nil {
 		return err
 	}
-	problems, damaged := read.Problems, read.Damaged
+	first := read.Status
 	if !read.Incomplete && status.NeedsAll(read.History, since) {
-		if read, err = m.source.Read(ctx, ledger.Query{Stored: len(problems) == 0}); err != nil {
+		if read, err = m.source.Read(ctx, ledger.Query{Stored: len(first.Problems) == 0}); err != nil {
 			return err
 		}
 	}
 	if debug {
-		m.warnOf(&ledger.Snapshot{Problems: problems, Damaged: damaged})
+		m.warnOf(first)
 	}
-	status.History, status.Incomplete, status.Troubled, status.Prices = read.History, read.Incomplete, len(problems) > 0, m.source.Prices
+	status.History, status.Incomplete, status.Troubled, status.Prices = read.History, read.Incomplete, len(first.Problems) > 0, m.source.Prices
 
 	// Claude Code draws colours, though what it gives the command is a pipe.
 	line := status.Line().ANSI()

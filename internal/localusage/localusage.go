@@ -59,22 +59,19 @@ func projectsDirs(s *settings.Settings) (dirs []string) {
 	return []string{filepath.Join(s.Home(), ".claude", "projects"), filepath.Join(config, "claude", "projects")}
 }
 
-// Usage is the result of a read. See [ledger.Snapshot] for all but the history.
+// Usage is the result of a read.
 type Usage struct {
 	usage.History
-	Incomplete bool
-	Damaged    map[string]int64
-	Problems   []error
+	ledger.Status
 }
 
 // Read brings the ledger up to date and prices it. With a deadline on ctx it does not wait longer; see [ledger.Ledger.Read].
 func (s *Source) Read(ctx context.Context, q ledger.Query) (*Usage, error) {
-	snapshot, err := s.Ledger.Read(ctx, q)
+	history, status, err := ledger.ReadAs(ctx, s.Ledger, q, usage.Pricer(s.Prices, cmp.Or(s.Mode, usage.Auto)))
 	if err != nil {
 		return nil, err
 	}
-	history := usage.Price(snapshot.Sessions, s.Prices, cmp.Or(s.Mode, usage.Auto))
-	return &Usage{history, snapshot.Incomplete, snapshot.Damaged, snapshot.Problems}, nil
+	return &Usage{history, status}, nil
 }
 
 // Files are a session's transcripts: the conversation, its subagents and its record of other calls.

@@ -28,13 +28,13 @@ func Sessions(h usage.History, o Options) Report {
 		sum usage.Summary
 	}
 	h = h.Between(o.From, o.To)
-	sessions := make([]summed, len(h))
+	sessions := make([]*summed, len(h))
 	var total usage.Summary
 	for i, s := range h {
-		sessions[i] = summed{s, s.Summary()}
+		sessions[i] = &summed{s, s.Summary()}
 		total.Merge(sessions[i].sum)
 	}
-	slices.SortStableFunc(sessions, func(a, b summed) int { return cmp.Compare(b.sum.USD, a.sum.USD) })
+	slices.SortFunc(sessions, func(a, b *summed) int { return cmp.Or(cmp.Compare(b.sum.USD, a.sum.USD), cmp.Compare(a.ID, b.ID)) })
 	rows := make([]sessionJSON, len(sessions))
 	for i, s := range sessions {
 		rows[i] = sessionJSON{s.ID, s.Folder, s.Directory, isoTime(s.sum.First), isoTime(s.sum.Last), summaryOf(s.sum)}

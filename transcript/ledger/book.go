@@ -4,12 +4,8 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
-	"maps"
-	"runtime"
 	"slices"
 	"sort"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
@@ -20,12 +16,11 @@ type book struct {
 	shelf    *shelf // nil if nothing is stored
 	sessions map[sessionKey]*entry
 	calls    map[uint64]slot // of the entries that are indexed
-	loaded   bool            // all that the query asks for
 
 	// What has to be saved, besides the entries that have changed.
 	placed   [256][]owner // by shard: calls that are new, or have a new owner
-	cursors  map[string]cursor
-	gone     []string // files
+	cursors  []fileCursor // by name
+	gone     []string     // files
 	listings *listings
 }
 
@@ -50,11 +45,20 @@ type slot struct {
 }
 
 func newBook(s *shelf) *book {
-	return &book{shelf: s, sessions: map[sessionKey]*entry{}, calls: map[uint64]slot{}, cursors: map[string]cursor{}}
+	return &book{shelf: s, sessions: map[sessionKey]*entry{}, calls: map[uint64]slot{}}
 }
 
 // add merges sessions into the book, and returns how many of their calls were new.
 func (b *book) add(sessions []transcript.Session) (added int) {
+	for _, s := range sessions {
+		s.Calls = slices.Clone(s.Calls)
+		added += b.adopt([]transcript.Session{s})
+	}
+	return added
+}
+
+// adopt is add for sessions whose Calls the book may keep and overwrite.
+func (b *book) adopt(sessions []transcript.Session) (added int) {
 	for i := range sessions {
 		found := &sessions[i]
 		key := keyOf(found.ID)
@@ -65,6 +69,9 @@ func (b *book) add(sessions []transcript.Session) (added int) {
 		}
 		if e.MergeFacts(found) {
 			e.changed = true
+		}
+		if len(e.Calls) == 0 {
+			e.Calls = found.Calls[:0]
 		}
 		e.Calls = slices.Grow(e.Calls, len(found.Calls))
 		for j := range found.Calls {
@@ -142,59 +149,11 @@ func (b *book) entry(key sessionKey) *entry {
 	e := b.sessions[key]
 	if e == nil && b.shelf != nil {
 		if value := b.shelf.session(key); value != nil {
-			e = &entry{Session: decodeSession(value), key: key, stored: true}
+			e = &entry{Session: decodeSession(value, nil), key: key, stored: true}
 			b.sessions[key] = e
 		}
 	}
 	return e
-}
-
-// load brings in the stored sessions that q asks for.
-func (b *book) load(q Query) {
-	if q.Session != "" {
-		b.entry(keyOf(q.Session))
-	}
-	if b.shelf == nil || q.onlySession() || b.loaded {
-		return
-	}
-	b.loaded = true
-	// Decoding is the longest step of a usual report, so it runs on every core.
-	var decoding errgroup.Group
-	decoding.SetLimit(runtime.GOMAXPROCS(0))
-	defer decoding.Wait() // on damage too, as the file is unmapped next
-	keys := slices.DeleteFunc(b.shelf.sessionsSince(q.Since), func(key sessionKey) bool { return b.sessions[key] != nil })
-	for batch := range slices.Chunk(keys, 16) {
-		entries, values := make([]entry, len(batch)), make([][]byte, len(batch))
-		for i, key := range batch {
-			entries[i], values[i] = entry{key: key, stored: true}, b.shelf.session(key)
-			mustHold(values[i] != nil, "a session cannot be found")
-			b.sessions[key] = &entries[i]
-		}
-		decoding.Go(func() error {
-			return catchDamage(func() error {
-				for i, value := range values {
-					entries[i].Session = decodeSession(value)
-				}
-				return nil
-			})
-		})
-	}
-	mustHold(decoding.Wait() == nil, "a session cannot be read")
-}
-
-// matching moves calls about, so nothing may be added after it.
-func (b *book) matching(q Query) []transcript.Session {
-	b.load(q)
-	entries := slices.SortedFunc(maps.Values(b.sessions), func(a, b *entry) int { return cmp.Compare(a.ID, b.ID) })
-	sessions := make([]transcript.Session, 0, len(entries))
-	for _, e := range entries {
-		e.sort()
-		last := lastActivity(&e.Session)
-		if !last.IsZero() && (e.ID == q.Session || !q.onlySession() && !last.Before(q.Since)) {
-			sessions = append(sessions, e.Session)
-		}
-	}
-	return sessions
 }
 
 func (e *entry) sort() {

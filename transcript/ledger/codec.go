@@ -3,6 +3,7 @@ package ledger
 import (
 	"encoding/binary"
 	"hash/crc32"
+	"slices"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
@@ -14,6 +15,13 @@ import (
 // seal appends a checksum of key and value. bbolt checks only its own two first pages.
 func seal(key, value []byte) []byte {
 	return binary.BigEndian.AppendUint32(value, checksum(key, value))
+}
+
+// sealed is what has been written since the last time, in memory of just its size.
+func (e *encoder) sealed(key []byte) []byte {
+	value := seal(key, e.data)
+	e.data, e.names = value[:0], e.names[:0]
+	return slices.Clone(value)
 }
 
 func unseal(key, sealed []byte) []byte {
@@ -37,8 +45,7 @@ func lastActivity(s *transcript.Session) (last time.Time) {
 	return last
 }
 
-func encodeSession(s *transcript.Session) []byte {
-	e := &encoder{data: make([]byte, 0, 512+48*len(s.Calls))}
+func (e *encoder) session(s *transcript.Session) {
 	e.time(lastActivity(s))
 	e.text(s.ID)
 	e.text(s.Place.Folder)
@@ -80,12 +87,12 @@ func encodeSession(s *transcript.Session) []byte {
 			e.tokens(step.Tokens)
 		}
 	}
-	return e.data
 }
 
 func decodeLastActivity(value []byte) time.Time { return (&decoder{data: value}).time() }
 
-func decodeSession(value []byte) (s transcript.Session) {
+// decodeSession overwrites spare, if that has room for the calls.
+func decodeSession(value []byte, spare []transcript.Call) (s transcript.Session) {
 	d := &decoder{data: value}
 	d.time()
 	s.ID = d.text()
@@ -103,16 +110,15 @@ func decodeSession(value []byte) (s transcript.Session) {
 		c.Before, c.After = d.number(), d.number()
 		s.Compactions = append(s.Compactions, c)
 	}
-	if count := d.number(); count > 0 {
-		s.Calls = make([]transcript.Call, count)
-	}
+	count := int(d.number())
+	s.Calls = slices.Grow(spare[:0], count)[:count]
 	for i := range s.Calls {
 		c := &s.Calls[i]
 		c.ID, c.Time = d.fixed(), d.time()
 		c.Source, c.Model, c.Requested = transcript.Source(d.name()), d.name(), d.name()
 		c.Tokens, c.RecordedUSD = d.tokens(), d.float()
 		c.Fast, c.USOnly = d.flags()
-		c.CacheMinutes = uint8(d.number())
+		c.CacheMinutes, c.Steps = uint8(d.number()), nil
 		for range d.number() {
 			c.Steps = append(c.Steps, transcript.Step{Source: transcript.Source(d.name()), Model: d.name(), Tokens: d.tokens()})
 		}
@@ -120,8 +126,7 @@ func decodeSession(value []byte) (s transcript.Session) {
 	return s
 }
 
-func encodeCursor(c cursor) []byte {
-	e := &encoder{}
+func (e *encoder) cursor(c *cursor) {
 	e.stamp(c.stamp)
 	e.number(c.Offset)
 	e.number(c.Damaged)
@@ -129,7 +134,6 @@ func encodeCursor(c cursor) []byte {
 	e.text(c.Directory)
 	e.text(c.SentModel)
 	e.flags(c.unsure, c.CRLines)
-	return e.data
 }
 
 func decodeCursor(value []byte) (c cursor) {
@@ -141,8 +145,7 @@ func decodeCursor(value []byte) (c cursor) {
 	return c
 }
 
-func encodeListings(l listings) []byte {
-	e := &encoder{}
+func (e *encoder) listings(l *listings) {
 	e.time(l.since)
 	e.count(len(l.Listings))
 	for dir, listing := range l.Listings {
@@ -150,7 +153,6 @@ func encodeListings(l listings) []byte {
 		e.stamp(listing.Stamp)
 		e.text(listing.Names)
 	}
-	return e.data
 }
 
 func decodeListings(value []byte) listings {

@@ -98,7 +98,7 @@ func salvage(file string) map[string][]transcript.Session {
 			_ = catchDamage(func() error {
 				return b.Bucket(sessionsBucket).ForEach(func(key, value []byte) error {
 					_ = catchDamage(func() error {
-						rescued[string(name)] = append(rescued[string(name)], decodeSession(unseal(key, value)))
+						rescued[string(name)] = append(rescued[string(name)], decodeSession(unseal(key, value), nil))
 						return nil
 					})
 					return nil

@@ -10,6 +10,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"path/filepath"
@@ -47,6 +48,11 @@ func (q Query) onlySession() bool { return q.Session != "" && q.Since.IsZero() }
 // A Snapshot is the ledger's content at one moment.
 type Snapshot struct {
 	Sessions []transcript.Session // by id, each with its calls oldest first
+	Status
+}
+
+// A Status tells how a read went.
+type Status struct {
 	// Incomplete is set if the deadline passed first. Totals are then too low.
 	Incomplete bool
 	// Damaged counts, by path, the lines that could have held a call and could not be read.
@@ -62,48 +68,47 @@ type Snapshot struct {
 // read is stored, so the next call goes on from there, and the snapshot is marked
 // Incomplete. If another process held the store all that time, it is also empty.
 func (l Ledger) Read(ctx context.Context, q Query) (*Snapshot, error) {
-	var snapshot *Snapshot
+	sessions, status, err := ReadAs(ctx, l, q, keep)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(sessions, func(a, b transcript.Session) int { return cmp.Compare(a.ID, b.ID) })
+	return &Snapshot{sessions, status}, nil
+}
+
+// ReadAs is [Ledger.Read] for a caller that wants something else than the sessions, such as
+// their prices. It is quicker, as it does not hold all calls at once. The results are
+// those for which convert is true, in an order that depends only on the sessions' ids.
+//
+// Convert runs on several goroutines while the store is locked. It must neither change nor keep a session's Calls.
+func ReadAs[T any](ctx context.Context, l Ledger, q Query, convert func(*transcript.Session) (T, bool)) (results []T, status Status, err error) {
 	report, err := withStore(ctx, l.File, func(s *store) {
-		snapshot = &Snapshot{Damaged: map[string]int64{}}
-		var lists [][]transcript.Session
+		status = Status{Damaged: map[string]int64{}}
+		var books []*book
 		for _, root := range l.roots() {
 			b := s.book(root.path)
 			if root.followed && !q.Stored {
-				l.update(ctx, b, root.path, q, snapshot)
+				l.update(ctx, b, root.path, q, &status)
 			}
-			if sessions := b.matching(q); len(sessions) > 0 {
-				lists = append(lists, sessions)
-			}
+			books = append(books, b)
 		}
-		snapshot.Sessions = combine(lists)
+		results = convertBooks(books, q, convert)
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
-		return &Snapshot{Incomplete: true}, nil
+		return nil, Status{Incomplete: true}, nil
 	}
 	if err == nil && errors.Is(ctx.Err(), context.Canceled) {
 		err = ctx.Err()
 	}
 	if err != nil {
-		return nil, err
+		return nil, Status{}, err
 	}
 	for _, problem := range []error{report.setAside, report.unsaved} {
 		if problem != nil {
-			snapshot.Problems = append(snapshot.Problems, problem)
+			status.Problems = append(status.Problems, problem)
 		}
 	}
-	return snapshot, nil
-}
-
-// combine joins the sessions of several directories, which may be copies of each other.
-func combine(lists [][]transcript.Session) []transcript.Session {
-	if len(lists) == 1 {
-		return lists[0]
-	}
-	all := newBook(nil)
-	for _, sessions := range lists {
-		all.add(sessions)
-	}
-	return all.matching(Query{})
+	return results, status, nil
 }
 
 // A root is a projects directory, under the name that the store knows it by.

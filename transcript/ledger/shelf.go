@@ -1,8 +1,10 @@
 package ledger
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/binary"
+	"iter"
 	"maps"
 	"slices"
 	"sort"
@@ -68,18 +70,22 @@ func (s *shelf) session(key sessionKey) []byte {
 	return unseal(key.bytes(), value)
 }
 
-func (s *shelf) sessionsSince(since time.Time) (keys []sessionKey) {
-	var count uint64
-	c := s.sessions.Cursor()
-	for key, value := c.First(); key != nil; key, value = c.Next() {
-		if !decodeLastActivity(value).Before(since) || since.IsZero() {
-			keys = append(keys, sessionKey(binary.BigEndian.Uint64(key)))
-			mustHold(len(keys) == 1 || keys[len(keys)-2] < keys[len(keys)-1], "sessions are out of order")
+// sessionsSince yields values that are still sealed.
+func (s *shelf) sessionsSince(since time.Time) iter.Seq2[sessionKey, []byte] {
+	return func(yield func(sessionKey, []byte) bool) {
+		var count uint64
+		var previous []byte
+		c := s.sessions.Cursor()
+		for key, value := c.First(); key != nil; key, value = c.Next() {
+			mustHold(len(key) == 8 && bytes.Compare(previous, key) < 0, "sessions are out of order")
+			previous = key
+			count++
+			if (since.IsZero() || !decodeLastActivity(value).Before(since)) && !yield(sessionKey(binary.BigEndian.Uint64(key)), value) {
+				return
+			}
 		}
-		count++
+		mustHold(count == s.sessions.Sequence(), "sessions are missing")
 	}
-	mustHold(count == s.sessions.Sequence(), "sessions are missing")
-	return keys
 }
 
 // An owner says which session holds a call.
@@ -118,22 +124,28 @@ func (s *shelf) owner(call uint64) (sessionKey, bool) {
 // save writes b's changes. Keys go in order, which bbolt needs to stay linear.
 func (s *shelf) save(b *book) (err error) {
 	s.files.FillPercent, s.sessions.FillPercent = 0.9, 0.9 // half-empty pages would double what a report touches
+	var value encoder
+	put := func(bucket *bolt.Bucket, key []byte) { err = cmp.Or(err, bucket.Put(key, value.sealed(key))) }
+	count := s.sessions.Sequence()
 	for _, key := range slices.Sorted(maps.Keys(b.sessions)) {
 		e := b.sessions[key]
 		if !e.changed {
 			continue
 		}
 		e.sort()
-		err = cmp.Or(err, s.sessions.Put(key.bytes(), seal(key.bytes(), encodeSession(&e.Session))))
+		value.session(&e.Session)
+		put(s.sessions, key.bytes())
 		if !e.stored {
-			err = cmp.Or(err, s.sessions.SetSequence(s.sessions.Sequence()+1))
+			count++
 		}
 	}
+	err = cmp.Or(err, s.sessions.SetSequence(count))
 	for _, name := range b.gone {
 		err = cmp.Or(err, s.files.Delete([]byte(name)))
 	}
-	for _, name := range slices.Sorted(maps.Keys(b.cursors)) {
-		err = cmp.Or(err, s.files.Put([]byte(name), seal([]byte(name), encodeCursor(b.cursors[name]))))
+	for _, c := range b.cursors {
+		value.cursor(c.cursor)
+		put(s.files, []byte(c.name))
 	}
 	for i, placed := range b.placed {
 		if key := []byte{byte(i)}; len(placed) > 0 {
@@ -141,7 +153,8 @@ func (s *shelf) save(b *book) (err error) {
 		}
 	}
 	if b.listings != nil {
-		err = cmp.Or(err, s.directories.Put(listingsKey, seal(listingsKey, encodeListings(*b.listings))))
+		value.listings(b.listings)
+		put(s.directories, listingsKey)
 	}
 	return err
 }

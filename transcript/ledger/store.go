@@ -107,11 +107,12 @@ func transact(file string, readOnly bool, work func(*store)) (worked bool, err e
 func withTx(file string, readOnly bool, use func(*bolt.Tx) error) error {
 	return catchDamage(func() error {
 		// Mapping generously up front saves bbolt from copying all it has changed each time the file grows.
-		db, err := bolt.Open(file, 0o600, &bolt.Options{ReadOnly: readOnly, Timeout: time.Second, InitialMmapSize: 8 << 20})
+		db, err := bolt.Open(file, 0o600, &bolt.Options{ReadOnly: readOnly, Timeout: time.Second, InitialMmapSize: 128 << 20})
 		if err != nil {
 			mustHold(isSystemError(err), err.Error())
 			return err
 		}
+		db.AllocSize = 1 << 20 // the room that the file gets ahead of need
 		tx, err := db.Begin(!readOnly)
 		if err != nil {
 			return errors.Join(err, db.Close())

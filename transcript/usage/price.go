@@ -2,10 +2,8 @@ package usage
 
 import (
 	"cmp"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
@@ -30,20 +28,26 @@ const (
 // Price values each session's calls, which must be oldest first, by the prices of
 // their day. It adds the calls that are known only from Claude Code's own total.
 func Price(sessions []transcript.Session, table *models.Table, mode Mode) History {
-	history := make(History, len(sessions))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(sessions)) {
-		workers.Go(func() {
-			p := newPricer(table, mode)
-			for i := next.Add(1) - 1; i < int64(len(sessions)); i = next.Add(1) - 1 {
-				s := &sessions[i]
-				history[i] = Session{s.ID, s.Place.Folder, s.Place.Directory, p.session(s), s.Compactions}
-			}
-		})
+	price := Pricer(table, mode)
+	history := make(History, 0, len(sessions))
+	for i := range sessions {
+		if session, billed := price(&sessions[i]); billed {
+			history = append(history, session)
+		}
 	}
-	workers.Wait()
-	return slices.DeleteFunc(history, func(s Session) bool { return len(s.Calls) == 0 })
+	return history
+}
+
+// Pricer is [Price] for one session at a time, on any goroutine, as ledger.ReadAs wants it.
+// It is false for a session in which nothing was billed.
+func Pricer(table *models.Table, mode Mode) func(*transcript.Session) (Session, bool) {
+	idle := sync.Pool{New: func() any { return newPricer(table, mode) }}
+	return func(s *transcript.Session) (Session, bool) {
+		p := idle.Get().(*pricer)
+		defer idle.Put(p)
+		calls := p.session(s)
+		return Session{s.ID, s.Place.Folder, s.Place.Directory, calls, s.Compactions}, len(calls) > 0
+	}
 }
 
 // Cost is what a call of this model, speed and region would cost with other
