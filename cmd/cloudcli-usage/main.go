@@ -10,6 +10,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/version"
 )
 
 func main() {
@@ -33,6 +34,9 @@ The flags and the JSON are those of "ccusage claude".`
 	root.AddCommand(periodsCommand(usagereport.Daily), periodsCommand(usagereport.Weekly), periodsCommand(usagereport.Monthly),
 		sessionCommand(), blocksCommand(), projectsCommand(), turnsCommand(), pricesCommand(),
 		statusCommand(), exportCommand(), importCommand())
+	for _, cmd := range root.Commands() {
+		cmd.Version = version.String() // ccusage takes --version anywhere
+	}
 	if len(os.Args) > 1 && os.Args[1] == "claude" { // as in "ccusage claude daily"
 		root.SetArgs(os.Args[2:])
 	}

@@ -100,12 +100,15 @@ func TestTwentyProcessesAndKillsCountEachCallOnce(t *testing.T) {
 func TestAFullDiskLosesNothing(t *testing.T) {
 	home, truth := homeWithCorpus(t)
 	// A limit on the size of files fails writes as a full disk does: in the first pages, and in the commit.
-	for _, blocks := range []string{"0", "9", "64"} {
+	for _, blocks := range []string{"0", "9", "17", "64"} {
 		result := home.Run(t, "sh", "-c", "ulimit -f "+blocks+"; exec "+command+" --json")
 		wantFigures(t, "with no room", gjson.Get(result.Stdout, "totals"), truth.Get("total"))
 		wantText(t, result.Stderr, "the ledger was not saved")
 	}
-	wantFigures(t, "with room again", report(t, home).Get("totals"), truth.Get("total"))
+	again := home.Run(t, command, "--json")
+	if wantFigures(t, "with room again", gjson.Get(again.Stdout, "totals"), truth.Get("total")); again.Stderr != "" {
+		t.Errorf("with room again: %s", again.Stderr)
+	}
 	if result := home.Run(t, "sh", "-c", "ulimit -f 0; exec "+command+" export"); !strings.Contains(result.Stdout, `"calls"`) {
 		t.Errorf("the ledger cannot be read on a full disk: %s", result.Stderr)
 	}

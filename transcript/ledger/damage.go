@@ -1,9 +1,7 @@
 package ledger
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime/debug"
@@ -70,12 +68,8 @@ func (l Ledger) SetAside() (paths []string) {
 // replaceDamaged puts a new store in the place of file, with every session that is still
 // sound. The old one gets a second name first, so a crash in between loses nothing.
 func replaceDamaged(file string) (aside string, err error) {
-	fresh := file + ".new"
-	if err := os.Remove(fresh); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
 	rescued := salvage(file)
-	_, err = transact(fresh, false, func(s *store) {
+	fresh, err := build(file, func(s *store) {
 		for projects, sessions := range rescued {
 			s.book(projects).add(sessions)
 		}

@@ -53,6 +53,15 @@ func TestADamagedStoreIsSetAsideAndSalvaged(t *testing.T) {
 	wantOutput(t, l, all, 301)
 }
 
+func TestAnEmptiedStoreDoesNotPassForANewOne(t *testing.T) {
+	l := newLedger(t)
+	say(t, l, "one", 0, 1)
+	wantOutput(t, l, all, 1)
+	must(t, os.Truncate(l.File, 0))
+	wantOutput(t, l, all, 1, "it is empty")
+	wantSetAside(t, l, nil)
+}
+
 func TestNoDamageGivesAWrongTotal(t *testing.T) {
 	l := newLedger(t)
 	for i := range 200 {

@@ -28,6 +28,7 @@ type Ledger struct {
 	// The store may know others; their calls are not returned.
 	Projects []string
 	// Progress, if set, is told the bytes read and the bytes to read, after each file.
+	// It is called from other goroutines, one at a time.
 	Progress func(done, total int64)
 }
 

@@ -60,6 +60,10 @@ func withStore(ctx context.Context, file string, work func(*store)) (report stor
 		}
 	}
 
+	if cannotWrite == nil {
+		cannotWrite = createIfMissing(file)
+	}
+
 	worked, err := transact(file, cannotWrite != nil, work)
 	if damage, ok := errors.AsType[damageError](err); ok && cannotWrite == nil {
 		var aside string
@@ -84,6 +88,29 @@ func withStore(ctx context.Context, file string, work func(*store)) (report stor
 	return report, nil
 }
 
+// createIfMissing gives a store its name only once it is whole, so that a
+// full disk or a kill leaves nothing that would pass for damage.
+func createIfMissing(file string) error {
+	if _, err := os.Lstat(file); !errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	fresh, err := build(file, func(*store) {})
+	if err != nil {
+		return err
+	}
+	return os.Rename(fresh, file)
+}
+
+// build makes a new store beside file.
+func build(file string, fill func(*store)) (fresh string, err error) {
+	fresh = file + ".new"
+	if err := os.Remove(fresh); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	_, err = transact(fresh, false, fill)
+	return fresh, err
+}
+
 // transact is true if work ran to its end on a sound file, whether or not it was then saved.
 func transact(file string, readOnly bool, work func(*store)) (worked bool, err error) {
 	err = withTx(file, readOnly, func(tx *bolt.Tx) error {
@@ -106,6 +133,8 @@ func transact(file string, readOnly bool, work func(*store)) (worked bool, err e
 
 func withTx(file string, readOnly bool, use func(*bolt.Tx) error) error {
 	return catchDamage(func() error {
+		info, err := os.Stat(file)
+		mustHold(err != nil || info.Size() > 0, "it is empty") // bbolt would start afresh, and say nothing
 		// Mapping generously up front saves bbolt from copying all it has changed each time the file grows.
 		db, err := bolt.Open(file, 0o600, &bolt.Options{ReadOnly: readOnly, Timeout: time.Second, InitialMmapSize: 128 << 20})
 		if err != nil {
@@ -193,7 +222,7 @@ func (s *store) commit() (err error) {
 		if err := b.shelf.save(b); err != nil {
 			return err
 		}
-		changed = true
+		*b, changed = book{}, true // writing the pages takes as much memory again
 	}
 	if !changed {
 		return nil
