@@ -157,7 +157,7 @@ var planFile = regexp.MustCompile(`/[^\n"\\:]*/plans/[\w-]+\.md`)
 func planWithAnotherModel(t *testing.T, h *hub, p phone, d dialect) {
 	const plan = "# The plan\n\n1. Touch a file.\n"
 	h.api.ScriptFunc("Plan it", func(r mockapi.Request) mockapi.Reply {
-		steps := []mockapi.Part{d.shell("touch planned.txt"), d.write(h.Project+"/planned.md", "no\n")}
+		steps := []mockapi.Part{d.shell("touch planned.txt"), d.shell("ls"), d.write(h.Project+"/planned.md", "no\n")}
 		if path := planFile.FindString(r.Body.Get("messages").Raw); path != "" {
 			steps = append(steps, d.write(path[strings.Index(path, h.Dir):], plan), mockapi.Tool(d.exitPlanTool, nil))
 		} else {
@@ -179,6 +179,9 @@ func planWithAnotherModel(t *testing.T, h *hub, p phone, d dialect) {
 
 	if h.exists("planned.txt") || h.exists("planned.md") || !h.exists("after-plan.txt") {
 		t.Errorf("files: %s", h.MustRun(t, "ls"))
+	}
+	if request := h.api.WaitStep(t, "Plan it", 2); request.Contains("allowed.txt\nhello.txt") || !request.Contains("the hub allows no writes and no shell") {
+		t.Error("a read-only command ran in plan mode, or the model was not told why not")
 	}
 	if request := h.api.WaitStep(t, "Plan it", 0); !strings.Contains(request.Model, d.model) || !request.Contains("Add a greeting") {
 		t.Errorf("the turn used %s, or did not resume the conversation", request.Model)

@@ -49,6 +49,7 @@ func newHub(t testing.TB) *hub {
 	return h
 }
 
+// addKimiAndQwen gives each two models, and a rule that allows "touch planned*".
 func (h *hub) addKimiAndQwen(t testing.TB) {
 	h.UseKimiAndQwen(t)
 	base := h.api.URL + "/v1"
@@ -57,12 +58,14 @@ func (h *hub) addKimiAndQwen(t testing.TB) {
 		kimi += fmt.Sprintf("[models.%s]\nprovider = \"mock\"\nmodel = \"mock-%[1]s\"\nmax_context_size = 262144\n"+
 			"capabilities = [\"thinking\", \"tool_use\"]\n", alias)
 	}
+	kimi += "[[permission.rules]]\ndecision = \"allow\"\npattern = \"Bash(touch planned*)\"\n"
 	h.Write(t, ".kimi-code/config.toml", kimi)
 	h.Env["KIMI_DISABLE_TELEMETRY"], h.Env["KIMI_CODE_NO_AUTO_UPDATE"] = "1", "1"
 
 	model := func(id string) object { return object{"id": id, "baseUrl": base, "envKey": "OPENAI_API_KEY"} }
 	h.Write(t, ".qwen/settings.json", string(encode(t, object{
 		"security":       object{"auth": object{"selectedType": "openai"}},
+		"permissions":    object{"allow": []string{"Bash(touch planned*)"}},
 		"model":          object{"name": "mock-a"},
 		"modelProviders": object{"openai": []object{model("mock-a"), model("mock-b")}},
 		"memory":         object{"enableManagedAutoMemory": false, "enableManagedAutoDream": false},

@@ -4,9 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os/exec"
 	"strings"
-	"time"
 
 	"github.com/tidwall/gjson"
 )
@@ -31,10 +29,7 @@ func (c Config) IsLocal(url string) bool { return url == c.localURL() }
 
 // tailscaleURL is "" unless tailscale serve forwards to the hub.
 func (c Config) tailscaleURL(ctx context.Context) (url string, funnel bool) {
-	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
-	defer cancel()
-	status, _ := exec.CommandContext(ctx, "tailscale", "serve", "status", "--json").Output() // most machines have none
-	return servedAt(gjson.ParseBytes(status), c.Port)
+	return servedAt(askTailscale(ctx, "serve", "status", "--json"), c.Port)
 }
 
 func servedAt(status gjson.Result, port int) (url string, funnel bool) {

@@ -75,7 +75,7 @@ func ReadConfig(s *settings.Settings) (c Config, err error) {
 	if c.Providers, err = readProviders(s.Get("USAGE_PROVIDERS")); err != nil {
 		return c, err
 	}
-	c.Agents, err = readAgents(filepath.Join(s.ConfDir(), "hub-agents.json"))
+	c.Agents, err = readAgents(s)
 	return c, err
 }
 
@@ -92,7 +92,8 @@ func readProviders(value string) ([]string, error) {
 	return names, nil
 }
 
-func readAgents(path string) (map[string]acp.Config, error) {
+func readAgents(s *settings.Settings) (map[string]acp.Config, error) {
+	path := filepath.Join(s.ConfDir(), "hub-agents.json")
 	text, err := textfile.ReadFile(path, maxAgentsFile)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
 		return nil, nil
@@ -106,12 +107,18 @@ func readAgents(path string) (map[string]acp.Config, error) {
 	if err := decoder.Decode(&agents); err != nil {
 		return nil, fmt.Errorf("%s: %w\nhint: write plain JSON, with no comments or trailing commas", path, err)
 	}
+	if decoder.More() {
+		return nil, fmt.Errorf("%s goes on after its closing brace: put every agent inside one pair", path)
+	}
 	for name, config := range agents {
 		if name == "" || slices.Contains(builtIn, name) {
 			return nil, fmt.Errorf("%s: the name %q is taken: choose another", path, name)
 		}
 		if err := config.Check(); err != nil {
 			return nil, fmt.Errorf("%s: %s %w", path, name, err)
+		}
+		if strings.HasPrefix(config.Command[0], "~/") {
+			config.Command[0] = s.Expand(config.Command[0])
 		}
 	}
 	return agents, nil

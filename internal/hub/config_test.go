@@ -41,8 +41,8 @@ func TestPort(t *testing.T) {
 
 func TestSettingsAsPeopleTypeThem(t *testing.T) {
 	c, err := read(t, "HUB_DEFAULT_MODE=Plan\r\nREPO_ROOTS=~/src: $HOME/my work:\r\nUSAGE_PROVIDERS=Claude, qwen\r\nHUB_URL=https://Hub.example:9443/\r\n",
-		"\ufeff"+`{"mine":{"command":["mine"],"modes":{"ask":{"allows":"Asks."}}}}`+"\r\n")
-	if err != nil || c.DefaultMode != "plan" || c.host != "hub.example" || len(c.Agents) != 1 ||
+		"\ufeff"+`{"mine":{"command":["~/bin/mine"],"modes":{"ask":{"allows":"Asks."}}}}`+"\r\n")
+	if err != nil || c.DefaultMode != "plan" || c.host != "hub.example" || !slices.Equal(c.Agents["mine"].Command, []string{"/home/dev/bin/mine"}) ||
 		!slices.Equal(c.RepoRoots, []string{"/home/dev/src", "/home/dev/my work"}) || !slices.Equal(c.Providers, []string{"claude", "qwen"}) {
 		t.Errorf("%+v, %v", c, err)
 	}
@@ -57,6 +57,7 @@ func TestBadSettingsAreNamed(t *testing.T) {
 		`needs a "command"`: {agents: `{"mine":{}}`},
 		`at least "ask"`:    {agents: `{"mine":{"command":["mine"]}}`},
 		`field "comand"`:    {agents: `{"mine":{"comand":["mine"]}}`},
+		"closing brace":     {agents: `{} {"mine":{}}`},
 		"is taken":          {agents: `{"claude":{}}`},
 	} {
 		if _, err := read(t, c.options, c.agents); err == nil || !strings.Contains(err.Error(), want) {

@@ -72,10 +72,11 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 	})
 	defer manager.Close()
 
+	var tailnet tailnetName
 	routes := &web.Server{
 		Sessions: manager, Quota: board, Repos: repos.NewScanner(ctx, c.RepoRoots), Keys: c.Keys(),
 		Health: web.Health{OK: true, Version: version.String(), Build: build},
-		Home:   c.settings.Home(), Host: c.host,
+		Home:   c.settings.Home(), IsOwnName: func(host string) bool { return host == c.host || tailnet.is(host, time.Now()) },
 	}
 	for _, notifier := range herald.notifiers {
 		routes.Notifies = append(routes.Notifies, notifier.Name())
@@ -98,7 +99,7 @@ func (c Config) agents(launcher *child.Launcher) ([]agent.Agent, []quota.Provide
 	kimiHome := s.Path("KIMI_CODE_HOME", filepath.Join(home, ".kimi-code"))
 	qwenHome := s.Path("QWEN_RUNTIME_DIR", s.Path("QWEN_HOME", filepath.Join(home, ".qwen")))
 	claudeCode := &claude.Driver{Launcher: launcher, ConfigDir: s.ClaudeDir(), Home: home}
-	agents := []agent.Agent{claudeCode.Agent(), kimi.Agent(launcher, kimiHome), qwen.Agent(launcher, qwenHome)}
+	agents := []agent.Agent{claudeCode.Agent(), kimi.Agent(launcher, kimiHome), qwen.Agent(launcher, qwenHome, s.Get)}
 	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
 		driver := &acp.Driver{Config: c.Agents[name], Launcher: launcher, Home: home}
 		agents = append(agents, driver.Agent(name))

@@ -46,6 +46,11 @@ func NewLauncher(dataDir string, environ []string) *Launcher {
 	return &Launcher{environ: environ, mark: fmt.Sprintf("%s=%x.", markVariable, owner[:12])}
 }
 
+// With is a Launcher whose children get these NAME=value entries too.
+func (l *Launcher) With(entries ...string) *Launcher {
+	return &Launcher{environ: slices.Concat(l.environ, entries), mark: l.mark}
+}
+
 func (l *Launcher) newMark() string { return l.mark + rand.Text() }
 
 // Find looks a program up, with an error fit to show.

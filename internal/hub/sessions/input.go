@@ -34,7 +34,7 @@ func (s *Session) Send(ctx context.Context, message Message) error {
 	}
 	s.mirroring.Lock()
 	defer s.mirroring.Unlock()
-	s.mirror(ctx)
+	s.mirror(context.WithoutCancel(ctx)) // the turn starts even if the phone has gone, and what a terminal said comes first
 
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -273,6 +273,18 @@ func TestTurnsInATerminalAreCopiedOnce(t *testing.T) {
 	f.want("user desk", "text desk", "user sofa", "text sofa", "done", "user desk again", "text desk again", "user last", "text last", "done")
 }
 
+func TestASendWhoseConnectionDropsStillCopiesTheTerminalsTurns(t *testing.T) {
+	f := newFixture(t, agenttest.Echo)
+	f.driver.SetSaved(agent.Probe{Stamp: "1"}, agent.Event{Kind: agent.User, Text: "desk"})
+	var err error
+	f.Session, err = f.manager.Create(Draft{Agent: "fake", Dir: t.TempDir(), Saved: "native"})
+	must(t, err)
+	dropped, drop := context.WithCancel(t.Context())
+	drop()
+	must(t, f.Send(dropped, Message{ID: "m", Text: "sofa"}))
+	f.want("user desk", "user sofa", "text sofa", "done")
+}
+
 func TestRefusalsSayWhatIsWrong(t *testing.T) {
 	f := newFixture(t, agenttest.Echo)
 	create := func(draft Draft) error {

@@ -33,15 +33,15 @@ func (s *Server) guard(next http.Handler) http.Handler {
 }
 
 // answersTo stops DNS rebinding, which needs a name whose address the attacker
-// sets. Only Tailscale sets those under ts.net. The port is free, for tunnels.
+// sets. The port is free, for tunnels.
 func (s *Server) answersTo(hostPort string) bool {
 	switch host := strings.ToLower((&url.URL{Host: hostPort}).Hostname()); host {
 	case "":
 		return false
-	case "127.0.0.1", "::1", "localhost", s.Host:
+	case "127.0.0.1", "::1", "localhost":
 		return true
 	default:
-		return strings.HasSuffix(host, ".ts.net")
+		return s.IsOwnName(host)
 	}
 }
 

@@ -35,8 +35,9 @@ type Server struct {
 	Keys     *pairing.Keys
 	Health   Health
 	Home     string
-	Host     string   // a name to answer to, besides loopback's and the tailnet's
 	Notifies []string // the services that notifications go to
+	// IsOwnName reports whether to answer to a lower-case host name that is not loopback's.
+	IsOwnName func(host string) bool
 }
 
 // Handler serves the hub.

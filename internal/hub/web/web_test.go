@@ -43,7 +43,8 @@ func newFixture(t *testing.T, script func(context.Context, agent.Turn) error) fi
 		Log: slog.New(slog.DiscardHandler), Notify: func(sessions.View, sessions.News) {},
 	})
 	t.Cleanup(func() { manager.Close(); files.Close() })
-	f := fixture{Server: &Server{Sessions: manager, Keys: &pairing.Keys{Dir: files.Dir}, Host: "hub.example.com", Health: Health{Build: "b"}}}
+	f := fixture{Server: &Server{Sessions: manager, Keys: &pairing.Keys{Dir: files.Dir}, Health: Health{Build: "b"}}}
+	f.IsOwnName = func(host string) bool { return host == "hub.example.com" || host == "node.tail1.ts.net" }
 	code, err := f.Keys.NewCode(time.Now())
 	must(t, err)
 	f.secret, _ = f.Keys.Redeem(code.Code, time.Now())
@@ -99,7 +100,7 @@ func TestOtherHostsAndOriginsAreRefusedEverywhere(t *testing.T) {
 	f := newFixture(t, nil)
 	for _, headers := range [][]string{
 		{"Host", "rebound.example:4319", "Origin", "http://rebound.example:4319"},
-		{"Host", "127.0.0.1.example"}, {"Host", "node.ts.net.example"}, {"Host", ""},
+		{"Host", "127.0.0.1.example"}, {"Host", "node.ts.net.example"}, {"Host", "other.tail1.ts.net"}, {"Host", ""},
 		{"Origin", "https://other.example"}, {"Origin", "http://127.0.0.1:3001"}, {"Origin", "null"},
 		{"Host", "node.tail1.ts.net", "Tailscale-Funnel-Request", "?1"},
 	} {

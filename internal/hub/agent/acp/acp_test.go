@@ -90,6 +90,41 @@ func TestPlanModeRefusesTheShellThatKimiWouldRun(t *testing.T) {
 	}
 }
 
+type fakeGate struct {
+	Gate
+	states []bool
+}
+
+func (g *fakeGate) Shut(shut bool) error {
+	g.states = append(g.states, shut)
+	return nil
+}
+
+func TestTheShellFollowsTheModeMidTurn(t *testing.T) {
+	b, gate := newBench(t, Config{Modes: likeKimi.Modes, UsesTerminals: true}, agent.ModeAsk, 1), &fakeGate{}
+	b.gate = gate
+	modeIs := func(id string) {
+		b.line(`{"method":"session/update","params":{"update":{"sessionUpdate":"current_mode_update","currentModeId":"` + id + `"}}}`)
+	}
+	modeIs("plan")
+	b.line(`{"id":1,"method":"terminal/create","params":{"command":"ls"}}`)
+	if got := b.sent[len(b.sent)-1].Get("error.message").Str; got != agent.PlanRefusal {
+		t.Errorf("a command got %q", got)
+	}
+	modeIs("default")
+	b.input(agent.Input{Mode: agent.ModeFull})
+	b.input(agent.Input{Mode: agent.ModePlan})
+	var offers []bool
+	for _, frame := range b.sent {
+		if frame.Get("method").Str == "initialize" {
+			offers = append(offers, frame.Get("params.clientCapabilities.terminal").Bool())
+		}
+	}
+	if want := []bool{true, false, true}; !slices.Equal(offers, want) || !slices.Equal(gate.states, want) {
+		t.Errorf("terminals offered: %v; gate shut: %v", offers, gate.states)
+	}
+}
+
 func TestApprovingAPlanChangesTheMode(t *testing.T) {
 	b := newBench(t, likeQwen, agent.ModePlan, 7)
 	b.play(t, "qwen-plan")
@@ -156,6 +191,7 @@ func TestWhatIsNotUnderstoodIsShownAndRefused(t *testing.T) {
 	}
 }
 
+// Fuzz with -fuzzminimizetime=10x: by default, each find in these long seeds is shrunk for a minute.
 func FuzzFrames(f *testing.F) {
 	captures, _ := filepath.Glob("testdata/*.jsonl")
 	for _, path := range captures {

@@ -24,6 +24,8 @@ type Config struct {
 	OnceOnly bool `json:"onceOnly"`
 	// Unfinished is text in a command's reply that means another reply will follow.
 	Unfinished string `json:"unfinished"`
+	// UsesTerminals is for an agent that runs its commands in the client's terminals whenever they are on offer.
+	UsesTerminals bool `json:"-"`
 }
 
 // A Mode maps one of the hub's modes to the agent's.
@@ -34,7 +36,7 @@ type Mode struct {
 
 // Check finds what a user's Config lacks. Its error follows the agent's name.
 func (c Config) Check() error {
-	if len(c.Command) == 0 {
+	if len(c.Command) == 0 || c.Command[0] == "" {
 		return errors.New(`needs a "command", such as ["gemini", "--acp"]`)
 	}
 	if _, ok := c.Modes[agent.ModeAsk]; !ok {
@@ -58,6 +60,8 @@ type Driver struct {
 	Home     string
 	// Forgot, if set, reports that the agent has no files of a session.
 	Forgot func(id string) bool
+	// NewGate, if set, is called for each turn.
+	NewGate func() (Gate, error)
 }
 
 // Agent describes the agent to the hub.

@@ -5,7 +5,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -41,6 +40,15 @@ func (p *peer) respond(id gjson.Result, result object) {
 	p.send(object{"jsonrpc": "2.0", "id": json.RawMessage(cmp.Or(id.Raw, "null")), "result": result})
 }
 
+const (
+	codeNoMethod = -32601
+	codeRefused  = -32603
+)
+
+func (p *peer) refuse(id gjson.Result, code int, message string) {
+	p.send(object{"jsonrpc": "2.0", "id": json.RawMessage(cmp.Or(id.Raw, "null")), "error": object{"code": code, "message": message}})
+}
+
 // line handles one line of output. Both sides number their requests alike, so
 // only the method tells a request from a response.
 func (p *peer) line(line string) {
@@ -54,7 +62,7 @@ func (p *peer) line(line string) {
 			return
 		}
 		if id := frame.Get("id"); id.Exists() {
-			p.send(object{"jsonrpc": "2.0", "id": json.RawMessage(id.Raw), "error": object{"code": -32601, "message": "Method not found"}})
+			p.refuse(id, codeNoMethod, "Method not found")
 		}
 	} else if id := frame.Get("id").Int(); p.waiting[id] != nil {
 		then := p.waiting[id]
@@ -79,16 +87,25 @@ type connection struct {
 	hello gjson.Result // the reply to initialize
 }
 
-func (d *Driver) connect(ctx context.Context, dir string, emit func(agent.Event), flags ...string) (*connection, error) {
-	cli, err := d.Launcher.Start(dir, slices.Concat(d.Command, flags)...)
+func helloParams(terminals bool) object {
+	return object{
+		"protocolVersion":    1,
+		"clientCapabilities": object{"elicitation": object{"form": object{}}, "terminal": terminals},
+	}
+}
+
+// connect is for a question to the agent, outside any turn.
+func (d *Driver) connect(ctx context.Context, dir string) (*connection, error) {
+	return dial(ctx, d.Launcher, dir, func(agent.Event) {}, d.Command)
+}
+
+func dial(ctx context.Context, launcher *child.Launcher, dir string, emit func(agent.Event), command []string) (*connection, error) {
+	cli, err := launcher.Start(dir, command...)
 	if err != nil {
 		return nil, err
 	}
 	c := &connection{peer: newPeer(cli.Send, emit), cli: cli}
-	c.hello, err = c.call(ctx, "initialize", object{
-		"protocolVersion":    1,
-		"clientCapabilities": object{"elicitation": object{"form": object{}}},
-	})
+	c.hello, err = c.call(ctx, "initialize", helloParams(false))
 	if err != nil {
 		cli.Stop(nil)
 		return nil, err

@@ -12,12 +12,10 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
-func ignore(agent.Event) {}
-
 // Catalog implements agent.Driver. Only a session has models and commands, so it opens one that stays empty.
 func (d *Driver) Catalog(ctx context.Context, dir string) (agent.Catalog, error) {
 	const commandsWait = 5 * time.Second // they follow the response, if at all
-	c, err := d.connect(ctx, dir, ignore)
+	c, err := d.connect(ctx, dir)
 	if err != nil {
 		return agent.Catalog{}, err
 	}
@@ -49,7 +47,7 @@ func (d *Driver) Catalog(ctx context.Context, dir string) (agent.Catalog, error)
 
 // Saved implements agent.Driver.
 func (d *Driver) Saved(ctx context.Context, dir string) ([]agent.Saved, error) {
-	c, err := d.connect(ctx, cmp.Or(dir, d.Home), ignore)
+	c, err := d.connect(ctx, cmp.Or(dir, d.Home))
 	if err != nil {
 		return nil, err
 	}
@@ -73,7 +71,7 @@ func (d *Driver) Saved(ctx context.Context, dir string) ([]agent.Saved, error) {
 
 // History implements agent.Driver.
 func (d *Driver) History(ctx context.Context, id, dir string) ([]agent.Event, error) {
-	c, err := d.connect(ctx, dir, ignore)
+	c, err := d.connect(ctx, dir)
 	if err != nil {
 		return nil, err
 	}

@@ -20,6 +20,7 @@ type turn struct {
 	modelID string // of the config option
 	mode    agent.Mode
 	asks    map[string]request
+	gate    Gate // or nil
 
 	pushes   bool            // the agent takes _session/steering
 	steering bool            // one such request is out
@@ -45,11 +46,22 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 	if d.AddDirFlag != "" {
 		flags = []string{d.AddDirFlag, spec.Uploads}
 	}
-	c, err := d.connect(ctx, spec.Dir, spec.Emit, flags...)
+	launcher := d.Launcher
+	var gate Gate
+	if d.NewGate != nil {
+		var err error
+		if gate, err = d.NewGate(); err != nil {
+			return err
+		}
+		defer gate.Close()
+		launcher = launcher.With(gate.Env()...)
+	}
+	c, err := dial(ctx, launcher, spec.Dir, spec.Emit, slices.Concat(d.Command, flags))
 	if err != nil {
 		return err
 	}
 	t := newTurn(c.peer, d.Config, spec.Mode)
+	t.gate = gate
 	err = t.open(ctx, c, spec)
 	if err != nil && t.session == "" && spec.Session != "" && d.Forgot != nil && d.Forgot(spec.Session) {
 		spec.Session = ""
@@ -72,6 +84,9 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 
 // open starts or resumes the session. Mode and model are set every time, as qwen forgets both.
 func (t *turn) open(ctx context.Context, c *connection, spec agent.Turn) error {
+	if err := t.guardShell(); err != nil {
+		return err
+	}
 	method, params := "session/new", sessionParams(spec.Session, spec.Dir)
 	if spec.Session != "" {
 		if method = "session/load"; c.can("resume") {
@@ -166,19 +181,21 @@ func (t *turn) input(input agent.Input) {
 	case input.Answer != nil:
 		t.answer(*input.Answer)
 	case input.Model != "":
-		t.request("session/set_config_option", t.modelParams(input.Model), t.reportFailure)
+		t.request("session/set_config_option", t.modelParams(input.Model), t.reportReply)
 	case input.Mode != "":
-		if t.mode = input.Mode; t.config.Modes[t.mode].ID != "" {
+		if t.setMode(input.Mode); t.config.Modes[t.mode].ID != "" {
 			t.changing++
-			t.request("session/set_mode", t.modeParams(t.mode), func(result gjson.Result, err error) {
+			t.request("session/set_mode", t.modeParams(t.mode), func(_ gjson.Result, err error) {
 				t.changing--
-				t.reportFailure(result, err)
+				t.reportFailure(err)
 			})
 		}
 	}
 }
 
-func (t *turn) reportFailure(_ gjson.Result, err error) {
+func (t *turn) reportReply(_ gjson.Result, err error) { t.reportFailure(err) }
+
+func (t *turn) reportFailure(err error) {
 	if err != nil {
 		t.emit(agent.Event{Kind: agent.Notice, Text: err.Error(), Failed: true})
 	}
@@ -239,6 +256,8 @@ func (t *turn) serve(method string, frame gjson.Result) (understood bool) {
 		t.permission(id, params)
 	case "elicitation/create":
 		return t.form(id, params)
+	case "terminal/create":
+		t.refuse(id, codeRefused, agent.PlanRefusal)
 	case "craft/drainMidTurnQueue":
 		t.drain(id)
 	case "qwen/notify/session/mode-update", "qwen/notify/session/model-update", "qwen/notify/session/title-update":
@@ -271,7 +290,7 @@ func (t *turn) modeIs(native string) {
 		return
 	}
 	if i := slices.IndexFunc(agent.Modes, func(m agent.Mode) bool { return t.config.Modes[m].ID == native }); i >= 0 {
-		t.mode = agent.Modes[i]
+		t.setMode(agent.Modes[i])
 	} else {
 		t.input(agent.Input{Mode: agent.ModeAsk})
 	}

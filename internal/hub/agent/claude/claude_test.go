@@ -164,6 +164,7 @@ func TestUsage(t *testing.T) {
 	}
 }
 
+// Fuzz with -fuzzminimizetime=10x: by default, each find in these long seeds is shrunk for a minute.
 func FuzzFrames(f *testing.F) {
 	captures, _ := filepath.Glob("testdata/*.jsonl")
 	for _, path := range captures {

@@ -22,12 +22,13 @@ var config = acp.Config{
 	Command: []string{"kimi", "acp"},
 	Modes: map[agent.Mode]acp.Mode{
 		agent.ModePlan:  {ID: "plan", Allows: "Reads and plans. No writes, no shell."},
-		agent.ModeAsk:   {ID: "default", Allows: "Asks before commands. Kimi edits files in the repository unasked."},
-		agent.ModeEdits: {ID: "default", Allows: "Edits the repository unasked, asks before commands: for Kimi, the same as ask."},
+		agent.ModeAsk:   {ID: "default", Allows: "Edits the repository unasked. Asks before commands, except read-only ones and those your settings allow."},
+		agent.ModeEdits: {ID: "default", Allows: "For Kimi, the same as ask: edits the repository unasked, and asks before most commands."},
 		agent.ModeFull:  {ID: "yolo", Allows: "Edits and runs unasked. Kimi still asks about what it finds sensitive."},
 	},
-	OnceOnly:   true,
-	Unfinished: "it runs in the background",
+	OnceOnly:      true,
+	UsesTerminals: true,
+	Unfinished:    "it runs in the background",
 }
 
 var actions = map[string]agent.Action{"Write": agent.Edit, "Edit": agent.Edit, "Bash": agent.Execute}

@@ -21,7 +21,7 @@ import (
 var config = acp.Config{
 	Command: []string{"qwen", "--acp"},
 	Modes: map[agent.Mode]acp.Mode{
-		agent.ModePlan:  {ID: "plan", Allows: "Reads and plans. No writes; only commands that Qwen knows to be read-only."},
+		agent.ModePlan:  {ID: "plan", Allows: "Reads and plans. No writes, no shell."},
 		agent.ModeAsk:   {ID: "default", Allows: "Asks before edits and commands, except read-only ones. A refusal ends the turn."},
 		agent.ModeEdits: {ID: "auto-edit", Allows: "Edits files unasked. Asks before commands that are not read-only."},
 		agent.ModeFull:  {ID: "yolo", Allows: "Edits and runs anything, unasked."},
@@ -37,9 +37,10 @@ type driver struct {
 }
 
 // Agent is the qwen on the PATH, whose own folder is home.
-func Agent(launcher *child.Launcher, home string) agent.Agent {
+func Agent(launcher *child.Launcher, home string, getenv func(string) string) agent.Agent {
 	d := driver{&acp.Driver{Config: config, Launcher: launcher}, home}
 	d.Forgot = func(id string) bool { return len(d.find(id+".jsonl")) == 0 }
+	d.NewGate = func() (acp.Gate, error) { return newGate(systemDefaults(getenv)) }
 	qwen := d.Agent("qwen")
 	qwen.Driver = d
 	return qwen

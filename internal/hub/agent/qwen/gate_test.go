@@ -1,0 +1,34 @@
+package qwen
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/tidwall/gjson"
+)
+
+func TestTheGateKeepsTheMachinesOwnDefaults(t *testing.T) {
+	dir := t.TempDir()
+	own := `{ // by the administrator
+		"permissions": {"deny": ["WebFetch"]}, "hooks": {"PreToolUse": [{"matcher": "edit"}]}}`
+	if err := os.WriteFile(filepath.Join(dir, "system-defaults.json"), []byte(own), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	env := map[string]string{"QWEN_CODE_SYSTEM_SETTINGS_PATH": filepath.Join(dir, "settings.json")}
+	g, err := newGate(systemDefaults(func(name string) string { return env[name] }))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, path, _ := strings.Cut(g.Env()[0], "=")
+	copied, _ := os.ReadFile(path)
+	got := gjson.GetBytes(copied, "[permissions.deny.0,hooks.PreToolUse.#.matcher]").Raw
+	if got != `["WebFetch",["edit","^(run_shell_command|monitor)$"]]` {
+		t.Errorf("qwen gets %s", copied)
+	}
+	g.Close()
+	if _, err := os.Stat(g.dir); err == nil {
+		t.Error("the gate's folder is left")
+	}
+}
