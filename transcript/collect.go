@@ -174,17 +174,21 @@ func (f *fileScan) session(id []byte) *Session {
 	if len(id) == 0 {
 		id = []byte(f.file.Session)
 	}
-	session := f.byID[string(id)]
+	if len(f.sessions) > 0 && f.sessions[0].ID == string(id) {
+		return f.sessions[0]
+	}
+	session := f.others[string(id)]
 	if session == nil {
-		if f.byID == nil {
-			f.byID = map[string]*Session{}
-		}
 		session = &Session{ID: string(id)}
 		if session.ID == f.file.Session {
 			session.Calls = f.spare[:0]
 		}
-		f.byID[session.ID] = session
-		f.sessions = append(f.sessions, session)
+		if f.sessions = append(f.sessions, session); len(f.sessions) == 2 {
+			f.others = map[string]*Session{}
+		}
+		if f.others != nil {
+			f.others[session.ID] = session
+		}
 	}
 	return session
 }

@@ -61,7 +61,7 @@ type fileScan struct {
 	content  io.ReaderAt
 	settled  bool // Directory matches the folder, so no later row can change it
 	sessions []*Session
-	byID     map[string]*Session
+	others   map[string]*Session // all but the first, which most files have alone
 	// The result of the last search backwards for a time, and the offset it began at.
 	knownTime   time.Time
 	knownOffset int64

@@ -185,6 +185,7 @@ func FuzzScan(f *testing.F) {
 	f.Add(rows.Join(rows.Prompt(0, "/a", "hi"), rows.Reply{ID: "a", Output: 3}, rows.Reply{ID: "a", Output: 9}, "torn\n", rows.Compaction(time.Hour),
 		rows.Reply{ID: "b", Usage: `,"iterations":[{"type":"advisor_message","input_tokens":4}]`, Fields: `,"requestSessionId":"p"`},
 		rows.CostState("one", `"m":{"inputTokens":5}`)), uint16(400))
+	f.Add(strings.Replace(rows.Join(rows.Reply{ID: "a"}, rows.Reply{ID: "b"}, rows.Reply{ID: "c"}), "\n", "\r", 2), uint16(300))
 	f.Fuzz(func(t *testing.T, text string, cut uint16) {
 		var scanner transcript.Scanner
 		read := func(calls map[uint64]*transcript.Call, text string, from transcript.Position) transcript.Position {

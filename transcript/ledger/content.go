@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"io"
 	"io/fs"
+	"path/filepath"
 
 	"golang.org/x/sys/unix"
 
@@ -21,13 +22,22 @@ type content struct {
 	fd     int
 	whole  []byte // of a small file
 	memory [smallFile]byte
+	// The last file's directory stays open, as the kernel finds a name in it sooner than a path.
+	dir   string
+	dirFD int
 }
 
 func (c *content) open(file *transcript.File) (err error) {
 	c.file, c.whole = file, nil
-	// O_NONBLOCK is for a file that has just been replaced by a pipe.
-	for err = unix.EINTR; err == unix.EINTR; {
-		c.fd, err = unix.Open(file.Path, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
+	dir, name := filepath.Split(file.Path)
+	if dir != c.dir {
+		c.leaveDirectory()
+		if c.dirFD, err = openAt(unix.AT_FDCWD, dir); err == nil {
+			c.dir = dir
+		}
+	}
+	if err == nil {
+		c.fd, err = openAt(c.dirFD, name)
 	}
 	if err != nil {
 		return &fs.PathError{Op: "open", Path: file.Path, Err: err}
@@ -42,6 +52,21 @@ func (c *content) open(file *transcript.File) (err error) {
 }
 
 func (c *content) close() { unix.Close(c.fd) }
+
+func (c *content) leaveDirectory() {
+	if c.dir != "" {
+		unix.Close(c.dirFD)
+		c.dir = ""
+	}
+}
+
+// openAt does not wait, should the name have just become a pipe's.
+func openAt(dirFD int, name string) (fd int, err error) {
+	for err = unix.EINTR; err == unix.EINTR; {
+		fd, err = unix.Openat(dirFD, name, unix.O_RDONLY|unix.O_CLOEXEC|unix.O_NONBLOCK, 0)
+	}
+	return fd, err
+}
 
 func (c *content) ReadAt(text []byte, offset int64) (n int, err error) {
 	if c.whole != nil {

@@ -39,6 +39,7 @@ func runAll(ctx context.Context, jobs []job, finish func(*job, []transcript.Sess
 	for range min(runtime.GOMAXPROCS(0), len(queue)) {
 		workers.Go(func() {
 			var r reader
+			defer r.content.leaveDirectory()
 			for i := next.Add(1) - 1; i < int64(len(queue)); i = next.Add(1) - 1 {
 				sessions, err := r.run(ctx, queue[i])
 				finishing.Lock()

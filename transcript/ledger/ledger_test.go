@@ -74,6 +74,16 @@ func TestOnlyWhatWasAppendedIsRead(t *testing.T) {
 	wantOutput(t, l, all, 321)
 }
 
+func TestAFileWithCRLineEndsIsFollowed(t *testing.T) {
+	l := newLedger(t)
+	path := filepath.Join(l.Projects[0], "-home-dev-shop", "one.jsonl")
+	for i := range 2 {
+		text := rows.Join(rows.Reply{After: time.Duration(i), Output: 1}, rows.Reply{After: time.Hour + time.Duration(i), Output: 1})
+		rows.Append(t, path, strings.ReplaceAll(text, "\n", "\r"))
+		wantOutput(t, l, all, int64(2*i+2))
+	}
+}
+
 func TestTheStoreIsPrivateAndHoldsNoText(t *testing.T) {
 	l := newLedger(t)
 	say(t, l, "one", 0, 1)

@@ -121,15 +121,24 @@ func (s *shelf) owner(call uint64) (sessionKey, bool) {
 	return ownerAt(shard, i).session, true
 }
 
-// save writes b's changes. Keys go in order, which bbolt needs to stay linear.
+// save writes b's changes, and empties it on the way, as bbolt needs as much memory again.
+// Keys go in order, which bbolt needs to stay linear.
 func (s *shelf) save(b *book) (err error) {
 	s.files.FillPercent, s.sessions.FillPercent = 0.9, 0.9 // half-empty pages would double what a report touches
 	var value encoder
 	put := func(bucket *bolt.Bucket, key []byte) { err = cmp.Or(err, bucket.Put(key, value.sealed(key))) }
+	for _, name := range b.gone {
+		err = cmp.Or(err, s.files.Delete([]byte(name)))
+	}
+	for _, c := range b.cursors {
+		value.cursor(c.cursor)
+		put(s.files, []byte(c.name))
+	}
+	b.cursors, b.calls = nil, nil
 	count := s.sessions.Sequence()
 	for _, key := range slices.Sorted(maps.Keys(b.sessions)) {
 		e := b.sessions[key]
-		if !e.changed {
+		if delete(b.sessions, key); !e.changed {
 			continue
 		}
 		e.sort()
@@ -140,13 +149,6 @@ func (s *shelf) save(b *book) (err error) {
 		}
 	}
 	err = cmp.Or(err, s.sessions.SetSequence(count))
-	for _, name := range b.gone {
-		err = cmp.Or(err, s.files.Delete([]byte(name)))
-	}
-	for _, c := range b.cursors {
-		value.cursor(c.cursor)
-		put(s.files, []byte(c.name))
-	}
 	for i, placed := range b.placed {
 		if key := []byte{byte(i)}; len(placed) > 0 {
 			err = cmp.Or(err, s.owners.Put(key, seal(key, withOwners(s.shard(key[0]), placed))))

@@ -222,7 +222,7 @@ func (s *store) commit() (err error) {
 		if err := b.shelf.save(b); err != nil {
 			return err
 		}
-		*b, changed = book{}, true // writing the pages takes as much memory again
+		changed = true
 	}
 	if !changed {
 		return nil
