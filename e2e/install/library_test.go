@@ -31,7 +31,7 @@ func TestAnotherModuleCanUseEachPackage(t *testing.T) {
 	home.MustRun(t, "cp", "-R", filepath.Join(root, "examples"), filepath.Join(root, "go.mod"), filepath.Join(root, "go.sum"), ".")
 	home.MustRun(t, "go", "mod", "edit", "-module=example.com/other", "-require="+module+"@v0.0.0", "-replace="+module+"="+root)
 	home.Env["CGO_ENABLED"] = "0"
-	home.MustRun(t, "go", "build", "-trimpath", "./...")
+	home.MustRun(t, "go", "list", "-export", "-trimpath", "./...") // compiles, and spares the linking
 
 	for _, name := range publicPackages {
 		path := module + "/" + name
