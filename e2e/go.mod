@@ -11,41 +11,27 @@ require (
 	golang.org/x/sync v0.25.0
 )
 
-require github.com/evanw/esbuild v0.28.2 // indirect
+require (
+	github.com/evanw/esbuild v0.28.2
+	go.yaml.in/yaml/v3 v3.0.6 // indirect
+)
 
 require (
-	github.com/Masterminds/semver/v3 v3.5.0
-	github.com/aymanbagabas/go-udiff v0.4.2
-	github.com/aymerick/douceur v0.2.0
 	github.com/cloudcli-kit/cloudcli-kit v0.0.0
 	github.com/go-json-experiment/json v0.0.0-20260213210345-44df1a37e875 // indirect
 	github.com/google/go-cmp v0.7.0
-	github.com/google/renameio/v2 v2.0.2
-	github.com/gorilla/css v1.0.1
-	github.com/gorilla/websocket v1.5.3
-	github.com/hashicorp/go-cleanhttp v0.5.2
-	github.com/hashicorp/go-retryablehttp v0.7.8
-	github.com/inconshreveable/mousetrap v1.1.0
-	github.com/lucasb-eyer/go-colorful v1.4.1
-	github.com/microcosm-cc/bluemonday v1.0.27
+	github.com/google/renameio/v2 v2.0.2 // indirect
+	github.com/hashicorp/go-cleanhttp v0.5.2 // indirect
+	github.com/hashicorp/go-retryablehttp v0.7.8 // indirect
+	github.com/lucasb-eyer/go-colorful v1.4.1 // indirect
 	github.com/rivo/uniseg v0.4.7
-	github.com/rogpeppe/go-internal v1.16.0
-	github.com/slack-go/slack v0.36.0
-	github.com/spf13/cobra v1.10.2
-	github.com/spf13/pflag v1.0.10
-	github.com/tdewolff/parse/v2 v2.25.0
+	github.com/tdewolff/parse/v2 v2.25.0 // indirect
 	github.com/tidwall/match v1.1.1 // indirect
 	github.com/tidwall/pretty v1.3.0 // indirect
 	github.com/tidwall/sjson v1.2.11
-	github.com/yuin/goldmark v1.8.7
-	go.etcd.io/bbolt v1.5.0
-	golang.org/x/net v0.63.0
+	go.etcd.io/bbolt v1.5.0 // indirect
 	golang.org/x/sys v0.50.0 // indirect
-	golang.org/x/term v0.48.0
-	golang.org/x/text v0.45.0
-	golang.org/x/tools v0.53.0
-	pgregory.net/rapid v1.3.0
-	rsc.io/qr v0.2.0
+	golang.org/x/text v0.45.0 // indirect
 )
 
 replace github.com/cloudcli-kit/cloudcli-kit => ..
