@@ -16,6 +16,7 @@ type dialect struct {
 	name                           string
 	shellTool, writeTool, readTool string
 	askTool, exitPlanTool          string
+	agentTool, agentType           string
 	pathKey, multiKey              string
 	asksBeforeEdits                bool
 	modelLabel, model              string
@@ -29,16 +30,19 @@ var dialects = []dialect{
 		name: "claude", shellTool: "Bash", writeTool: "Write", readTool: "Read", askTool: "AskUserQuestion", exitPlanTool: "ExitPlanMode",
 		pathKey: "file_path", multiKey: "multiSelect", asksBeforeEdits: true, modelLabel: "Opus", model: "opus",
 		approvePlan: "Approve, ask", command: "/compact", commandReply: "Context compacted", oneShot: "-p",
+		agentTool: "Agent", agentType: "general-purpose",
 	},
 	{
 		name: "kimi", shellTool: "Bash", writeTool: "Write", readTool: "Read", askTool: "AskUserQuestion", exitPlanTool: "ExitPlanMode",
 		pathKey: "path", multiKey: "multi_select", modelLabel: "mock-b", model: "mock-b",
 		approvePlan: "Approve", command: "/compact", commandReply: "Compaction completed", oneShot: "-p --stdin",
+		agentTool: "Agent", agentType: "coder",
 	},
 	{
 		name: "qwen", shellTool: "run_shell_command", writeTool: "write_file", readTool: "read_file", askTool: "ask_user_question",
 		exitPlanTool: "exit_plan_mode", pathKey: "file_path", multiKey: "multiSelect", asksBeforeEdits: true, modelLabel: "mock-b",
 		model: "mock-b", approvePlan: "restore previous", command: "/stats", commandReply: "API requests", oneShot: "--output-format text",
+		agentTool: "agent", agentType: "general-purpose",
 	},
 }
 
@@ -48,6 +52,10 @@ func (d dialect) shell(command string) mockapi.Part {
 
 func (d dialect) write(path, content string) mockapi.Part {
 	return mockapi.Tool(d.writeTool, object{d.pathKey: path, "content": content})
+}
+
+func (d dialect) subAgent(prompt string) mockapi.Part {
+	return mockapi.Tool(d.agentTool, object{"description": "Help", "prompt": prompt, "subagent_type": d.agentType, "run_in_background": false})
 }
 
 func (d dialect) questions() mockapi.Part {
@@ -156,8 +164,10 @@ var planFile = regexp.MustCompile(`/[^\n"\\:]*/plans/[\w-]+\.md`)
 
 func planWithAnotherModel(t *testing.T, h *hub, p phone, d dialect) {
 	const plan = "# The plan\n\n1. Touch a file.\n"
+	write := d.write(h.Project+"/planned.md", "no\n")
+	h.api.Script("An errand", mockapi.Answer(write), mockapi.Say("I could not."))
 	h.api.ScriptFunc("Plan it", func(r mockapi.Request) mockapi.Reply {
-		steps := []mockapi.Part{d.shell("touch planned.txt"), d.shell("ls"), d.write(h.Project+"/planned.md", "no\n")}
+		steps := []mockapi.Part{d.shell("touch planned.txt"), d.shell("ls"), write, d.subAgent("An errand")}
 		if path := planFile.FindString(r.Body.Get("messages").Raw); path != "" {
 			steps = append(steps, d.write(path[strings.Index(path, h.Dir):], plan), mockapi.Tool(d.exitPlanTool, nil))
 		} else {
@@ -169,7 +179,12 @@ func planWithAnotherModel(t *testing.T, h *hub, p phone, d dialect) {
 	p.choose(".chip.model", d.modelLabel)
 	p.choose(".chip.mode-ask", "plan")
 	p.say("Plan it")
+	if d.name == "qwen" {
+		p.WaitText(".ask", "Allow Agent?")
+		p.Click(".ask .primary")
+	}
 	p.WaitText(".ask .prose h1", "The plan")
+	h.api.WaitStep(t, "An errand", 1)
 	p.look(d.name + "-plan")
 	p.ClickText(".ask button", d.approvePlan)
 	p.WaitText(".ask", "touch after-plan.txt")

@@ -2,6 +2,7 @@ package acp
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -101,7 +102,7 @@ func (g *fakeGate) Shut(shut bool) error {
 }
 
 func TestTheShellFollowsTheModeMidTurn(t *testing.T) {
-	b, gate := newBench(t, Config{Modes: likeKimi.Modes, UsesTerminals: true}, agent.ModeAsk, 1), &fakeGate{}
+	b, gate := newBench(t, Config{Modes: likeKimi.Modes, Delegates: true}, agent.ModeAsk, 1), &fakeGate{}
 	b.gate = gate
 	modeIs := func(id string) {
 		b.line(`{"method":"session/update","params":{"update":{"sessionUpdate":"current_mode_update","currentModeId":"` + id + `"}}}`)
@@ -122,6 +123,25 @@ func TestTheShellFollowsTheModeMidTurn(t *testing.T) {
 	}
 	if want := []bool{true, false, true}; !slices.Equal(offers, want) || !slices.Equal(gate.states, want) {
 		t.Errorf("terminals offered: %v; gate shut: %v", offers, gate.states)
+	}
+}
+
+func TestAnAgentThatDelegatesCanWriteOnlyItsPlan(t *testing.T) {
+	b, dir := newBench(t, Config{Delegates: true, PlanFolder: "plans"}, agent.ModePlan, 1), t.TempDir()
+	b.session = "s1"
+	if err := os.MkdirAll(dir+"/s1/plans", 0o700); err != nil {
+		t.Fatal(err)
+	}
+	for _, step := range []struct{ method, path, want string }{
+		{"write", "/s1/plans/a.md", `[{}]`}, {"read", "/s1/plans/a.md", `[{"content":"text"}]`},
+		{"write", "/code.go", `[-32603]`}, {"write", "/s1/plans/../../code.go", `[-32603]`},
+		{"read", "/code.go", `[-32002]`}, {"read", "/s1", `[-32603]`},
+	} {
+		frame, _ := json.Marshal(object{"id": 1, "method": "fs/" + step.method + "_text_file", "params": object{"path": dir + step.path, "content": "text"}})
+		b.line(string(frame))
+		if got := b.sent[len(b.sent)-1].Get("[result,error.code]").Raw; got != step.want {
+			t.Errorf("%+v: got %s", step, got)
+		}
 	}
 }
 

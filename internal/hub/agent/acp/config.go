@@ -24,8 +24,11 @@ type Config struct {
 	OnceOnly bool `json:"onceOnly"`
 	// Unfinished is text in a command's reply that means another reply will follow.
 	Unfinished string `json:"unfinished"`
-	// UsesTerminals is for an agent that runs its commands in the client's terminals whenever they are on offer.
-	UsesTerminals bool `json:"-"`
+
+	// Delegates is for an agent that leaves its commands and files to the client whenever that offers to take them.
+	Delegates bool `json:"-"`
+	// PlanFolder is where such an agent writes its plan, below the folder that has the session's id for a name.
+	PlanFolder string `json:"-"`
 }
 
 // A Mode maps one of the hub's modes to the agent's.

@@ -17,15 +17,14 @@ func (t *turn) setMode(mode agent.Mode) {
 	was := t.mode.Forbids(agent.Execute)
 	t.mode = mode
 	if t.mode.Forbids(agent.Execute) != was {
-		t.reportFailure(t.guardShell())
+		t.reportFailure(t.guard())
 	}
 }
 
-func (t *turn) guardShell() error {
+func (t *turn) guard() error {
 	shut := t.mode.Forbids(agent.Execute)
-	if t.config.UsesTerminals {
-		// The hub offers terminals only in order to refuse them, and the agent heeds the latest offer.
-		t.request("initialize", helloParams(shut), t.reportReply)
+	if t.config.Delegates {
+		t.request("initialize", helloParams(shut), t.reportReply) // it heeds the latest offer
 	}
 	if t.gate != nil {
 		return t.gate.Shut(shut)

@@ -42,6 +42,7 @@ func (p *peer) respond(id gjson.Result, result object) {
 
 const (
 	codeNoMethod = -32601
+	codeNoFile   = -32002
 	codeRefused  = -32603
 )
 
@@ -87,10 +88,14 @@ type connection struct {
 	hello gjson.Result // the reply to initialize
 }
 
-func helloParams(terminals bool) object {
+func helloParams(takesOver bool) object {
 	return object{
-		"protocolVersion":    1,
-		"clientCapabilities": object{"elicitation": object{"form": object{}}, "terminal": terminals},
+		"protocolVersion": 1,
+		"clientCapabilities": object{
+			"elicitation": object{"form": object{}},
+			"terminal":    takesOver,
+			"fs":          object{"readTextFile": takesOver, "writeTextFile": takesOver},
+		},
 	}
 }
 

@@ -84,9 +84,6 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 
 // open starts or resumes the session. Mode and model are set every time, as qwen forgets both.
 func (t *turn) open(ctx context.Context, c *connection, spec agent.Turn) error {
-	if err := t.guardShell(); err != nil {
-		return err
-	}
 	method, params := "session/new", sessionParams(spec.Session, spec.Dir)
 	if spec.Session != "" {
 		if method = "session/load"; c.can("resume") {
@@ -102,6 +99,9 @@ func (t *turn) open(ctx context.Context, c *connection, spec agent.Turn) error {
 	}
 	if t.session = spec.Session; t.session == "" {
 		t.session = session.Get("sessionId").Str
+	}
+	if err := t.guard(); err != nil {
+		return err
 	}
 	t.pushes, t.modelID = c.hello.Get("_meta.steering.supported").Bool(), modelOption(session).Get("id").Str
 	t.emit(agent.Event{Kind: agent.CatalogIs, Catalog: agent.Catalog{Models: readModels(session)}})
@@ -256,8 +256,11 @@ func (t *turn) serve(method string, frame gjson.Result) (understood bool) {
 		t.permission(id, params)
 	case "elicitation/create":
 		return t.form(id, params)
-	case "terminal/create":
-		t.refuse(id, codeRefused, agent.PlanRefusal)
+	case "terminal/create", "fs/read_text_file", "fs/write_text_file":
+		if !t.config.Delegates {
+			return false
+		}
+		t.delegated(method, id, params)
 	case "craft/drainMidTurnQueue":
 		t.drain(id)
 	case "qwen/notify/session/mode-update", "qwen/notify/session/model-update", "qwen/notify/session/title-update":

@@ -42,6 +42,8 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 	flags := []string{
 		"--permission-prompt-tool=stdio", "--include-partial-messages", "--replay-user-messages",
 		"--thinking-display=summarized", "--permission-mode=" + nativeModes[spec.Mode], "--add-dir=" + spec.Uploads,
+		// Otherwise plan mode leaves approvals to a check on Anthropic's server, and behind a gateway that refuses even sub-agents.
+		`--settings={"useAutoModeDuringPlan":false}`,
 	}
 	if spec.Session != "" {
 		if len(d.transcripts(spec.Session)) > 0 {

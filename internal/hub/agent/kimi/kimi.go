@@ -26,9 +26,10 @@ var config = acp.Config{
 		agent.ModeEdits: {ID: "default", Allows: "For Kimi, the same as ask: edits the repository unasked, and asks before most commands."},
 		agent.ModeFull:  {ID: "yolo", Allows: "Edits and runs unasked. Kimi still asks about what it finds sensitive."},
 	},
-	OnceOnly:      true,
-	UsesTerminals: true,
-	Unfinished:    "it runs in the background",
+	OnceOnly:   true,
+	Delegates:  true, // its own plan mode binds neither its shell nor its sub-agents
+	PlanFolder: "agents/main/plans",
+	Unfinished: "it runs in the background",
 }
 
 var actions = map[string]agent.Action{"Write": agent.Edit, "Edit": agent.Edit, "Bash": agent.Execute}

@@ -1,0 +1,54 @@
+package acp
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+)
+
+const maxRead = 16 << 20
+
+var errPlanMode = errors.New(agent.PlanRefusal)
+
+// delegated serves what the hub offers to do in plan mode, which it offers in
+// order to refuse. Reads come with it: kimi appends by itself unless it has both.
+func (t *turn) delegated(method string, id, params gjson.Result) {
+	result, err := object{}, errPlanMode
+	switch path := params.Get("path").Str; {
+	case method == "fs/read_text_file":
+		result["content"], err = readText(path)
+	case method == "fs/write_text_file" && t.isPlan(path):
+		err = os.WriteFile(path, []byte(params.Get("content").Str), 0o600)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		t.refuse(id, codeNoFile, err.Error())
+	case err != nil:
+		t.refuse(id, codeRefused, err.Error())
+	default:
+		t.respond(id, result)
+	}
+}
+
+func (t *turn) isPlan(path string) bool {
+	return strings.HasSuffix(filepath.Dir(path), "/"+t.session+"/"+t.config.PlanFolder)
+}
+
+func readText(path string) (string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() || info.Size() > maxRead {
+		return "", fmt.Errorf("in plan mode, only a plain file of up to %d MiB can be read: search it instead", maxRead>>20)
+	}
+	data, err := os.ReadFile(path)
+	return string(data), err
+}
