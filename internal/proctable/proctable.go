@@ -11,10 +11,13 @@ type Process struct {
 	Start uint64
 }
 
+// Is reports whether both are the same process. Its Parent changes when it is orphaned, so == would not do.
+func (p Process) Is(other Process) bool { return p.PID == other.PID && p.Start == other.Start }
+
 // Alive reports whether this very process still runs.
 func (p Process) Alive() bool {
 	now, ok := Find(p.PID)
-	return ok && now.Start == p.Start
+	return ok && now.Is(p)
 }
 
 // StartedAt is the process's start on the wall clock, to within a second or so.

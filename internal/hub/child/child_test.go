@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
@@ -41,6 +42,16 @@ func TestStopEndsTheWholeTurnAndNoOther(t *testing.T) {
 	c.Stop(nil)
 	if first.Alive() || second.Alive() || !other.Alive() {
 		t.Errorf("alive: %v, %v; the other turn: %v", first.Alive(), second.Alive(), other.Alive())
+	}
+}
+
+func TestStopEndsAnUnmarkedProcessThatItsParentLeavesBehind(t *testing.T) {
+	t.Parallel()
+	c := start(t, NewLauncher(t.TempDir(), os.Environ()), `env -i sh -c 'echo $$; exec sleep 600 >/dev/null 2>&1' & read farewell`)
+	orphan := announced(t, c)
+	if c.Stop("farewell"); orphan.Alive() {
+		_ = syscall.Kill(orphan.PID, syscall.SIGKILL)
+		t.Error("it outlived Stop")
 	}
 }
 

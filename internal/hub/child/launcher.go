@@ -85,7 +85,7 @@ func family(mark string, known []proctable.Process) []proctable.Process {
 	for _, p := range proctable.All() {
 		switch {
 		case spared[p.PID]:
-		case slices.Contains(known, p) || hasMark(p, mark):
+		case slices.ContainsFunc(known, p.Is) || hasMark(p, mark):
 			members = append(members, p)
 		default:
 			others[p.Parent] = append(others[p.Parent], p)
