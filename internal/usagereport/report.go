@@ -8,12 +8,9 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/tidwall/pretty"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
@@ -31,7 +28,7 @@ type Options struct {
 
 // A Report is one result in both its forms. The table is made only if it is wanted.
 type Report struct {
-	JSON  any
+	JSON  map[string]any
 	Table func() *Table
 	// Unpriced are the models whose calls the costs leave out.
 	Unpriced []string
@@ -76,22 +73,13 @@ func plural(n int, noun string) string {
 	return fmt.Sprintf("%s %ss", humanize.Count(int64(n)), noun)
 }
 
-// WriteJSON indents with package pretty, as encoding/json would spend a fifth of a long report's time on that.
-func (r Report) WriteJSON(w io.Writer) error {
-	text, err := json.Marshal(r.JSON)
-	if err == nil {
-		_, err = w.Write(pretty.PrettyOptions(text, &pretty.Options{Indent: "  "}))
-	}
-	return err
-}
-
 // WithoutCost is the report with no amount of money in it.
 func (r Report) WithoutCost() (Report, error) {
 	text, err := json.Marshal(r.JSON)
 	if err != nil {
 		return r, err
 	}
-	var tree any
+	var tree map[string]any
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	decoder.UseNumber()
 	if err := decoder.Decode(&tree); err != nil {

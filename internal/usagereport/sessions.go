@@ -24,20 +24,25 @@ type sessionJSON struct {
 // Sessions sums by session, dearest first. Subagents count for the session that started them.
 func Sessions(h usage.History, o Options) Report {
 	type summed struct {
-		usage.Session
+		*usage.Session
 		sum usage.Summary
+		row sessionJSON
 	}
 	h = h.Between(o.From, o.To)
 	sessions := make([]*summed, len(h))
-	var total usage.Summary
-	for i, s := range h {
-		sessions[i] = &summed{s, s.Summary()}
-		total.Merge(sessions[i].sum)
-	}
+	_ = inChunks(len(h), func(from, to int) error {
+		for i := from; i < to; i++ {
+			s, sum := &h[i], h[i].Summary()
+			sessions[i] = &summed{s, sum, sessionJSON{s.ID, s.Folder, s.Directory, isoTime(sum.First), isoTime(sum.Last), summaryOf(sum)}}
+		}
+		return nil
+	})
 	slices.SortFunc(sessions, func(a, b *summed) int { return cmp.Or(cmp.Compare(b.sum.USD, a.sum.USD), cmp.Compare(a.ID, b.ID)) })
-	rows := make([]sessionJSON, len(sessions))
+	rows := make([]*sessionJSON, len(sessions))
+	var total usage.Summary
 	for i, s := range sessions {
-		rows[i] = sessionJSON{s.ID, s.Folder, s.Directory, isoTime(s.sum.First), isoTime(s.sum.Last), summaryOf(s.sum)}
+		rows[i] = &s.row
+		total.Merge(s.sum)
 	}
 	return Report{
 		JSON:     map[string]any{"sessions": rows, "totals": totalsOf(total)},

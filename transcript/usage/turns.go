@@ -50,7 +50,7 @@ func (t Turn) Rewritten() int64 { return max(t.CacheWrite()-max(t.Growth, 0), 0)
 
 // Turns lists the session's turns, oldest first. Subagents' calls are not among them.
 func (s Session) Turns() []Turn {
-	var turns []Turn
+	turns := make([]Turn, 0, len(s.Calls))
 	var before Turn
 	compactions := s.Compactions
 	for i, call := range s.Calls {
