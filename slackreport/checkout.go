@@ -3,30 +3,25 @@ package slackreport
 import (
 	"cmp"
 	"context"
-	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/git"
 )
 
 // Checkout names the git repository that holds dir, and its branch. The
 // repository is the origin's name, else its own folder's, also from a worktree.
 // A detached HEAD gives its short hash. What git cannot tell is empty.
 func Checkout(ctx context.Context, dir string) (repo, branch string) {
-	git := func(args ...string) string {
-		out, err := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...).Output()
-		if err != nil {
-			return ""
-		}
-		return strings.TrimSpace(string(out))
-	}
-	gitDir := git("rev-parse", "--path-format=absolute", "--git-common-dir")
+	ask := func(args ...string) string { return git.Output(ctx, dir, args...) }
+	gitDir := ask("rev-parse", "--path-format=absolute", "--git-common-dir")
 	if gitDir == "" {
 		return "", ""
 	}
-	if branch = git("branch", "--show-current"); branch == "" {
-		branch = git("rev-parse", "--short", "HEAD")
+	if branch = ask("branch", "--show-current"); branch == "" {
+		branch = ask("rev-parse", "--short", "HEAD")
 	}
-	return cmp.Or(remoteName(git("config", "--get", "remote.origin.url")), folderName(gitDir)), branch
+	return cmp.Or(remoteName(ask("config", "--get", "remote.origin.url")), folderName(gitDir)), branch
 }
 
 // remoteName is the last part of a remote's path. Credentials sit before an

@@ -25,6 +25,10 @@ func TestCheckout(t *testing.T) {
 	expect(gittest.Add(t, repo, filepath.Join(root, "tree"), "fix/one"), "my app", "fix/one")
 	gittest.Run(t, repo, "remote", "add", "origin", "https://me:secret@example.com/org/named.git")
 	expect(gittest.Add(t, repo, filepath.Join(root, "detached"), ""), "named", "[0-9a-f]{7}")
+
+	other := gittest.Init(t, filepath.Join(root, "other"))
+	t.Setenv("GIT_DIR", filepath.Join(repo, ".git")) // as in one of repo's hooks
+	expect(other, "other", "main")
 }
 
 func TestRemoteNameHoldsNoCredential(t *testing.T) {

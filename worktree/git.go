@@ -3,33 +3,16 @@ package worktree
 import (
 	"context"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
-	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/git"
 )
 
-// git runs one command in dir, and returns "" if it fails.
-func git(ctx context.Context, dir string, args ...string) string {
-	cmd := exec.CommandContext(ctx, "git", append([]string{"-C", dir}, args...)...)
-	cmd.WaitDelay = time.Second
-	// Inside a git hook these name the hook's repository, whatever the directory.
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return name == "GIT_DIR" || name == "GIT_WORK_TREE" || name == "GIT_COMMON_DIR"
-	})
-	out, err := cmd.Output()
-	if err != nil {
-		return ""
-	}
-	return strings.TrimSuffix(string(out), "\n")
-}
-
 func topLevel(ctx context.Context, dir string) string {
-	return git(ctx, dir, "rev-parse", "--show-toplevel")
+	return git.Output(ctx, dir, "rev-parse", "--show-toplevel")
 }
 
 // A listing is git's account of one repository.
@@ -46,7 +29,7 @@ var listEntry = sync.OnceValue(func() *regexp.Regexp {
 
 // list returns nil if git finds no repository that it trusts at dir.
 func list(ctx context.Context, dir string) *listing {
-	entries := listEntry().FindAllStringSubmatch(git(ctx, dir, "worktree", "list", "--porcelain")+"\n", -1)
+	entries := listEntry().FindAllStringSubmatch(git.Output(ctx, dir, "worktree", "list", "--porcelain")+"\n", -1)
 	if len(entries) == 0 {
 		return nil
 	}
@@ -93,7 +76,7 @@ func parseCheckout(path, attributes string) Checkout {
 
 // unlisted describes a working checkout that git's list leaves out, such as one moved with mv.
 func unlisted(ctx context.Context, top string) Checkout {
-	branch := shortBranch(git(ctx, top, "symbolic-ref", "--quiet", "HEAD"))
+	branch := shortBranch(git.Output(ctx, top, "symbolic-ref", "--quiet", "HEAD"))
 	return Checkout{Path: top, Branch: branch, Detached: branch == ""}
 }
 
