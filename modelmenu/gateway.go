@@ -7,11 +7,11 @@ import (
 	"maps"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claudeconfig"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
 )
 
@@ -32,13 +32,8 @@ type Gateway struct {
 // false when requests go straight to Anthropic or to a cloud provider.
 func FindGateway(getenv func(string) string) (Gateway, bool) {
 	base := strings.TrimRight(strings.TrimSpace(getenv("ANTHROPIC_BASE_URL")), "/")
-	if base == "" || strings.EqualFold(base, "https://api.anthropic.com") {
+	if base == "" || strings.EqualFold(base, "https://api.anthropic.com") || claudeconfig.UsesCloud(getenv) {
 		return Gateway{}, false
-	}
-	for _, provider := range []string{"BEDROCK", "VERTEX", "FOUNDRY"} {
-		if switchedOn(getenv("CLAUDE_CODE_USE_" + provider)) {
-			return Gateway{}, false
-		}
 	}
 	header := http.Header{"Anthropic-Version": {"2023-06-01"}}
 	if token := strings.TrimSpace(getenv("ANTHROPIC_AUTH_TOKEN")); token != "" {
@@ -53,10 +48,6 @@ func FindGateway(getenv func(string) string) (Gateway, bool) {
 		}
 	}
 	return Gateway{URL: base, Header: header}, true
-}
-
-func switchedOn(value string) bool {
-	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(strings.TrimSpace(value)))
 }
 
 // Models is the ids in the gateway's /v1/models: up to 20 pages of 16 MiB.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
@@ -30,12 +31,7 @@ func (p printer) line(format string, args ...any) {
 	}
 }
 
-func (p printer) short(path string) string {
-	if rest, ok := strings.CutPrefix(path, p.home+"/"); ok {
-		return "~/" + rest
-	}
-	return path
-}
+func (p printer) short(path string) string { return humanize.Path(path, p.home) }
 
 func (p printer) step(step setup.Step) {
 	if step.Note == "" {

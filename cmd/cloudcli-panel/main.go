@@ -17,7 +17,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
@@ -122,7 +121,7 @@ func cardsCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			arrangement, err := cards.Rearrange(state.ArrangementFile(s), words)
+			arrangement, err := cards.Rearrange(s.PanelFile(), words)
 			if err != nil {
 				return cli.BadInput(err)
 			}

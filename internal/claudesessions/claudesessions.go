@@ -21,24 +21,13 @@ type Session struct {
 	Dir        string `json:"cwd"`
 	Name       string `json:"name"`
 	Status     string `json:"status"` // idle, busy or waiting
-	WaitingFor string `json:"waitingFor"`
 	Entrypoint string `json:"entrypoint"`
-	Tmux       string `json:"tmux"`      // SESSION:@WINDOW.%PANE
 	StartedAt  int64  `json:"startedAt"` // Unix milliseconds
-	UpdatedAt  int64  `json:"updatedAt"` // Unix milliseconds
 	ProcStart  string `json:"procStart"`
 }
 
 // Interactive tells a session in a terminal from a -p run, which registers too.
 func (s Session) Interactive() bool { return s.Entrypoint == "cli" }
-
-// TmuxPane is the pane's id as in TMUX_PANE, or "".
-func (s Session) TmuxPane() string {
-	if i := strings.LastIndex(s.Tmux, ".%"); i >= 0 {
-		return s.Tmux[i+1:]
-	}
-	return ""
-}
 
 // Running lists the sessions whose process is alive.
 func Running(claudeDir string) []Session {

@@ -41,7 +41,7 @@ func TestOnlyLiveProcessesCount(t *testing.T) {
 				t.Fatalf("Running = %+v, want %d", got, c.want)
 			}
 			for _, s := range got {
-				if s.ID != "s1" || !s.Interactive() || s.TmuxPane() != "%7" {
+				if s.ID != "s1" || !s.Interactive() {
 					t.Errorf("read as %+v", s)
 				}
 			}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
@@ -90,10 +91,7 @@ func projectShares(projects []usage.Project, home string, now time.Time) []page.
 	var shares []page.Share
 	for i, project := range projects {
 		if i < maxProjects {
-			shares = append(shares, page.Share{Name: filepath.Base(project.Path), Detail: project.Path})
-			if rest, ok := strings.CutPrefix(project.Path, home+"/"); ok {
-				shares[i].Detail = "~/" + rest
-			}
+			shares = append(shares, page.Share{Name: filepath.Base(project.Path), Detail: humanize.Path(project.Path, home)})
 		}
 		last := &shares[len(shares)-1]
 		if i == maxProjects {

@@ -5,21 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
 	"strings"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claudeconfig"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 
-const (
-	maxTokenFileSize = 16 << 10
-	maxSettingsSize  = 4 << 20
-)
+const maxTokenFileSize = 16 << 10
 
 // ErrIncomplete marks settings that name only half of a proxy: its address or its key.
 var ErrIncomplete = errors.New("the proxy is only half set up")
@@ -109,7 +104,7 @@ func ownToken(s *settings.Settings, file string) (string, error) {
 // claudeGateways lists where Claude Code is told to send its requests, other than to Anthropic.
 func claudeGateways(s *settings.Settings) ([]gateway, error) {
 	env := gatewayIn(s.Get)
-	file, err := settingsFileGateway(filepath.Join(s.ClaudeDir(), "settings.json"))
+	file, err := settingsFileGateway(s.ClaudeSettingsFile())
 	// Claude Code joins an address from one place with a token from the other.
 	if env.url == "" && file.token == "" {
 		file.token = env.token
@@ -131,16 +126,16 @@ func gatewayIn(get func(string) string) gateway {
 }
 
 func settingsFileGateway(path string) (gateway, error) {
-	text, err := textfile.ReadFile(path, maxSettingsSize)
+	file, err := claudeconfig.ReadSettings(path)
 	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return gateway{}, nil
-	case err != nil:
+	case err == nil:
+		return gatewayIn(func(name string) string { return file.Get("env." + name).Str }), nil
+	case !errors.Is(err, claudeconfig.ErrInvalid):
 		return gateway{}, err
-	case !gjson.ValidBytes(text) && strings.Contains(string(text), "ANTHROPIC_"):
-		return gateway{}, fmt.Errorf("%s is not valid JSON, so its env block cannot be read: correct it", path)
+	case strings.Contains(file.Raw, "ANTHROPIC_"):
+		return gateway{}, fmt.Errorf("%w, so its env block cannot be read: correct it", err)
 	}
-	return gatewayIn(func(name string) string { return gjson.GetBytes(text, "env."+name).Str }), nil
+	return gateway{}, nil
 }
 
 // origin is a URL's scheme, host and port, or "" if it is not a URL.

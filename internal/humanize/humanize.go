@@ -1,9 +1,11 @@
-// Package humanize writes money, token counts and lengths of time for a narrow column.
+// Package humanize writes money, counts, lengths of time and paths for a person to read.
 package humanize
 
 import (
 	"fmt"
 	"math"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -12,15 +14,34 @@ func USD(usd float64) string {
 	if usd > 0 && usd < 0.005 {
 		return "<$0.01"
 	}
-	digits := fmt.Sprintf("%.2f", math.Abs(usd))
-	for i := len(digits) - len("000.00"); i > 0; i -= 3 {
-		digits = digits[:i] + "," + digits[i:]
-	}
+	whole, cents, _ := strings.Cut(fmt.Sprintf("%.2f", math.Abs(usd)), ".")
+	digits := grouped(whole) + "." + cents
 	if usd <= -0.005 {
 		return "-$" + digits
 	}
 	return "$" + digits
 }
+
+// Count is a whole number in full, as in 12,671.
+func Count(n int64) string { return grouped(strconv.FormatInt(n, 10)) }
+
+func grouped(number string) string {
+	for i := len(number) - 3; i > 0 && number[i-1] != '-'; i -= 3 {
+		number = number[:i] + "," + number[i:]
+	}
+	return number
+}
+
+// Plural counts a noun that takes an s, as in "1 turn" or "1,200 turns".
+func Plural(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Count(int64(n)) + " " + noun
+}
+
+// Percent is a share of 1 to a tenth of a per cent, as in 37.5%.
+func Percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
 // Tokens is a count in at most four characters and a sign, as in 950, 1.2k, 367k or 1.5M.
 func Tokens(count int64) string {
@@ -49,4 +70,12 @@ func Duration(d time.Duration) string {
 	default:
 		return fmt.Sprintf("%dd%dh", minutes/(24*60), minutes/60%24)
 	}
+}
+
+// Path writes a path inside home with "~".
+func Path(path, home string) string {
+	if rest, inside := strings.CutPrefix(path, home+"/"); inside && home != "" {
+		return "~/" + rest
+	}
+	return path
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claudeconfig"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu"
 )
 
@@ -52,7 +53,7 @@ func (st *Setup) addHelperKey(ctx context.Context, gateway modelmenu.Gateway) er
 	cmd.Env, cmd.WaitDelay = st.settings.Environ(), time.Second
 	out, err := cmd.Output()
 	if err != nil {
-		return fmt.Errorf("run the apiKeyHelper of %s: %w", st.settingsFile(), err)
+		return fmt.Errorf("run the apiKeyHelper of %s: %w", st.settings.ClaudeSettingsFile(), err)
 	}
 	key := strings.TrimSpace(string(out))
 	gateway.Header.Set("Authorization", "Bearer "+key)
@@ -68,8 +69,8 @@ type answer struct {
 
 // aliases asks Claude Code once for each of its versions.
 func (st *Setup) aliases(ctx context.Context, cachedOnly bool) modelmenu.Aliases {
-	question := fmt.Sprint(st.Pins, st.settingsFile())
-	for _, key := range []string{"ANTHROPIC_BASE_URL", "CLAUDE_CODE_USE_BEDROCK", "CLAUDE_CODE_USE_VERTEX", "CLAUDE_CODE_USE_FOUNDRY"} {
+	question := fmt.Sprint(st.Pins, st.settings.ClaudeSettingsFile())
+	for _, key := range append([]string{"ANTHROPIC_BASE_URL"}, claudeconfig.CloudSwitches...) {
 		question += "\n" + st.getenv(key)
 	}
 	path := st.cacheFile("aliases", question)

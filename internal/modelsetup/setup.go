@@ -5,7 +5,6 @@ package modelsetup
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +37,7 @@ type Setup struct {
 // Load works the setup out. With cachedOnly it starts no program and makes no request.
 func Load(ctx context.Context, s *settings.Settings, cachedOnly bool) *Setup {
 	st := &Setup{settings: s}
-	if file, err := jsonedit.Open(st.settingsFile()); err != nil {
+	if file, err := jsonedit.Open(s.ClaudeSettingsFile()); err != nil {
 		st.warn(err)
 	} else {
 		st.claudeSettings = file.Get()
@@ -61,11 +60,6 @@ func Load(ctx context.Context, s *settings.Settings, cachedOnly bool) *Setup {
 	st.Pins = st.plan.Pins()
 	st.Entries = st.plan.Menu(st.aliases(ctx, cachedOnly))
 	return st
-}
-
-// settingsFile is Claude Code's own settings.json.
-func (st *Setup) settingsFile() string {
-	return filepath.Join(st.settings.ClaudeDir(), "settings.json")
 }
 
 // getenv reads a variable as Claude Code sees it: settings.json wins over the environment.

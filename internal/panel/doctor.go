@@ -6,23 +6,20 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/tidwall/gjson"
-
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claudeconfig"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/alert"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/burst"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/mod"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/options"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 )
 
 // Doctor checks the plugin, the settings and Burst, and gives the alerts' limits.
 func Doctor(ctx context.Context, s *settings.Settings) []part.Check {
 	checks := []part.Check{pluginCheck(s)}
-	_, arrangementErr := cards.LoadArrangement(state.ArrangementFile(s))
+	_, arrangementErr := cards.LoadArrangement(s.PanelFile())
 	for _, err := range append(options.Read(s).Problems, arrangementErr) {
 		if err != nil {
 			checks = append(checks, part.Check{Name: "panel settings", Status: part.Warn, Detail: err.Error()})
@@ -41,12 +38,11 @@ func Doctor(ctx context.Context, s *settings.Settings) []part.Check {
 
 func pluginCheck(s *settings.Settings) part.Check {
 	check := part.Check{Name: "panel plugin", Status: part.OK, Detail: mod.Dir(s)}
-	settingsFile := filepath.Join(s.ClaudeDir(), "settings.json")
-	text, _ := textfile.ReadFile(settingsFile, maxSettingsSize)
+	file, _ := claudeconfig.ReadSettings(s.ClaudeSettingsFile())
 	if _, err := os.Stat(filepath.Join(mod.Dir(s), "hooks", "hooks.json")); err != nil {
 		check.Status, check.Detail, check.Fix = part.Info, "not installed, so there is no sidebar and no alerts", "cloudcli-kit install"
-	} else if gjson.GetBytes(text, "disableAllHooks").Bool() {
-		check.Status, check.Detail, check.Fix = part.Warn, "disableAllHooks turns off the sidebar and the alerts", "remove it from "+settingsFile
+	} else if file.Get("disableAllHooks").Bool() {
+		check.Status, check.Detail, check.Fix = part.Warn, "disableAllHooks turns off the sidebar and the alerts", "remove it from "+s.ClaudeSettingsFile()
 	}
 	return check
 }

@@ -117,7 +117,7 @@ func (p *Panel) look(now time.Time) (changed bool) {
 	if p.isBehind || p.follower.session.Status == "busy" && p.follower.endedAt.IsZero() {
 		p.busyAt = now
 	}
-	if path := state.ArrangementFile(p.settings); p.arrangementWatch.changed(path) {
+	if path := p.settings.PanelFile(); p.arrangementWatch.changed(path) {
 		p.arrangement, p.arrangementErr = cards.LoadArrangement(path)
 		changed = true
 	}

@@ -4,25 +4,22 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claudeconfig"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/plan"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 const (
-	cappedWindow    = 200_000
-	longWindow      = 1_000_000
-	maxSettingsSize = 4 << 20
+	cappedWindow = 200_000
+	longWindow   = 1_000_000
 )
 
 // A profile is how one Claude Code is set up.
@@ -39,10 +36,10 @@ func readProfile(s *settings.Settings, environ []string, directory string) profi
 	for _, path := range []string{
 		filepath.Join(directory, ".claude", "settings.local.json"),
 		filepath.Join(directory, ".claude", "settings.json"),
-		filepath.Join(s.ClaudeDir(), "settings.json"),
+		s.ClaudeSettingsFile(),
 	} {
-		if text, err := textfile.ReadFile(path, maxSettingsSize); err == nil && gjson.ValidBytes(text) {
-			files = append(files, gjson.ParseBytes(text))
+		if file, err := claudeconfig.ReadSettings(path); err == nil {
+			files = append(files, file)
 		}
 	}
 	setting := func(path string) (value string) {
@@ -53,14 +50,11 @@ func readProfile(s *settings.Settings, environ []string, directory string) profi
 	}
 	claudes := settings.FromEnviron(environ)
 	env := func(key string) string { return cmp.Or(setting("env."+key), claudes.Env(key), s.Env(key)) }
-	isOn := func(key string) bool {
-		return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(env(key)))
-	}
 
-	p := profile{isCapped: isOn("CLAUDE_CODE_DISABLE_1M_CONTEXT")}
+	p := profile{isCapped: claudeconfig.IsOn(env("CLAUDE_CODE_DISABLE_1M_CONTEXT"))}
 	p.compactWindow, _ = strconv.ParseInt(cmp.Or(env("CLAUDE_CODE_AUTO_COMPACT_WINDOW"), setting("autoCompactWindow")), 10, 64)
 	p.hasAPIKey = cmp.Or(env("ANTHROPIC_API_KEY"), env("ANTHROPIC_AUTH_TOKEN"), setting("apiKeyHelper")) != "" ||
-		isOn("CLAUDE_CODE_USE_BEDROCK") || isOn("CLAUDE_CODE_USE_VERTEX") || isOn("CLAUDE_CODE_USE_FOUNDRY")
+		claudeconfig.UsesCloud(env)
 	accountDir := s.Home()
 	if s.Get("CLAUDE_CONFIG_DIR") != "" {
 		accountDir = s.ClaudeDir()

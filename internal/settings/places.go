@@ -47,6 +47,12 @@ func (s *Settings) OptionsFile() string { return filepath.Join(s.ConfDir(), "opt
 // ModelsFile holds the user's corrections to the table of models.
 func (s *Settings) ModelsFile() string { return filepath.Join(s.ConfDir(), "models.json") }
 
+// PanelFile holds the user's choice of the panel's cards.
+func (s *Settings) PanelFile() string { return filepath.Join(s.ConfDir(), "panel.json") }
+
+// HubAgentsFile holds the agents that the user has added to the hub.
+func (s *Settings) HubAgentsFile() string { return filepath.Join(s.ConfDir(), "hub-agents.json") }
+
 // ThemeFile is the user's stylesheet.
 func (s *Settings) ThemeFile() string {
 	return s.Path("CLOUDCLI_THEME", filepath.Join(s.ConfDir(), "ide-theme.css"))
@@ -70,3 +76,6 @@ func (s *Settings) ClaudeDir() string {
 	}
 	return filepath.Join(s.Home(), ".claude")
 }
+
+// ClaudeSettingsFile is the user's settings for Claude Code.
+func (s *Settings) ClaudeSettingsFile() string { return filepath.Join(s.ClaudeDir(), "settings.json") }

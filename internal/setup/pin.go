@@ -23,10 +23,6 @@ type pin struct {
 	Env    map[string]string `json:"env"`
 }
 
-func claudeSettings(s *settings.Settings) string {
-	return filepath.Join(s.ClaudeDir(), "settings.json")
-}
-
 // PlanPin plans to put env, the model aliases that CloudCLI is given, into
 // Claude Code's own settings. A value that the user has set there stays.
 func PlanPin(s *settings.Settings, env map[string]string) (*Plan, error) {
@@ -37,7 +33,7 @@ func PlanPin(s *settings.Settings, env map[string]string) (*Plan, error) {
 	if !p.record.isInstalled() {
 		return nil, ErrNotInstalled
 	}
-	file, err := jsonedit.Open(claudeSettings(s))
+	file, err := jsonedit.Open(s.ClaudeSettingsFile())
 	if err != nil {
 		return nil, err
 	}
@@ -87,7 +83,7 @@ func assignments(env map[string]string) string {
 }
 
 func checkClaudeSettings(s *settings.Settings, env map[string]string) []part.Check {
-	file, err := jsonedit.Open(claudeSettings(s))
+	file, err := jsonedit.Open(s.ClaudeSettingsFile())
 	if err != nil {
 		return []part.Check{{Name: "claude settings", Status: part.Warn, Detail: err.Error()}}
 	}

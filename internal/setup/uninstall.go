@@ -84,7 +84,8 @@ func (p *Plan) restoreCloudCLI(prefix string) error {
 // usersFiles lists the user's data by name, since the folder of the settings
 // can be any folder of theirs.
 func usersFiles(s *settings.Settings, r *record) []string {
-	paths := append([]string{s.OptionsFile(), s.ModelsFile(), filepath.Join(s.ConfDir(), "ide-theme.css")}, r.Copies...)
+	paths := []string{s.OptionsFile(), s.ModelsFile(), s.PanelFile(), s.HubAgentsFile(), filepath.Join(s.ConfDir(), "ide-theme.css")}
+	paths = append(paths, r.Copies...)
 	data, _ := os.ReadDir(s.DataDir())
 	for _, entry := range data {
 		paths = append(paths, filepath.Join(s.DataDir(), entry.Name()))

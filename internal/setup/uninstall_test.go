@@ -58,6 +58,7 @@ func TestUninstallLeavesTheHomeAsItWas(t *testing.T) {
 func TestOnlyPurgeRemovesWhatIsTheUsers(t *testing.T) {
 	theirs := []string{
 		themePath, ".config/cloudcli/options", ".config/cloudcli/models.json",
+		".config/cloudcli/panel.json", ".config/cloudcli/hub-agents.json",
 		".local/share/cloudcli/ledger/calls", ".claude/skills/reporting-to-slack/SKILL.md",
 	}
 	for name, left := range map[string]string{"plain": "mine", "purge": ""} {

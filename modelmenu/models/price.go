@@ -52,8 +52,8 @@ func (m *Model) PriceAt(at time.Time) *Price {
 	return &m.Prices[i]
 }
 
-// RatesFor is what each kind of token costs in a call like u, with its tier and multipliers applied.
-func (p *Price) RatesFor(u Usage) Rates {
+// ratesFor is what each kind of token costs in a call like u, with its tier and multipliers applied.
+func (p *Price) ratesFor(u Usage) Rates {
 	r := p.Rates
 	if p.LongPrompt.Above > 0 && u.Prompt() > p.LongPrompt.Above {
 		r = p.LongPrompt.Rates
@@ -72,7 +72,7 @@ func (p *Price) RatesFor(u Usage) Rates {
 // of several calls: the tier depends on the size of each.
 func (m *Model) Cost(u Usage, at time.Time) float64 {
 	p := m.PriceAt(at)
-	r := p.RatesFor(u)
+	r := p.ratesFor(u)
 	tokens := float64(u.Input)*r.Input + float64(u.Output)*r.Output + float64(u.CacheRead)*r.CacheRead +
 		float64(u.CacheWrite5m)*r.CacheWrite5m + float64(u.CacheWrite1h)*r.CacheWrite1h
 	return tokens/million + float64(u.WebSearches)*p.WebSearch

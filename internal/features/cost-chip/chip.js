@@ -15,7 +15,7 @@ export function unknown(reason) {
  * @param {number} now by the server's clock
  * @returns {Chip}
  */
-export function chipOf({ generatedAt, chip }, now) {
+function chipOf({ generatedAt, chip }, now) {
   if (now < Date.parse(chip.expires ?? "")) return chip;
   const written = new Date(generatedAt).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
   return unknown(`The last report, of ${written}, is out of date. cloudcli-cost writes a new one.`);

@@ -96,13 +96,6 @@ func hourlyRate(sum usage.Summary) (usd float64, ok bool) {
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
 
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
-}
-
 // clock names the day too, when that is not today.
 func clock(at, now time.Time) string {
 	if at = at.In(now.Location()); usage.DaysAgo(at, 0).Equal(usage.DaysAgo(now, 0)) {

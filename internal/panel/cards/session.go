@@ -59,7 +59,7 @@ func (s *sheet) headline(latest usage.Turn) []ui.Line {
 	if rate, ok := hourlyRate(sum); ok {
 		items = append(items, figure("", ui.Plain, humanize.USD(rate), "/hr"))
 	}
-	items = append(items, ui.Text(ui.Plain, count(len(s.turns), "turn")))
+	items = append(items, ui.Text(ui.Plain, humanize.Plural(len(s.turns), "turn")))
 	if times >= 0.5 {
 		items = append(items, figure("", tone, fmt.Sprintf("%.1fx", times), " avg"))
 	}
@@ -161,7 +161,7 @@ func (s *sheet) sessionInsights(latest usage.Turn) (list insights) {
 		}
 	}
 	if turns, line := s.turnsLeft(context); turns > 0 {
-		list.addIf(true, ui.Plain, "About %s until %s.", count(turns, "turn"), line)
+		list.addIf(true, ui.Plain, "About %s until %s.", humanize.Plural(turns, "turn"), line)
 	}
 	list.addIf(len(s.turns) >= fewestJudged && median > 0, ui.Dim, "The median turn costs %s.", humanize.USD(median))
 	return list

@@ -138,6 +138,6 @@ func (s *sheet) todayInsights(sum usage.Summary, pauses float64) (list insights)
 			secondary += model.Calls
 		}
 	}
-	list.addIf(secondary > 0, ui.Raised, "Left out of the totals: %s to the secondary (*).", count(secondary, "request"))
+	list.addIf(secondary > 0, ui.Raised, "Left out of the totals: %s to the secondary (*).", humanize.Plural(secondary, "request"))
 	return list
 }

@@ -28,9 +28,6 @@ func For(s *settings.Settings) Dir {
 	return Dir(filepath.Join(s.CacheDir(), "panel", fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(s.ClaudeDir())))))
 }
 
-// ArrangementFile holds the user's choice of cards.
-func ArrangementFile(s *settings.Settings) string { return filepath.Join(s.ConfDir(), "panel.json") }
-
 // Make creates the folder, for this user alone.
 func (d Dir) Make() error { return os.MkdirAll(string(d), 0o700) }
 
