@@ -15,17 +15,19 @@ import (
 
 const maxRead = 16 << 20
 
-var errPlanMode = errors.New(agent.PlanRefusal)
-
 // delegated serves what the hub offers to do in plan mode, which it offers in
 // order to refuse. Reads come with it: kimi appends by itself unless it has both.
 func (t *turn) delegated(method string, id, params gjson.Result) {
-	result, err := object{}, errPlanMode
+	var err error
+	result := object{}
 	switch path := params.Get("path").Str; {
 	case method == "fs/read_text_file":
 		result["content"], err = readText(path)
 	case method == "fs/write_text_file" && t.isPlan(path):
 		err = os.WriteFile(path, []byte(params.Get("content").Str), 0o600)
+	default:
+		t.refuse(id, codeRefused, agent.PlanRefusal)
+		return
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
