@@ -93,7 +93,7 @@ func readProviders(value string) ([]string, error) {
 }
 
 func readAgents(s *settings.Settings) (map[string]acp.Config, error) {
-	path := filepath.Join(s.ConfDir(), "hub-agents.json")
+	path := s.HubAgentsFile()
 	text, err := textfile.ReadFile(path, maxAgentsFile)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && len(bytes.TrimSpace(text)) == 0 {
 		return nil, nil
