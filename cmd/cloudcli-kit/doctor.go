@@ -4,7 +4,6 @@ import (
 	"errors"
 	"os"
 	"runtime"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -54,14 +53,5 @@ func doctor(cmd *cobra.Command) error {
 		return err
 	}
 	checks = append(checks, setup.Doctor(cmd.Context(), s, runtime.GOOS)...)
-
-	if !isSet(cmd, "json") {
-		newPrinter(cmd, s).checks(checks)
-	} else if err := cli.PrintJSON(cmd.OutOrStdout(), map[string]any{"checks": checks}); err != nil {
-		return err
-	}
-	if slices.ContainsFunc(checks, func(check part.Check) bool { return check.Status == part.Fail }) {
-		return cli.ErrReported
-	}
-	return nil
+	return cli.ReportChecks(cmd.OutOrStdout(), checks, isSet(cmd, "json"))
 }

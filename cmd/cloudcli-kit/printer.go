@@ -10,19 +10,17 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 )
 
-// A printer writes plans and checks for a person to read.
+// A printer writes plans for a person to read.
 type printer struct {
-	w     io.Writer
-	home  string
-	color bool
+	w    io.Writer
+	home string
 }
 
 func newPrinter(cmd *cobra.Command, s *settings.Settings) printer {
-	return printer{cmd.OutOrStdout(), s.Home(), terminal.Color(cmd.OutOrStdout(), s.Env)}
+	return printer{cmd.OutOrStdout(), s.Home()}
 }
 
 func (p printer) line(format string, args ...any) {
@@ -52,26 +50,4 @@ func (p printer) dryRun(plan *setup.Plan) {
 		p.step(step)
 	}
 	p.line("This was a dry run: nothing has changed.")
-}
-
-var statusColors = map[part.Status]int{part.OK: 32, part.Info: 36, part.Warn: 33, part.Fail: 31}
-
-func (p printer) checks(checks []part.Check) {
-	width := 0
-	for _, check := range checks {
-		width = max(width, len(check.Name))
-	}
-	indent := "\n" + strings.Repeat(" ", len("warn  ")+width+2)
-	for _, check := range checks {
-		status := fmt.Sprintf("%-4s", check.Status)
-		if p.color {
-			status = fmt.Sprintf("\x1b[%dm%s\x1b[0m", statusColors[check.Status], status)
-		}
-		text := check.Detail
-		if check.Fix != "" {
-			text += "\n-> " + check.Fix
-		}
-		fmt.Fprint(p.w, status)
-		p.line("  %-*s  %s", width, check.Name, strings.ReplaceAll(text, "\n", indent))
-	}
 }

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"slices"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,7 +16,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 )
 
@@ -143,18 +140,7 @@ func doctorCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			checks := panel.Doctor(cmd.Context(), s)
-			if asJSON {
-				err = cli.PrintJSON(os.Stdout, checks)
-			} else {
-				for _, check := range checks {
-					fmt.Printf("%-4s  %-15s  %s\n", check.Status, check.Name, terminal.Clean(strings.TrimSuffix(check.Detail+". "+check.Fix, ". ")))
-				}
-			}
-			if slices.ContainsFunc(checks, func(check part.Check) bool { return check.Status == part.Fail }) {
-				return cli.ErrReported
-			}
-			return err
+			return cli.ReportChecks(cmd.OutOrStdout(), panel.Doctor(cmd.Context(), s), asJSON)
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print JSON")
