@@ -12,12 +12,15 @@ import (
 )
 
 const (
-	pane       = ".chat-messages-pane"
-	stopButton = `.chat-composer-shell button[aria-label="Stop"]`
+	pane            = ".chat-messages-pane"
+	composerButtons = ".chat-composer-shell button"
+	stopButton      = `.chat-composer-shell button[aria-label="Stop"]`
 
 	// keepSockets lets a test cut the page's connection.
 	keepSockets = `window.sockets = [];
-		window.WebSocket = class extends WebSocket { constructor(...args) { super(...args); sockets.push(this); } };`
+		window.WebSocket = class extends WebSocket {
+			constructor(url) { super(window.offline ? url.replace("token=", "none=") : url); sockets.push(this); }
+		};`
 )
 
 type tab struct {
@@ -44,6 +47,16 @@ func (s *scene) open(view harness.View) tab {
 func (p tab) waitConnected() {
 	p.WaitFor(harness.Composer)
 	p.Wait("sockets.some((socket) => socket.readyState === WebSocket.OPEN)")
+}
+
+// goOffline cuts the page's connection. Until goOnline it has no token to open another with.
+func (p tab) goOffline() {
+	p.Eval("(window.offline = true, sockets.forEach((socket) => socket.close()))")
+}
+
+func (p tab) goOnline() {
+	p.Eval("window.offline = false")
+	p.waitConnected()
 }
 
 // wantOnceInOrder waits until the chat shows each text once, in this order.
@@ -224,8 +237,9 @@ func TestStreamingInTheBrowser(t *testing.T) {
 	page.Eval(fmt.Sprintf(`sockets.at(-1).send(JSON.stringify({type: "chat.send", sessionId: %q, content: %q}))`, other.Session, noise))
 	other.api.WaitStep(t, noise, 0)
 
-	page.Eval("sockets.forEach((socket) => socket.close())")
+	page.goOffline()
 	offline.Release()
+	page.goOnline()
 	page.WaitText(pane, "Alpha, beta,")
 	page.wantOnceInOrder("Alpha,", "beta,")
 	page.Wait(`((p) => p.scrollTop > 0 && p.scrollHeight - p.scrollTop - p.clientHeight < 50)(document.querySelector("` + pane + `"))`)

@@ -31,6 +31,10 @@ func launch(t testing.TB, env map[string]string) app {
 	for name, value := range env {
 		home.Env[name] = value
 	}
+	return start(t, home, api)
+}
+
+func start(t testing.TB, home *harness.Home, api *mockapi.Server) app {
 	if os.Getenv("E2E_STOCK") != "" {
 		return app{home.StartStock(t), api}
 	}
@@ -46,8 +50,12 @@ globalThis.setTimeout = Object.assign((run, ms, ...rest) => timeout(run, ms === 
 globalThis.setInterval = (run, ms, ...rest) => interval(run, /dispatchDue/.test(run) ? 200 : ms, ...rest);
 `
 
+// hurried has that clock, and steering off.
 var hurried = harness.Shared(func(t testing.TB) app {
-	return launch(t, map[string]string{"NODE_OPTIONS": "--require=" + harness.NewHome(t).Write(t, "fast-clock.cjs", fastClock)})
+	return launch(t, map[string]string{
+		"NODE_OPTIONS":   "--require=" + harness.NewHome(t).Write(t, "fast-clock.cjs", fastClock),
+		"CLOUDCLI_STEER": "0",
+	})
 })
 
 // A scene is one test's chat. Tests take turns on the server, so any claude belongs to the scene.

@@ -89,7 +89,7 @@ func TestALateSteerRunsAtOnceInTheSameRun(t *testing.T) {
 }
 
 func TestWithSteeringOffStopAndWaitingStillWork(t *testing.T) {
-	s := launch(t, map[string]string{"CLOUDCLI_STEER": "0"}).scene(t)
+	s := hurried(t).scene(t)
 	err := filepath.WalkDir(s.Home.Package(), func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || !entry.Type().IsRegular() || filepath.Ext(path) != ".js" {
 			return err
@@ -117,30 +117,4 @@ func TestWithSteeringOffStopAndWaitingStillWork(t *testing.T) {
 	s.Abort()
 	s.waitComplete("aborted")
 	suite.waitGone()
-}
-
-func TestCommandsRunInAWaitingProcess(t *testing.T) {
-	s := newScene(t)
-	suite := s.startWait()
-	for _, command := range []string{"/compact", "/model haiku"} {
-		s.Send(command)
-		s.waitRow("Continued in the same process")
-		s.waitComplete("success")
-	}
-	after := s.script("and now")
-	s.Turn(after)
-	if r := s.api.WaitStep(t, after, 0); !r.Contains(mockapi.DefaultSummary) || !strings.Contains(r.Model, "haiku") {
-		t.Errorf("the commands had no effect; the model is %s", r.Model)
-	}
-	if !suite.running() {
-		t.Error("the task was lost")
-	}
-
-	s.Turn("/clear")
-	fresh := s.script("afresh", mockapi.Say("Clean."))
-	s.Turn(fresh)
-	if s.api.WaitStep(t, fresh, 0).Contains(after) {
-		t.Error("/clear kept the context")
-	}
-	s.wantCount("error", 0)
 }

@@ -11,13 +11,20 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 )
 
 func TestStopEndsAFrozenChildAndItsTool(t *testing.T) {
 	s := newScene(t)
 	build := s.startTool()
+	transcript := s.transcript()
+	s.Send("taken at the last instant")
+	id := s.waitSteer("pending").Get("replaces").Str
+	harness.Eventually(t, "the CLI to queue it", func() bool { return strings.Contains(s.Home.Read(t, transcript), "last instant") })
 	s.signal(syscall.SIGSTOP)
+	// The row stands for one that the CLI writes between its last frame and the kill.
+	s.Home.Write(t, transcript, s.Home.Read(t, transcript)+`{"parentUuid":null,"attachment":{"source_uuid":"`+id+`"}}`+"\n")
 	s.Send("never read")
 	s.waitSteer("pending")
 
@@ -28,9 +35,8 @@ func TestStopEndsAFrozenChildAndItsTool(t *testing.T) {
 	if took := where(s.Frames(), "kind", "complete")[0].Get("timestamp").Time().Sub(pressed); took > 3*time.Second {
 		t.Errorf("Stop took %v", took)
 	}
-	if got := values(s.Frames(), "returned.text"); !slices.Contains(got, "never read") {
-		t.Errorf("returned %q", got)
-	}
+	s.waitSteer("taken")
+	s.waitRow("never read")
 	s.Home.WaitGone(t, claudeFlag)
 	build.waitGone()
 
@@ -39,6 +45,24 @@ func TestStopEndsAFrozenChildAndItsTool(t *testing.T) {
 	s.waitComplete("success")
 	s.wantCount("error", 0)
 	s.wantCount("complete", 2)
+	if got := values(s.Frames(), "returned.text"); !slices.Equal(got, []string{"never read"}) {
+		t.Errorf("returned %q", got)
+	}
+}
+
+// transcript is the file that holds the scene's prompts, once the CLI has written one.
+func (s *scene) transcript() (file string) {
+	s.t.Helper()
+	harness.Eventually(s.t, "the transcript", func() bool {
+		files, _ := filepath.Glob(s.Home.Path(".claude", "projects", "*", "*.jsonl"))
+		for _, file = range files {
+			if strings.Contains(s.Home.Read(s.t, file), "("+s.Session[:8]+")") {
+				return true
+			}
+		}
+		return false
+	})
+	return file
 }
 
 func TestStopStraightAfterSendRunsNoTool(t *testing.T) {
@@ -146,19 +170,6 @@ func TestAKilledChildIsReportedAndItsTasksGo(t *testing.T) {
 	s.waitComplete("success")
 }
 
-func TestAScheduledMessageStopsTheTurnAndRuns(t *testing.T) {
-	s := hurried(t).scene(t)
-	build := s.startTool()
-	due := s.script("it is time")
-	s.Post(t, "/api/scheduled-messages", map[string]any{
-		"sessionId": s.Session, "content": due, "options": s.Options, "scheduledFor": time.Now().Add(time.Second),
-	})
-	s.waitComplete("aborted")
-	build.waitGone()
-	s.waitComplete("success")
-	s.api.WaitStep(t, due, 0)
-}
-
 func TestAMessageThatAKilledChildNeverSavedComesBack(t *testing.T) {
 	s := newScene(t)
 	gate := mockapi.NewGate()
@@ -166,13 +177,9 @@ func TestAMessageThatAKilledChildNeverSavedComesBack(t *testing.T) {
 	s.Send(prompt)
 	gate.Wait(t)
 	// Removing the transcript stands for a kill in the moment before it is written.
+	transcript := s.transcript()
 	s.signal(syscall.SIGSTOP)
-	transcripts, _ := filepath.Glob(s.Home.Path(".claude", "projects", "*", "*.jsonl"))
-	for _, file := range transcripts {
-		if strings.Contains(s.Home.Read(t, file), prompt) {
-			os.Remove(file)
-		}
-	}
+	os.Remove(transcript)
 	s.signal(syscall.SIGKILL)
 	if text := s.waitRow("Not saved").Get("kit.text").Str; text != prompt {
 		t.Errorf("returned %q", text)

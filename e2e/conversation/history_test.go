@@ -63,6 +63,7 @@ func row(kind, role, uuid, parent, text string) map[string]any {
 
 func TestOnlyAnEditHidesATurn(t *testing.T) {
 	a := shared(t)
+	filler := map[string]any{"role": "assistant", "model": "<synthetic>", "content": "No response requested."}
 	id := a.transcript(t, "11111111-1111-4111-8111-111111111111",
 		row("user", "user", "u1", "", "start it"),
 		row("assistant", "assistant", "a1", "u1", "started"),
@@ -72,8 +73,9 @@ func TestOnlyAnEditHidesATurn(t *testing.T) {
 		row("ledger-of-the-future", "user", "f", "a2", "a ghost"),
 		row("user", "user", "c", "f", "<local-command-caveat>for the model</local-command-caveat>"),
 		row("user", "user", "e", "c", "<local-command-stderr>no such thing</local-command-stderr>"),
-		row("user", "user", "u3", "e", "mistyped"),
-		row("user", "user", "u4", "e", "edited"),
+		map[string]any{"type": "assistant", "uuid": "s", "parentUuid": "e", "message": filler},
+		row("user", "user", "u3", "s", "mistyped"),
+		row("user", "user", "u4", "s", "edited"),
 	)
 	wantLines(t, a.history(t, id, "edited"),
 		"user: start it", "assistant: started", "user: meanwhile", "assistant: answered",

@@ -54,7 +54,7 @@ func TestOlderReleasesWorkWithoutWhatIsMissing(t *testing.T) {
 }
 
 // Each of these needs a function that first came with 1.37.3.
-var missingOn1372 = []string{"branches", "clear-command", "token-history"}
+var missingOn1372 = []string{"branches", "clear-sidebar", "token-history"}
 
 func TestAReleaseNeverSeenLosesOnlyWhatHasMoved(t *testing.T) {
 	home, model := newHome(t)

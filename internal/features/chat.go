@@ -11,9 +11,12 @@ import (
 
 // reconnect comes first, so that the others never see a frame twice.
 func chat(c *choices) []bundle.Feature {
+	streaming := stream.Feature
+	// Upstream's script has one buffer for all chats, and would mix their replies.
+	streaming.Off = c.offBy("CLOUDCLI_FRONTEND")
 	return []bundle.Feature{
 		reconnect.Feature,
-		stream.Feature,
+		streaming,
 		permissionwait.Feature,
 		turns.Feature,
 		c.switched("CLOUDCLI_STEER", steer.Feature),

@@ -4,6 +4,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/branches"
 	clearcommand "github.com/cloudcli-kit/cloudcli-kit/internal/features/clear-command"
+	clearsidebar "github.com/cloudcli-kit/cloudcli-kit/internal/features/clear-sidebar"
 	commandmenu "github.com/cloudcli-kit/cloudcli-kit/internal/features/command-menu"
 	commandoutput "github.com/cloudcli-kit/cloudcli-kit/internal/features/command-output"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/compaction"
@@ -19,7 +20,7 @@ import (
 func conversation() []bundle.Feature {
 	return []bundle.Feature{
 		rows.Feature, history.Feature, branches.Feature,
-		commandmenu.Feature, commandoutput.Feature, modelcommand.Feature, clearcommand.Feature,
+		commandmenu.Feature, commandoutput.Feature, modelcommand.Feature, clearcommand.Feature, clearsidebar.Feature,
 		compaction.Feature, tokenchip.Feature, tokenhistory.Feature,
 	}
 }

@@ -13,20 +13,14 @@ var Feature = bundle.Feature{
 	Seams: []bundle.Seam{
 		{File: shared.ClaudeRuntime, Edits: []anchor.Edit{shared.OnCLIFrame("live")}},
 		{
-			File: shared.Modules + "database/repositories/sessions.db.js",
+			File: shared.SessionsDB,
 			Edits: []anchor.Edit{
 				{Match: `import { getConnection } from`},
 				{Match: `createAppSession(sessionId, provider, projectPath, customName) {`},
 				{Match: `export const sessionsDb = {«…»};⟦⟧`, After: ` «kit».connect({ sessionsDb, getConnection });`},
 			},
 		},
-		{
-			File: shared.Modules + "websocket/services/session-upsert-broadcast.service.js",
-			Edits: []anchor.Edit{
-				{Match: `= ⟦sessionsDb.getSessionByProviderSessionId(«id»)⟧`, Before: `«kit».announcedRow(`, After: `, «id»)`},
-				{Match: `providerSessionId: ⟦«row».provider_session_id⟧`, Before: `«kit».announcedAlias(`, After: `, «row»)`},
-			},
-		},
 		{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "normalize"}}},
+		shared.OnFrame("dropEarlierRows"),
 	},
 }

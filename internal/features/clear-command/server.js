@@ -2,13 +2,11 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { commandOutput, sentence } from "../shared/messages.js";
 
-const cleared = "Context cleared. The earlier conversation is a session of its own in the sidebar.";
-
 /** @type {{sessionsDb: any, getConnection: () => any}} */
 let upstream;
 
-/** The sessions whose CLI has announced a reset, but not yet its new id. */
-const resetting = new Set();
+/** By session, the frame that announced a reset, until the CLI gives its new id. @type {Map<string, any>} */
+const resets = new Map();
 
 /** @param {typeof upstream} parts */
 export function connect(parts) {
@@ -21,16 +19,27 @@ export function connect(parts) {
  * @param {import("../shared/messages.js").Run} run
  */
 export function live(messages, frame, { sessionId, writer }) {
-  if (frame.type === "conversation_reset") resetting.add(sessionId);
+  if (frame.type === "conversation_reset") resets.set(sessionId, frame);
   if (frame.subtype !== "init") return messages;
-  const isClear = resetting.delete(sessionId);
+  const reset = resets.get(sessionId);
+  resets.delete(sessionId);
   const old = upstream.sessionsDb.getSessionById(sessionId);
   // An edit of the first message starts the CLI afresh too.
   if (old?.provider_session_id && old.provider_session_id !== frame.session_id) {
-    moveOn(old, frame.session_id, isClear ? "/clear" : "an edit");
+    moveOn(old, frame.session_id, reset ? "/clear" : "an edit");
     writer.setSessionId?.(frame.session_id);
   }
-  return isClear ? [...messages, sentence(frame, sessionId, cleared)] : messages;
+  return reset ? [...messages, cleared(reset.user_message_uuid, reset.timestamp, sessionId)] : messages;
+}
+
+/**
+ * @param {string} commandId all that the live frame and the transcript have in common
+ * @param {string} timestamp
+ * @param {string} sessionId
+ */
+function cleared(commandId, timestamp, sessionId) {
+  const text = "Context cleared. The earlier conversation is a session of its own in the sidebar.";
+  return sentence({ uuid: `${commandId}_cleared`, timestamp }, sessionId, text, { type: "cleared" });
 }
 
 /**
@@ -66,24 +75,6 @@ function moveOn(old, cliSessionId, cause) {
  */
 export function normalize(next, row, sessionId) {
   const output = commandOutput(row);
-  return output?.command === "clear" && !output.text ? [sentence(row, sessionId, cleared)] : next(row, sessionId);
-}
-
-// Once a chat begun in a terminal is cleared, its own id is also the CLI's id of the
-// conversation that was kept. These two stop the sidebar from taking one for the other.
-
-/**
- * @param {object | null} byCLIId
- * @param {string} id
- */
-export function announcedRow(byCLIId, id) {
-  return upstream.sessionsDb.getSessionById(id) ?? byCLIId;
-}
-
-/**
- * @param {string | null} cliId
- * @param {{session_id: string}} row
- */
-export function announcedAlias(cliId, row) {
-  return cliId !== row.session_id && upstream.sessionsDb.getSessionById(cliId) ? null : cliId;
+  const isClear = output?.command === "clear" && !output.text;
+  return isClear ? [cleared(row.parentUuid, row.timestamp, sessionId)] : next(row, sessionId);
 }

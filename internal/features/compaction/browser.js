@@ -26,5 +26,9 @@ export function supersede(skip, frame, store) {
   if (frame.kit?.type === "compaction" && frame.kit.replaces) {
     replaceRows(store, frame.sessionId, (old) => old.id === frame.kit.replaces);
   }
+  // A tab that was offline when the compaction ended gets its outcome from history.
+  if (frame.kind === "complete" || (frame.kind === "chat_subscribed" && !frame.isProcessing)) {
+    replaceRows(store, frame.sessionId, (old) => old.kit?.type === "compaction" && old.kit.state === "running");
+  }
   return skip;
 }

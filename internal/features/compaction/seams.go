@@ -19,7 +19,7 @@ var Feature = bundle.Feature{
 			{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "normalize"},
 		}},
 		{
-			File:  shared.Modules + "websocket/services/chat-run-registry.service.js",
+			File:  shared.RunRegistry,
 			Wraps: []bundle.Wrap{{Function: "decorateAndRecordEvent", Hook: "beforeComplete"}},
 		},
 		shared.OnFrame("supersede"),

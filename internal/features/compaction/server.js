@@ -17,7 +17,8 @@ const underWay = new Map();
  * @param {import("../shared/messages.js").Run} run
  */
 export function live(messages, frame, { sessionId }) {
-  if (frame.parent_tool_use_id) return messages;
+  // Callers with no session, such as the agent API, would share one entry.
+  if (frame.parent_tool_use_id || !sessionId) return messages;
   const compaction = underWay.get(sessionId);
 
   if (frame.subtype === "status" && frame.status === "compacting") {

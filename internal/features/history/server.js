@@ -8,8 +8,14 @@ import { commandOutput, sentence, textOf } from "../shared/messages.js";
  */
 const isBookkeeping = (row) => row.message !== undefined && row.type !== "user" && row.type !== "assistant";
 
-/** @param {any} row */
-const isCaveat = (row) => row?.type === "user" && textOf(row).trimStart().startsWith("<local-command-caveat>");
+/**
+ * What the CLI writes for the model alone: a note before a command, and a filler for a turn that was cut off.
+ * @param {any} row
+ */
+function isForTheModel(row) {
+  if (row?.type === "user") return textOf(row).trimStart().startsWith("<local-command-caveat>");
+  return row?.message?.model === "<synthetic>" && textOf(row) === "No response requested.";
+}
 
 /**
  * Keeps just the row's place in the chain of parents, which editing a message walks.
@@ -25,7 +31,7 @@ export function withoutBookkeeping(row) {
  * @param {string} sessionId
  */
 export function normalize(next, row, sessionId) {
-  if (isCaveat(row)) return [];
+  if (isForTheModel(row)) return [];
   // Upstream unwraps a command's output only when it is a plain string on stdout.
   const output = row?.type === "user" && commandOutput(row);
   if (output) return output.text ? [sentence(row, sessionId, output.text)] : [];
@@ -37,7 +43,7 @@ export function normalize(next, row, sessionId) {
  * @param {any} row
  */
 export function searchable(next, row) {
-  if (isBookkeeping(row) || row.isMeta || isCaveat(row)) return null;
+  if (isBookkeeping(row) || row.isMeta || isForTheModel(row)) return null;
   const output = commandOutput(row);
   if (output) return output.text ? { text: output.text, role: "assistant" } : null;
   return next(row);

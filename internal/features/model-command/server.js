@@ -1,4 +1,4 @@
-import { commandOutput } from "../shared/messages.js";
+import { chosenModel } from "../shared/messages.js";
 
 /**
  * By session: the model that its composer last sent, and the one that /model has chosen since.
@@ -39,8 +39,7 @@ export function picked(model, sessionId) {
  * @param {import("../shared/messages.js").Run} run
  */
 export function live(messages, frame, { sessionId }) {
-  const output = commandOutput(frame);
-  const chosen = output?.command === "model" && output.text.startsWith("Set model to") && output.args?.trim();
+  const chosen = chosenModel(frame);
   if (!chosen) return messages;
   models?.setSessionModel("claude", sessionId, chosen);
   const session = sessions.get(sessionId);

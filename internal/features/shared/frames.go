@@ -16,6 +16,3 @@ func OnFrame(hook string) bundle.Seam {
 		},
 	}}
 }
-
-// RunRegistry is the server file that numbers and buffers a run's frames.
-const RunRegistry = Modules + "websocket/services/chat-run-registry.service.js"

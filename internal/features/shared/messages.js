@@ -35,6 +35,15 @@ export function commandOutput(row) {
 }
 
 /**
+ * The model that "/model X" has switched to, if this is the output of such a command.
+ * @param {any} row
+ */
+export function chosenModel(row) {
+  const output = commandOutput(row);
+  return output?.command === "model" && output.text.startsWith("Set model to") ? output.args?.trim() : undefined;
+}
+
+/**
  * An assistant message. Its id and time are the row's, so that the live one and the one from history are the same.
  * @param {{uuid?: string, timestamp?: string}} row
  * @param {string} sessionId

@@ -7,5 +7,7 @@ const (
 
 	ClaudeRuntime  = Modules + "providers/list/claude/claude-runtime.provider.js"
 	ClaudeSessions = Modules + "providers/list/claude/claude-sessions.provider.js"
+	SessionsDB     = Modules + "database/repositories/sessions.db.js"
+	RunRegistry    = Modules + "websocket/services/chat-run-registry.service.js"
 	ChatSocket     = Modules + "websocket/services/chat-websocket.service.js"
 )

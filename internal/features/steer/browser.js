@@ -21,9 +21,10 @@ function steers() {
   return composerCanSteer && /** @type {any} */ (globalThis).__cloudcliSteer !== false;
 }
 
-/** @param {string} provider @param {string | null} editedMessage */
-export function onComposer(provider, editedMessage) {
-  composerCanSteer = provider === "claude" && !editedMessage;
+/** @param {{editingAnchorId?: string | null}} composer @param {string} provider */
+export function onComposer(composer, provider) {
+  composerCanSteer = provider === "claude" && !composer.editingAnchorId;
+  return composer;
 }
 
 /** @param {boolean} busy */

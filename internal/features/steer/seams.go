@@ -13,20 +13,18 @@ var Feature = bundle.Feature{
 	Group: "chat",
 	Needs: []string{"turns"},
 	Seams: []bundle.Seam{
-		{File: shared.ChatSocket, Edits: []anchor.Edit{{
-			In:     `function dispatchRun(«_», «_», «_», «_», «data», «…»){⟦«…»⟧}`,
-			Match:  `⟦chatRunRegistry⟧.startRun({`,
-			Before: `«kit».joinIfRunning(`,
-			After:  `, «data»)`,
-		}}},
-		{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{
-			{Function: "readTranscriptRows", Hook: "placeSteers"},
-			{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "drawSteer"},
+		{File: shared.ChatSocket, Edits: []anchor.Edit{
+			{Match: `const clientOptions = («data».options`},
+			{Match: `⟦chatRunRegistry⟧.startRun({`, Before: `«kit».joinIfRunning(`, After: `, «data»)`},
 		}},
+		{
+			File:  shared.ClaudeSessions,
+			Wraps: []bundle.Wrap{{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "drawSteer"}},
+			Edits: []anchor.Edit{{Match: `const sortedMessages = ⟦«_»⟧`, Before: `«kit».placeSteers(`, After: `)`}},
+		},
 		{File: bundle.Entry, Edits: []anchor.Edit{
 			{Match: `provider:«provider»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»isLoading:«busy»,`},
-			{Match: `editingAnchorId:«editing»,beginEditMessage:«_»,cancelEditMessage:«_»,textareaRef:`},
-			{Match: `⟦⟧return{input:«_»,setInput:«_»,editingAnchorId:`, Before: `«kit».onComposer(«provider»,«editing»);`},
+			{Match: `return⟦{input:«_»,setInput:«…»}⟧`, Before: ` «kit».onComposer(`, After: `,«provider»)`},
 			{Near: "Queued file upload failed:", Match: `return;if(⟦«busy»⟧){if(«_»){`, Before: `«kit».holdsBack(`, After: `)`},
 			{Match: `«_»("input.hintText.queue",{«…»})`, Before: `«kit».hint(`, After: `)`},
 			{Match: `«_»("input.queue.sendNext",{«…»})`, Before: `«kit».buttonLabel(`, After: `)`},

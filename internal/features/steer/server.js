@@ -10,10 +10,10 @@
  */
 export function joinIfRunning(registry, data) {
   return {
-    /** @param {{provider: string, connection: unknown}} input */
+    /** @param {{provider: string}} input */
     startRun(input) {
       const joins = input.provider === "claude" && data.type === "chat.send";
-      return registry.startRun(input) ?? (joins ? { writer: { watcher, connections: [input.connection] } } : null);
+      return registry.startRun(input) ?? (joins ? { writer: { watcher } } : null);
     },
   };
 }
@@ -29,10 +29,12 @@ const watcher = {
 
   // The bubbles get the ids that history will give them, so the browser shows each once.
   taken(chat, messages, midTurn) {
-    const { frame, context } = joined(messages);
+    const { frame, context, sentAt } = joined(messages);
+    // Not the present time: a command's output can be older than that by now.
+    const timestamp = new Date(Math.max(sentAt, chat.latestRowAt)).toISOString();
     const settles = messages.filter((message) => !message.watcher).map(({ text }) => text);
     for (const { id } of messages) chat.withdraw(id);
-    for (const bubble of context.normalizeMessage({ ...frame, timestamp: new Date().toISOString() })) {
+    for (const bubble of context.normalizeMessage({ ...frame, timestamp })) {
       chat.emit({ ...marked(bubble, midTurn ? "taken" : "late"), settles });
     }
   },
@@ -54,13 +56,12 @@ function joined(messages) {
 }
 
 /**
- * Wraps readTranscriptRows. History is sorted by time, and a steer's is when it
- * was typed, which can be long before the model read it.
- * @param {Next} next @param {unknown[]} args
+ * History is sorted by time, and a steer's is when it was typed, which can be long before the model read it.
+ * @param {any[]} rows in the transcript's order
  */
-export async function placeSteers(next, ...args) {
+export function placeSteers(rows) {
   let latest = "";
-  return (await next(...args)).map((/** @type {any} */ row) => {
+  return rows.map((row) => {
     if (row.timestamp > latest) latest = row.timestamp;
     return isSteer(row) ? { ...row, timestamp: latest } : row;
   });

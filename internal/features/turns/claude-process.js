@@ -67,9 +67,8 @@ export class ClaudeProcess {
     await this.#settings?.apply(this.#query, wanted);
   }
 
-  /** @param {{uuid: string}} frame @param {string} text */
-  push(frame, text) {
-    this.#settings?.forgetAfter(text);
+  /** @param {{uuid: string}} frame */
+  push(frame) {
     this.#unacknowledged.add(frame.uuid);
     this.#input.write(frame);
   }
@@ -129,7 +128,11 @@ export class ClaudeProcess {
   #readFrame(frame) {
     if (frame.type === "command_lifecycle") this.#readLifecycle(frame.command_uuid, frame.state);
     if (frame.subtype === "init") this.#readInit();
-    if (frame.type === "assistant" && !frame.parent_tool_use_id) this.#errorShown = Boolean(frame.error);
+    if (frame.status === "compacting") this.#turns.compacting();
+    if (frame.type === "assistant" && !frame.parent_tool_use_id) {
+      this.#errorShown = Boolean(frame.error);
+      this.#settings?.read(frame);
+    }
     if (this.#tasks.read(frame, Date.now())) this.#turns.tasksChanged(this.#tasks.tasks);
   }
 

@@ -17,7 +17,7 @@ async function play(...frames) {
     },
   });
   const started = claude.start(query, { allowedTools: [], disallowedTools: [] });
-  claude.push({ uuid: "a" }, "hello");
+  claude.push({ uuid: "a" });
   for await (const frame of started) events.push(`drawn ${frame.type}`);
   return events;
 }

@@ -1,12 +1,13 @@
 // Puts a message that was not sent back into the composer of its session.
 
+import { fetchSignedIn } from "../shared/signed-in.js";
+
 /**
  * @typedef {object} Composer
  * @property {string | null} sessionId
  * @property {(update: (text: string) => string) => void} setInput
  * @property {(update: (files: File[]) => File[]) => void} setFiles
  * @property {(frame: object) => void} send
- * @property {(name: string) => Promise<Response>} fetchAsset
  *
  * @typedef {{path: string, name?: string, mimeType?: string}} Attachment
  * @typedef {{sessionId: string, text: string, attachments: Attachment[]}} Returned
@@ -35,13 +36,13 @@ export function stopCurrentSession() {
 
 function restoreWaiting() {
   if (!composer) return;
-  const { sessionId, setInput, setFiles, fetchAsset } = composer;
+  const { sessionId, setInput, setFiles } = composer;
   const due = waiting.filter((message) => message.sessionId === sessionId);
   waiting = waiting.filter((message) => !due.includes(message));
   for (const { text, attachments } of due) {
     setInput((typed) => [typed, text].filter(Boolean).join("\n\n"));
     for (const attachment of attachments) {
-      download(attachment, fetchAsset).then(
+      download(attachment).then(
         (file) => setFiles((files) => [...files, file]),
         (error) => console.warn(`[kit] cannot attach ${attachment.name} again:`, error),
       );
@@ -49,10 +50,10 @@ function restoreWaiting() {
   }
 }
 
-/** The composer holds files, not uploads. @param {Attachment} attachment @param {Composer["fetchAsset"]} fetchAsset */
-async function download({ path, name, mimeType }, fetchAsset) {
+/** The composer holds files, not uploads. @param {Attachment} attachment */
+async function download({ path, name, mimeType }) {
   const stored = path.slice(path.lastIndexOf("/") + 1);
-  const response = await fetchAsset(stored);
+  const response = await fetchSignedIn(`/api/assets/files/${encodeURIComponent(stored)}`);
   if (!response.ok) throw new Error(`HTTP ${response.status}`);
   return new File([await response.blob()], name ?? stored, { type: mimeType });
 }

@@ -5,11 +5,13 @@ import { ClaudeProcess } from "./claude-process.js";
 import { Turns } from "./machine.js";
 import { returnedRow, waitEndedRow, workRow } from "./rows.js";
 import { savedRows } from "./transcript.js";
+import { Unconfirmed } from "./unconfirmed.js";
 
 /**
  * @typedef {object} Message
  * @property {string} id The CLI records the message under this uuid.
  * @property {string} text
+ * @property {number} sentAt
  * @property {any} options Upstream's run options.
  * @property {any} context Upstream's provider lookups.
  * @property {any} sender The socket that sent it, if any.
@@ -17,6 +19,7 @@ import { savedRows } from "./transcript.js";
  * @property {(writer: object) => Promise<void>} runLoop Runs upstream's loop for a new process.
  * @property {Watcher} [watcher]
  * @property {any} [frame] What the CLI is given, once built.
+ * @property {string} [returnedFor] Why it came back, if it did.
  *
  * @typedef {object} Watcher Follows a message that no bubble stands for yet.
  * @property {(chat: Conversation, message: Message) => void} pending
@@ -27,23 +30,29 @@ import { savedRows } from "./transcript.js";
 /** setTimeout overflows beyond this; the machine asks again when woken early. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const WORK = "work";
+const DRAWN = ["text", "tool_use", "tool_result"];
+const DETACH = "UPDATE sessions SET provider_session_id = NULL, jsonl_path = NULL WHERE session_id = ?";
 
 export class Conversation {
+  /** The time on the newest row from the CLI. The browser sorts rows by time. */
+  latestRowAt = 0;
   /** @type {Turns<Message>} */
   #turns;
   /** @type {ClaudeProcess | undefined} */
   #process;
-  /** The current run's writer; between runs the last one's, which still reaches its listeners. @type {any} */
+  /** The current run's writer; between runs the last one's. @type {any} */
   #writer;
+  /** @type {Set<any>} */
+  #listeners = new Set();
   /** The frames that stand for present state, for tabs that subscribe later. @type {Map<string, object>} */
   #standing = new Map();
-  /** What this process has taken, with the uuid of the row that should hold it. @type {Map<Message, string>} */
-  #delivered = new Map();
+  /** @type {Unconfirmed<Message>} */
+  #unconfirmed = new Unconfirmed();
   /** @type {(() => void)[]} */
   #awaitingComplete = [];
   /** @type {NodeJS.Timeout | undefined} */
   #timer;
-  /** @type {any} */
+  /** The tab that stopped the last run. @type {any} */
   #stopper;
   /** @type {string | undefined} */
   #turnError;
@@ -74,9 +83,10 @@ export class Conversation {
       completeRun: (outcome) => this.#completeRun(outcome),
       spawn: (message) => void this.#spawn(message),
       prepare: (message) => this.#prepare(message),
-      push: (message) => this.#process?.push(message.frame, message.text),
+      push: (message) => this.#process?.push(message.frame),
       deliver: (messages, midTurn) => this.#deliver(messages, midTurn),
       giveBack: (message, reason) => this.#giveBack(message, `Not sent: ${reason}`),
+      leaveInDoubt: (messages) => this.#unconfirmed.inDoubt(messages),
       interrupt: (tasks) => this.#process?.interrupt(tasks),
       endInput: () => this.#process?.endInput(),
       kill: () => this.#process?.kill(),
@@ -90,6 +100,11 @@ export class Conversation {
     this.#turns = new Turns(logFaults(effects));
   }
 
+  /** Whether a turn or a wait is going. */
+  get inUse() {
+    return this.#turns.stoppable;
+  }
+
   /**
    * Resolves when the run that carries the message has completed.
    * @param {Message} message
@@ -97,7 +112,7 @@ export class Conversation {
   send(message) {
     const completed = this.#untilComplete();
     this.#title = message.options.sessionSummary;
-    if (message.sender) this.#writer?.updateWebSocket(message.sender);
+    if (message.sender) this.listen(message.sender);
     if (!this.#writer) this.#openRun();
     message.watcher?.pending(this, message);
     this.#turns.send(message);
@@ -111,20 +126,39 @@ export class Conversation {
   async stop(socket) {
     if (!this.#turns.stoppable) return false;
     const completed = this.#untilComplete();
-    if (socket) this.#writer.updateWebSocket(socket);
+    if (socket) this.listen(socket);
     this.#stopper = socket;
     this.#turns.stop();
     await completed;
     return true;
   }
 
-  /** Adds a listener for this run and later ones, and shows it the present state. @param {any} socket */
+  /** The server is exiting, and the process with it. Sockets still take what is written at once. */
+  shutDown() {
+    this.#turns.exited("CloudCLI was shut down");
+  }
+
+  /** Adds a listener for this run and later ones. @param {any} socket */
+  listen(socket) {
+    this.#listeners.add(socket);
+  }
+
+  /** Adds a listener, and shows it the present state. @param {any} socket */
   subscribe(socket) {
-    this.#writer.updateWebSocket(socket);
+    this.listen(socket);
     for (const frame of this.#standing.values()) socket.send(JSON.stringify(frame));
   }
 
-  /** Sends a frame to everyone who listens. @param {object} fields */
+  /** Sends on a frame that the run has numbered. @param {object} frame */
+  broadcast(frame) {
+    const text = JSON.stringify(frame);
+    for (const socket of this.#listeners) {
+      if (socket.readyState === socket.OPEN) socket.send(text);
+      else this.#listeners.delete(socket);
+    }
+  }
+
+  /** Adds a frame to the run. @param {object} fields */
   emit(fields) {
     const frame = this.#frame(fields);
     this.#writer.send(frame);
@@ -153,6 +187,7 @@ export class Conversation {
   /** Takes up the run that a send has registered, or registers one for a turn that nobody sent. */
   #openRun() {
     const { chatRunRegistry } = this.#upstream;
+    this.#stopper = undefined;
     const previous = this.#writer;
     const unprompted = chatRunRegistry.startRun({
       appSessionId: this.#sessionId,
@@ -161,7 +196,6 @@ export class Conversation {
       userId: previous?.userId,
     });
     this.#writer = chatRunRegistry.getRun(this.#sessionId).writer;
-    for (const socket of previous?.connections ?? []) this.#writer.updateWebSocket(socket);
     if (unprompted) this.emit({ kind: "status", text: "Working" });
   }
 
@@ -178,7 +212,6 @@ export class Conversation {
     if (failed && this.#turnError) this.#upstream.notifyRunFailed({ ...about, error: this.#turnError });
     if (!failed && !aborted) this.#upstream[report ? "notifyBackgroundWorkCompleted" : "notifyRunStopped"](about);
     this.#turnError = undefined;
-    this.#stopper = undefined;
     for (const resolve of this.#awaitingComplete.splice(0)) resolve();
   }
 
@@ -189,16 +222,18 @@ export class Conversation {
       if (!shown) this.emit({ kind: "error", content: text });
     });
     this.#process = claude;
-    this.#delivered.clear();
+    this.#unconfirmed = new Unconfirmed();
     const resumed = this.#writer.getSessionId();
     const writerOfCurrentRun = {
       claude,
       isWebSocketWriter: true,
       userId: this.#writer.userId,
-      send: (/** @type {object} */ frame) => this.#writer.send(frame),
+      send: (/** @type {any} */ frame) => {
+        if (DRAWN.includes(frame.kind)) this.latestRowAt = Date.parse(frame.timestamp) || 0;
+        this.#writer.send(frame);
+      },
       setSessionId: (/** @type {string} */ id) => {
-        // After /clear, earlier messages are in another transcript.
-        if (this.#writer.getSessionId()) this.#delivered.clear();
+        if (this.#writer.getSessionId()) this.#unconfirmed.forgetTaken();
         this.#writer.setSessionId(id);
       },
       getSessionId: () => this.#writer.getSessionId(),
@@ -219,23 +254,19 @@ export class Conversation {
   async #recoverUnsaved(resumed) {
     const current = this.#writer.getSessionId();
     const rows = current ? await savedRows(current) : [];
-    if (!rows) return;
     // The CLI refuses to resume a session that it never saved.
-    if (rows.length === 0 && current !== resumed) this.#upstream.sessionsDb.detachProviderSession(this.#sessionId);
-    for (const [message, uuid] of this.#delivered) {
-      if (rows.some((row) => row.includes(uuid))) continue;
-      this.#giveBack(message, "Not saved: Claude Code ended before it recorded the message");
-    }
+    if (rows?.length === 0 && current !== resumed) this.#upstream.getConnection().prepare(DETACH).run(this.#sessionId);
+    const { found, neverTaken, lost } = this.#unconfirmed.compare(rows);
+    for (const message of lost) this.#giveBack(message, "Not saved: Claude Code ended before it recorded the message");
+    for (const message of found) message.watcher?.taken(this, [message], true);
+    for (const message of neverTaken) this.#giveBack(message, "Not sent: the chat was stopped");
   }
 
   /** @param {Message[]} messages @param {boolean} midTurn */
   #deliver(messages, midTurn) {
     messages.find(({ watcher }) => watcher)?.watcher?.taken(this, messages, midTurn);
-    for (const message of messages) {
-      message.frame = undefined; // It can hold megabytes of images.
-      // Messages that start a turn together become one row, and a command may leave none.
-      if (!message.text.startsWith("/")) this.#delivered.set(message, messages[messages.length - 1].id);
-    }
+    this.#unconfirmed.taken(messages);
+    for (const message of messages) message.frame = undefined; // It can hold megabytes of images.
   }
 
   /** @param {Message} message */
@@ -260,6 +291,7 @@ export class Conversation {
 
   /** @param {Message} message @param {string} reason */
   #giveBack(message, reason) {
+    message.returnedFor = reason;
     message.watcher?.returned(this, message);
     this.emit({ ...returnedRow(message.text, reason), settles: message.watcher ? [] : [message.text] });
     // Drafts are shared between tabs, so only one of them restores it.

@@ -1,5 +1,7 @@
 // Brings a running CLI in line with the composer before a message goes in.
 
+import { chosenModel, commandOutput } from "../shared/messages.js";
+
 /**
  * The SDK options that the composer decides.
  * @typedef {object} Settings
@@ -60,13 +62,15 @@ export class LiveSettings {
   }
 
   /**
-   * Forgets what the turn that this text starts may change by itself.
-   * @param {string} text
+   * Follows what a turn changes by itself.
+   * @param {any} frame
    */
-  forgetAfter(text) {
+  read(frame) {
+    // A tool can enter or leave plan mode.
     this.#applied.mode = undefined;
-    const command = /^\s*\/(model|effort)\b/.exec(text);
-    if (command) this.#applied[command[1]] = undefined;
+    const model = chosenModel(frame);
+    if (model) this.#applied.model = JSON.stringify(model);
+    if (commandOutput(frame)?.command === "effort") this.#applied.effort = undefined;
   }
 
   /**

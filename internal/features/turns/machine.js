@@ -38,6 +38,7 @@ export const REPORT_MS = 30_000;
  * @property {(message: M) => void} push Answered by `queued`, then `taken`.
  * @property {(messages: M[], midTurn: boolean) => void} deliver The model has these now.
  * @property {(message: M, reason: string) => void} giveBack
+ * @property {(messages: M[]) => void} leaveInDoubt A killed process may have taken these; give back those that it did not save.
  * @property {(tasks: Task[]) => void} interrupt Answered by `interrupted`.
  * @property {() => void} endInput
  * @property {() => void} kill No event but `exited` follows.
@@ -165,6 +166,11 @@ export class Turns {
     this.#advance();
   }
 
+  /** /compact announces its turn only once the work is done. */
+  compacting() {
+    if (this.#outbox.some((entry) => entry.stage === "taken")) this.turnStarted();
+  }
+
   /** @param {{failed: boolean, moreFollows: boolean}} result */
   turnEnded({ failed, moreFollows }) {
     if (!moreFollows) this.#deliverTaken(false);
@@ -200,13 +206,14 @@ export class Turns {
     this.#advance();
   }
 
-  exited() {
-    const expected = this.#process === "closing" || this.#process === "killed";
+  /** @param {string} [finalReason] when no other process can follow */
+  exited(finalReason) {
+    const expected = !finalReason && (this.#process === "closing" || this.#process === "killed");
     if (this.#run && (!expected || this.#turn === "running")) this.#run.failed = true;
     this.#forgetProcess("none");
     this.#endWork("silent");
     // After a planned exit the outbox holds messages that were waiting for the next process.
-    if (!expected && !this.#stopping) this.#emptyOutbox("Claude Code ended before it took the message");
+    if (!expected && !this.#stopping) this.#emptyOutbox(finalReason ?? "Claude Code ended before it took the message");
     this.#advance();
   }
 
@@ -266,8 +273,11 @@ export class Turns {
   }
 
   #finishStopIfQuiet() {
+    const inFlight = this.#outbox.some((entry) => entry.stage !== "new" && entry.stage !== "preparing");
+    if (this.#process === "killed" && inFlight) {
+      this.#effects.leaveInDoubt(this.#outbox.splice(0).map((entry) => entry.message));
+    }
     if (this.#process === "open") {
-      const inFlight = this.#outbox.some((entry) => entry.stage !== "new" && entry.stage !== "preparing");
       if (inFlight || this.#turn === "running" || this.#stopping?.unanswered) return;
       this.#close();
     }

@@ -115,8 +115,6 @@ class World {
   preparing = [];
   fates = new Map();
   reachedModel = new Set();
-  /** Messages that the model took in the instant before its process was killed. */
-  unknowable = new Set();
 
   constructor(seed, seen) {
     this.random = randomSource(seed);
@@ -152,11 +150,13 @@ class World {
         for (const message of messages) settle(message, midTurn ? "steered" : "delivered");
       },
       giveBack: (message) => settle(message, "returned"),
+      leaveInDoubt: (messages) => {
+        for (const message of messages) settle(message, this.reachedModel.has(message.id) ? "found" : "returned");
+      },
       interrupt: (tasks) => this.cli.requests.push(() => this.cli.interrupt(tasks)),
       endInput: () => (this.cli.inputEnded = true),
       kill: () => {
         seen.add("killed");
-        if (this.cli.frames.length > 0) this.unknowable = new Set([...this.unknowable, ...this.reachedModel]);
         Object.assign(this.cli, { dead: true, killedByUs: true });
       },
       showWork: (tasks) => (this.shown = tasks),
@@ -233,12 +233,12 @@ test("every message is delivered once or returned, every run completes once, and
       assert.deepEqual([world.cli, world.runOpen, world.shown, world.turns.finished], [null, false, [], true]);
       for (const [id, fate] of world.fates) {
         assert.notEqual(fate, "sent", `${id} was lost`);
-        if (!world.unknowable.has(id)) assert.equal(world.reachedModel.has(id), fate !== "returned", `${id} ${fate}`);
+        assert.equal(world.reachedModel.has(id), fate !== "returned", `${id} ${fate}`);
       }
     } catch (error) {
       assert.fail(`seed ${seed}: ${error.stack}`);
     }
   }
-  const everything = "continued delivered killed replaced reported returned silent steered stopped";
+  const everything = "continued delivered found killed replaced reported returned silent steered stopped";
   assert.equal([...seen].sort().join(" "), everything, "the mix must reach every outcome");
 });

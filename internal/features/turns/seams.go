@@ -13,7 +13,7 @@ var Feature = bundle.Feature{
 	ID:    "turns",
 	Group: "chat",
 	Needs: []string{"rows"},
-	Seams: []bundle.Seam{runtime, socket, registry, writer, sessions, removal, shared.OnFrame("onFrame"), composer},
+	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, shared.OnFrame("onFrame"), composer},
 }
 
 var runtime = bundle.Seam{
@@ -34,23 +34,37 @@ var runtime = bundle.Seam{
 	},
 }
 
-var socket = bundle.Seam{File: shared.ChatSocket, Wraps: []bundle.Wrap{
-	{Function: "handleChatSend", Hook: "admit"},
-	{Function: "handleChatEditSend", Hook: "admit"},
-	{Function: "handleChatAbort", Hook: "stop"},
-	{Function: "handleChatSubscribe", Hook: "subscribe"},
-}}
+var socket = bundle.Seam{
+	File: shared.ChatSocket,
+	Wraps: []bundle.Wrap{
+		{Function: "handleChatAbort", Hook: "stop"},
+		{Function: "handleChatSubscribe", Hook: "subscribe"},
+	},
+	// Every frame passes here, whichever ways of sending a message the release has.
+	Edits: []anchor.Edit{
+		{Match: `await handleChatSend(«socket», «_», «data», «_»)`},
+		{
+			Match:  `switch (messageType) {«…»}`,
+			Before: `await «kit».around("admit", async («socket», «data») => { `,
+			After:  ` })(«socket», «data»);`,
+		},
+	},
+}
 
 var registry = bundle.Seam{File: shared.RunRegistry, Edits: []anchor.Edit{
-	{Match: `import { sessionsDb } from`},
-	{Match: `export const chatRunRegistry = {«…»};`, After: ` «kit».connect({ chatRunRegistry, sessionsDb });`},
+	{Match: `export const chatRunRegistry = {«…»};`, After: ` «kit».connect({ chatRunRegistry });`},
 }}
 
-// A run's listeners pass on to the next run, so the writer has to hold a set of them.
-var writer = bundle.Seam{File: shared.Modules + "websocket/services/chat-session-writer.service.js", Edits: []anchor.Edit{
-	{Match: `connections = new Set();`},
-	{Match: `sendComplete(«_») {`},
+var database = bundle.Seam{File: shared.SessionsDB, Edits: []anchor.Edit{
+	{Match: `import { getConnection } from`},
+	{Match: `export const sessionsDb = {«…»};`, After: ` «kit».connect({ sessionsDb, getConnection });`},
 }}
+
+var writer = bundle.Seam{
+	File:  shared.Modules + "websocket/services/chat-session-writer.service.js",
+	Wraps: []bundle.Wrap{{Function: "ChatSessionWriter.forward", Hook: "forward"}},
+	Edits: []anchor.Edit{{Match: `sendComplete(«_») {`}},
+}
 
 var removal = bundle.Seam{File: shared.Modules + "providers/services/sessions.service.js", Edits: []anchor.Edit{
 	{Match: `async deleteOrArchiveSessionById(`},
@@ -67,11 +81,10 @@ var sessions = bundle.Seam{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{
 // The effect runs after every render, so the hook always holds the composer of the session on show.
 var composer = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
 	{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«_»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendMessage:«send»,`},
-	{Match: `«react».useCallback(«_»=>{«_».transcriptAnchorId&&(`},
-	{Match: `await «api».assets.uploadFiles(`},
+	{Near: "Queued file upload failed:", Match: `«react».useCallback(async(«event»,«_»)=>{«event».preventDefault()`},
 	{
-		Match: `⟦⟧return{input:«_»,setInput:«setInput»,editingAnchorId:«…»setAttachedFiles:«setFiles»,`,
+		Match: `⟦⟧return{input:«_»,setInput:«setInput»,«…»setAttachedFiles:«setFiles»,`,
 		Before: `«react».useEffect(()=>{«kit».onComposer({sessionId:«selected»?.id||«current»,` +
-			`setInput:«setInput»,setFiles:«setFiles»,send:«send»,fetchAsset:«api».assets.file})});`,
+			`setInput:«setInput»,setFiles:«setFiles»,send:«send»})});`,
 	},
 }}

@@ -1,38 +1,49 @@
 // Sends every Claude chat message, Stop and subscription through that chat's Conversation.
 
 import { randomUUID } from "node:crypto";
+import { deliberate } from "../shared/hooks.js";
 import { Conversation } from "./conversation.js";
 
 /** @import {Next} from "../shared/hooks.js" */
 
-/** Rides on a message's options, to say when it has reached its conversation. */
-const ARRIVED = Symbol("arrived");
+/** Rides on a message's options: the socket that sent it, and how to say that it has reached its conversation. */
+const ORIGIN = Symbol("origin");
+const MESSAGE_TYPES = ["chat.send", "chat.edit-send"];
 
 /** @type {Map<string, Conversation>} */
 const conversations = new Map();
 /** Messages between the socket and their conversation. @type {Set<{sessionId: unknown, arrived: Promise<void>}>} */
 const underWay = new Set();
-/** @type {{chatRunRegistry: any, sessionsDb: any}} */
-let upstream;
+/** Upstream's chatRunRegistry, sessionsDb and getConnection. @type {Record<string, any>} */
+const upstream = {};
 
-/** @param {typeof upstream} parts */
+/** @param {object} parts */
 export function connect(parts) {
-  upstream = parts;
+  Object.assign(upstream, parts);
+}
+
+/** Runs once, as the server starts. */
+export function start() {
+  process.on("exit", () => {
+    for (const conversation of conversations.values()) conversation.shutDown();
+  });
 }
 
 /**
- * Wraps the handlers of chat.send and chat.edit-send, so that a Stop cannot overtake a message.
- * @param {Next} next @param {any} socket @param {unknown} userId @param {any} data @param {unknown} dependencies
+ * Wraps the handling of a tab's frame, so that a Stop cannot overtake a message.
+ * @param {Next} next @param {any} socket @param {any} data
  */
-export async function admit(next, socket, userId, data, dependencies) {
-  if (upstream.sessionsDb.getSessionById(String(data.sessionId))?.provider !== "claude") {
-    return next(socket, userId, data, dependencies);
+export async function admit(next, socket, data) {
+  const { type, sessionId } = data;
+  if (!MESSAGE_TYPES.includes(type) || upstream.sessionsDb.getSessionById(String(sessionId))?.provider !== "claude") {
+    return next(socket, data);
   }
+  conversations.get(sessionId)?.listen(socket);
   let arrive = () => {};
-  const entry = { sessionId: data.sessionId, arrived: new Promise((resolve) => (arrive = () => resolve(undefined))) };
+  const entry = { sessionId, arrived: new Promise((resolve) => (arrive = () => resolve(undefined))) };
   underWay.add(entry);
   try {
-    return await next(socket, userId, { ...data, options: { ...data.options, [ARRIVED]: arrive } }, dependencies);
+    return await next(socket, { ...data, options: { ...data.options, [ORIGIN]: { socket, arrive } } });
   } finally {
     arrive();
     underWay.delete(entry);
@@ -43,27 +54,53 @@ export async function admit(next, socket, userId, data, dependencies) {
  * Wraps queryClaudeSDK. Callers that are no chat, such as the agent API, get upstream's.
  * @param {Next} next @param {string} text @param {any} options @param {any} writer @param {unknown} context
  */
-export function run(next, text, options, writer, context) {
+export async function run(next, text, options, writer, context) {
   const sessionId = options?.sessionId;
-  if (!writer.watcher && upstream.chatRunRegistry.getRun(sessionId)?.writer !== writer)
+  if (!writer.watcher && upstream.chatRunRegistry.getRun(sessionId)?.writer !== writer) {
+    if (sessionId) refuseIfInUse(sessionId);
     return next(text, options, writer, context);
+  }
 
   const conversation =
     conversations.get(sessionId) ??
     new Conversation(sessionId, { ...next.scope, ...upstream }, () => conversations.delete(sessionId));
   conversations.set(sessionId, conversation);
-  options[ARRIVED]?.();
-  return conversation.send({
+  options[ORIGIN]?.arrive();
+  /** @type {import("./conversation.js").Message} */
+  const message = {
     id: randomUUID(),
     text,
+    sentAt: Date.now(),
     options,
     context,
-    sender: [...writer.connections][0],
+    sender: options[ORIGIN]?.socket,
     watcher: writer.watcher,
     // Only a new process can resume from an earlier point.
     needsNewProcess: Boolean(options.resumeAnchorId || options.resumeFromScratch),
     runLoop: (loopWriter) => next(text, options, loopWriter, context),
-  });
+  };
+  await conversation.send(message);
+  // A scheduled message has no composer to go back to, so its schedule must say that it failed.
+  if (message.returnedFor && !message.sender) throw deliberate(new Error(message.returnedFor));
+}
+
+/**
+ * A second process on one session would fork its transcript.
+ * @param {string} id the chat's or the CLI's
+ */
+function refuseIfInUse(id) {
+  const sessionId = upstream.sessionsDb.getSessionByProviderSessionId(id)?.session_id ?? id;
+  if (!conversations.get(sessionId)?.inUse) return;
+  throw deliberate(new Error("Claude Code is working or waiting in this session's chat. Let it finish, or stop it"));
+}
+
+/**
+ * Wraps a writer's sending. Upstream's listeners last for one run, and a chat's for as long as its process.
+ * @param {Next} next @param {{sessionId: string}} frame
+ */
+export function forward(next, frame) {
+  const conversation = conversations.get(frame.sessionId);
+  return conversation ? conversation.broadcast(frame) : next(frame);
 }
 
 /**

@@ -1,5 +1,4 @@
-// The CLI writes a message to its transcript a moment after taking it, so a
-// process that is cut short can lose one. This only ever reads.
+// Finds what the CLI has saved of a session. This only ever reads.
 
 import { readdir, readFile } from "node:fs/promises";
 import { homedir } from "node:os";

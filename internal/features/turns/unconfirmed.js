@@ -1,0 +1,45 @@
+// The CLI writes a message down a moment after taking it, and says that it has taken it a moment
+// later too. So for a process that is cut short, only its transcript knows what became of a message.
+
+/** @template {{id: string, text: string}} M */
+export class Unconfirmed {
+  /** What the process has taken, with the uuid of the row that should hold it. @type {Map<M, string>} */
+  #taken = new Map();
+  /** What it may have taken, in the order sent. @type {M[]} */
+  #inDoubt = [];
+
+  /** @param {M[]} messages Those that start a turn together become one row, under the last one's id. */
+  taken(messages) {
+    for (const message of messages) {
+      if (!isCommand(message)) this.#taken.set(message, messages[messages.length - 1].id);
+    }
+  }
+
+  /** @param {M[]} messages */
+  inDoubt(messages) {
+    this.#inDoubt = messages;
+  }
+
+  /** What was taken so far is in another transcript, as after /clear. */
+  forgetTaken() {
+    this.#taken.clear();
+  }
+
+  /** @param {string[] | null} rows the transcript's, or null if they cannot be known */
+  compare(rows) {
+    const isSaved = (/** @type {string} */ id) => rows?.some((row) => row.includes(id));
+    // Messages are taken in order, but a command waits for a turn of its own.
+    const last = this.#inDoubt.findLastIndex(({ id }) => isSaved(id));
+    const found = this.#inDoubt.filter((message, index) => index === last || (index < last && !isCommand(message)));
+    return {
+      found,
+      neverTaken: this.#inDoubt.filter((message) => !found.includes(message)),
+      lost: rows ? [...this.#taken].filter(([, id]) => !isSaved(id)).map(([message]) => message) : [],
+    };
+  }
+}
+
+/** A command may leave no row. @param {{text: string}} message */
+function isCommand({ text }) {
+  return text.startsWith("/");
+}
