@@ -101,7 +101,7 @@ func TestOnCloudCLI1372AndThroughAShutdown(t *testing.T) {
 	build := s.startTool()
 	page.WaitFor(stopButton)
 	page.Send("First thought")
-	page.waitCount(".kit-steer-pending", 1)
+	page.WaitText(".kit-steer-pending", "Not taken yet")
 	page.Screenshot("steer-1.37.2")
 	page.Click(stopButton)
 	page.waitDraft("First thought")

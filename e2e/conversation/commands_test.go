@@ -98,6 +98,7 @@ func TestClearEmptiesTheContextAndKeepsTheOldConversation(t *testing.T) {
 		if a.api.Requests(marker)[0].Contains("a secret") {
 			t.Error("the model still has the old context")
 		}
+		page.WaitText("[data-testid=recent-conversation-row]", "(before /clear)")
 	}
 
 	a.Get(t, "/api/projects")

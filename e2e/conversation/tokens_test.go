@@ -43,6 +43,17 @@ func TestOnlyCompleteReadingsArePublished(t *testing.T) {
 			t.Errorf("%s published %v", message, got)
 		}
 	}
+	gate := mockapi.NewGate()
+	defer gate.Release()
+	a.api.Script("cut short", mockapi.Answer(mockapi.Text("half"), mockapi.Hold(gate)).WithUsage(late(42_000)))
+	chat.Send("cut short")
+	chat.WaitKind("stream_delta")
+	chat.Abort()
+	chat.WaitKind("complete")
+	if got := budgets(chat.Frames(), "used"); got[len(got)-1] != 41_007 {
+		t.Errorf("after Stop: %v", got)
+	}
+	a.Home.WaitGone(t, "--input-format")
 	if stored := a.Get(t, "/api/providers/sessions/"+chat.Session+"/token-usage").Get("data"); stored.Get("[used,total]").Raw != "[41007,1000000]" {
 		t.Errorf("stored: %s", stored)
 	}

@@ -53,7 +53,7 @@ func TestOlderReleasesWorkWithoutWhatIsMissing(t *testing.T) {
 	}
 }
 
-// Each of these needs a function that first came with 1.37.3.
+// Each of these patches code that first came with 1.37.3.
 var missingOn1372 = []string{"branches", "clear-sidebar", "token-history"}
 
 func TestAReleaseNeverSeenLosesOnlyWhatHasMoved(t *testing.T) {

@@ -21,6 +21,9 @@ var Feature = bundle.Feature{
 			},
 		},
 		{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "normalize"}}},
-		shared.OnFrame("dropEarlierRows"),
+		{File: bundle.Entry, Edits: []anchor.Edit{
+			{Match: `!=="conversations"||«_».length>=2||⟦«_»⟧()`, Before: `«kit».onListing(`, After: `)`},
+		}},
+		shared.OnFrame("onFrame"),
 	},
 }

@@ -14,6 +14,8 @@ export function readContext(frame) {
     case "assistant":
       return frame.message?.model === "<synthetic>" ? null : readCall(frame.message?.usage, frame.message?.model);
     case "stream_event":
+      // The CLI makes up an end with no reason, and zeros for unknown counters, for a message that was cut off.
+      if (frame.event?.delta?.stop_reason === null) return null;
       return frame.event?.type === "message_delta" ? readCall(frame.event.usage) : null;
     case "result":
       return readCall(lastMessage(frame.usage));
