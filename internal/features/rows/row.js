@@ -72,14 +72,24 @@ function bar(percent) {
   );
 }
 
+/** The contents that are unfolded. A live row is mounted anew when history takes its place. @type {Set<string>} */
+const unfolded = new Set();
+
 /** @param {NonNullable<Row["details"]>} props */
 function Details({ label, lines = [], markdown }) {
   // A summary can be tens of kilobytes of markdown, so it is drawn only once asked for.
-  const [open, setOpen] = upstream.React.useState(false);
+  const content = markdown ?? lines.join("\n");
+  const [open, setOpen] = upstream.React.useState(unfolded.has(content));
+  /** @param {Event} event */
+  function toggle(event) {
+    event.preventDefault();
+    unfolded[open ? "delete" : "add"](content);
+    setOpen(!open);
+  }
   return h(
     "details",
-    { className: "kit-row-details", onToggle: (/** @type {any} */ event) => setOpen(event.currentTarget.open) },
-    h("summary", null, label),
+    { className: "kit-row-details", open },
+    h("summary", { onClick: toggle }, label),
     h(
       "div",
       { className: "kit-row-body" },
