@@ -29,7 +29,7 @@ function windowOf(model) {
  * @param {string} model
  */
 function lookUp(model) {
-  if (/^(1|true)$/i.test(process.env.CLAUDE_CODE_DISABLE_1M_CONTEXT ?? "")) return 200_000;
+  if (/^\s*(1|true|yes|on)\s*$/i.test(process.env.CLAUDE_CODE_DISABLE_1M_CONTEXT ?? "")) return 200_000;
   if (model.endsWith("[1m]")) return 1_000_000;
   try {
     const args = ["table", "--json", "--", model];
