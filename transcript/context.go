@@ -38,7 +38,8 @@ func ReadContext(frame []byte) (Reading, bool) {
 	case "assistant":
 		usage, model = row.Get("message.usage"), row.Get("message.model").Str
 	case "stream_event":
-		if row.Get("event.type").Str == "message_delta" {
+		// On Stop, Claude Code makes up an end with no reason, and with zeros for what it does not know.
+		if row.Get("event.type").Str == "message_delta" && row.Get("event.delta.stop_reason").Raw != "null" {
 			usage = row.Get("event.usage")
 		}
 	case "result":

@@ -147,15 +147,22 @@ func (f *fileScan) wantsDirectory() bool { return !f.settled && f.file.Main }
 // readLine is false for a line that could have held a call and cannot be read.
 func (f *fileScan) readLine(line []byte) bool {
 	line = bytes.TrimPrefix(line, []byte("\ufeff"))
-	whole := f.wantsDirectory()
+	suspect := endsLikeReply(line)
+	whole := suspect || f.wantsDirectory()
 	switch f.row.read(line, whole) {
 	case valid:
 		f.noteDirectory(f.row.cwd)
 		return f.takeRow()
 	case invalid:
-		return len(bytes.TrimSpace(line)) == 0 || whole && f.row.read(line, false) == irrelevant
+		return len(bytes.TrimSpace(line)) == 0 || whole && !suspect && f.row.read(line, false) == irrelevant
 	}
 	return true
+}
+
+// endsLikeReply catches a reply that was appended to a row cut short by a crash,
+// whose start says that it holds no call. A reply's type comes after its message.
+func endsLikeReply(line []byte) bool {
+	return bytes.Contains(line[max(0, len(line)-1024):], []byte(`assistant"`))
 }
 
 // timeBefore is the last timestamp in the lines before the current one, or zero.

@@ -51,8 +51,9 @@ func TestDamagedLinesAreCountedOnlyIfTheyCouldHoldACall(t *testing.T) {
 		strings.Replace(reply, `"input_tokens":0`, `"input_tokens":1e30`, 1):    1,
 		strings.Replace(reply, `"timestamp":"2026`, `"timestamp":"long ago`, 1): 1,
 		`{"type":"user","message":{"con`:                                        0,
-		" \r":                                                                   0,
-		"[1,2]":                                                                 0,
+		`{"type":"user","message":{"con` + strings.TrimSpace(reply):             1,
+		" \r":   0,
+		"[1,2]": 0,
 	} {
 		sessions, end := scan(t, line, "\n", rows.Reply{ID: "good", Output: 1})
 		if outputOf(sessions) != 1 || end.Damaged != damaged {

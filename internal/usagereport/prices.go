@@ -104,7 +104,7 @@ func Check(comparisons []usage.Comparison, o Options) Report {
 		}
 		t.total = slices.Concat([]cell{textCell("Total"), {}, {}}, amounts(ours, hidden, theirs, len(unpriced) > 0), []cell{{}})
 		t.notes = []string{fmt.Sprintf("%s compared, %d differing. Sessions that have never closed, and forks, have no total of their own to compare.",
-			plural(len(rows), "line"), differing)}
+			humanize.Plural(len(rows), "line"), differing)}
 		return t
 	}}
 }
@@ -114,7 +114,7 @@ func Mismatches(comparisons []usage.Comparison, limit int) []string {
 	differing := slices.DeleteFunc(slices.Clone(comparisons), func(c usage.Comparison) bool { return c.Verdict() == usage.Agrees })
 	size := func(c usage.Comparison) float64 { return math.Abs(c.Ours.USD - c.Theirs.USD) }
 	slices.SortStableFunc(differing, func(a, b usage.Comparison) int { return cmp.Compare(size(b), size(a)) })
-	lines := []string{fmt.Sprintf("%d of Claude Code's %s differ from ours", len(differing), plural(len(comparisons), "total"))}
+	lines := []string{fmt.Sprintf("%d of Claude Code's %s differ from ours", len(differing), humanize.Plural(len(comparisons), "total"))}
 	for _, c := range differing[:min(max(limit, 0), len(differing))] {
 		lines = append(lines, fmt.Sprintf("%s, %s: ours %s, Claude Code's %s (%s)", c.Session, c.Model,
 			costCell(c.Ours.USD, c.Ours.Unpriced > 0).text, humanize.USD(c.Theirs.USD), c.Verdict()))

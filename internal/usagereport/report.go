@@ -7,7 +7,6 @@ package usagereport
 import (
 	"bytes"
 	"encoding/json"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -54,9 +53,7 @@ func ordered[T any](o Options, items []T) []T {
 
 func (o Options) pathCell(path string) cell {
 	c := textCell(path)
-	if rest, inside := strings.CutPrefix(path, o.Home+"/"); inside && o.Home != "" {
-		c.text = "~/" + rest
-	}
+	c.text = humanize.Path(path, o.Home)
 	if elements := strings.Split(c.text, "/"); len(elements) > 3 && len(c.text) > comfortable {
 		c.short = "…/" + strings.Join(elements[len(elements)-2:], "/")
 	}
@@ -65,13 +62,6 @@ func (o Options) pathCell(path string) cell {
 
 // isoTime is how JavaScript writes a time, which ccusage's users expect.
 func isoTime(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%s %ss", humanize.Count(int64(n)), noun)
-}
 
 // WithoutCost is the report with no amount of money in it.
 func (r Report) WithoutCost() (Report, error) {
