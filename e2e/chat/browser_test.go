@@ -36,6 +36,9 @@ func (s *scene) open(view harness.View) tab {
 	page.waitConnected()
 	s.t.Cleanup(func() {
 		for _, problem := range page.Errors() {
+			if strings.Contains(problem, "Failed to fetch") {
+				continue // A reload or a shutdown cut a request off.
+			}
 			if strings.Contains(problem, "[kit]") || strings.Contains(problem, "Uncaught") {
 				s.t.Error(problem)
 			}

@@ -213,3 +213,14 @@ func TestABackgroundAgentsPromptOutlastsTheTurn(t *testing.T) {
 	s.WaitText("It is back.")
 	s.Home.Read(t, s.Home.Project+"/by-agent")
 }
+
+func TestAWaitEndsWhenTheGrantedTimeRunsOut(t *testing.T) {
+	s := newScene(t)
+	endless := s.job("endless")
+	limited := mockapi.Tool("Bash", map[string]any{"command": endless.command(), "run_in_background": true, "timeout": 2000})
+	s.Send(s.script("run it", mockapi.Answer(limited), mockapi.Say("Started.")))
+	s.WaitText("Started.")
+	endless.waitGone()
+	s.Home.WaitGone(t, claudeFlag)
+	harness.Eventually(t, "the wait to end", func() bool { return len(unsettled(s.Frames())) == 0 && !s.busy() })
+}

@@ -16,6 +16,7 @@ const (
 func TestACompactionIsOneRowWhileItRunsAndAfter(t *testing.T) {
 	a := shared(t)
 	gate := mockapi.NewGate()
+	defer gate.Release()
 	a.api.Script(mockapi.Compaction, mockapi.Answer(mockapi.Hold(gate), mockapi.Text(summary)))
 	a.api.Script("long talk", mockapi.Say("a long reply").WithUsage(mockapi.Usage{Input: 2, CacheRead: 41_000}))
 	chat := a.Chat(t)

@@ -1,5 +1,5 @@
 // Package conversation tests what a chat shows: history, compaction, the token chip and slash commands.
-// With E2E_STOCK=1 the tests run on an unpatched CloudCLI, where each of them fails.
+// With E2E_STOCK=1 the tests run on an unpatched CloudCLI, where all but the one for other providers fail.
 package conversation
 
 import (
@@ -73,7 +73,8 @@ func (a app) open(t *testing.T, view harness.View, session string) *harness.Page
 	page.WaitFor(harness.Composer)
 	t.Cleanup(func() {
 		for _, text := range append(page.Errors(), a.Output()) {
-			if strings.Contains(text, "own behaviour stands") {
+			// A reload can cut a request off.
+			if strings.Contains(text, "own behaviour stands") && !strings.Contains(text, "Failed to fetch") {
 				t.Errorf("a feature failed: %s", text)
 			}
 		}
