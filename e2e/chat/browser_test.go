@@ -203,7 +203,7 @@ func TestWaitingInTheBrowser(t *testing.T) {
 	page.Reload()
 	page.WaitText(".kit-row-clock", "left")
 	page.WaitFor(".kit-row-bar")
-	page.Wait(fmt.Sprintf(`document.querySelector(".kit-row-clock").textContent !== %q`, page.Texts(".kit-row-clock")[0]))
+	page.Wait(`((now) => now !== (window.firstTime ??= now))(document.querySelector(".kit-row-clock").textContent)`)
 	page.Click(".kit-row-details summary")
 	page.WaitText(".kit-row-body", "local_bash · "+markup)
 	page.Screenshot("wait")
