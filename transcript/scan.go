@@ -160,9 +160,10 @@ func (f *fileScan) readLine(line []byte) bool {
 }
 
 // endsLikeReply catches a reply that was appended to a row cut short by a crash,
-// whose start says that it holds no call. A reply's type comes after its message.
+// whose start says that it holds no call. It looks for the end of a reply's "requestRef":
+// every line is searched, and a rare first byte makes that nearly free.
 func endsLikeReply(line []byte) bool {
-	return bytes.Contains(line[max(0, len(line)-1024):], []byte(`assistant"`))
+	return bytes.Contains(line[max(0, len(line)-1024):], []byte(`Ref":`))
 }
 
 // timeBefore is the last timestamp in the lines before the current one, or zero.
