@@ -143,6 +143,15 @@ func TestSplicesNestOrAreRefused(t *testing.T) {
 	}
 }
 
+func TestAnOutlineKeepsWhatIsEditedAndWhatIsNamed(t *testing.T) {
+	src := []byte(`import{a}from"a";const{b}=a,c={d:"}"},e=()=>{f()};function g(){go()}function h(){/}/}export{c}`)
+	splices, _ := one(Edit{Match: "go()", After: ")"}).Locate(src)
+	got, err := Outline(src, splices)
+	if want := `import{a}from"a";const{b}=a,c={},e=()=>{};function g(){go())}function h(){}export{c}`; string(got) != want {
+		t.Errorf("got %s, %v", got, err)
+	}
+}
+
 func TestBadPatternsAreRefused(t *testing.T) {
 	for _, source := range []string{"", "«a»", "«…»x", "x«…»", "x«a", "x«a b»", "x«»", "⟧x⟦", "⟦x", strings.Repeat("x", maxPatternSize+1)} {
 		if _, err := Compile(source); err == nil {

@@ -84,8 +84,12 @@ func (c *checker) send(outputs []output) {
 	var sources []io.Reader
 	for _, out := range outputs {
 		if path.Ext(out.file) == ".js" {
-			scripts = append(scripts, script{out.file, len(out.data)})
-			sources = append(sources, bytes.NewReader(out.data))
+			source := out.data
+			if out.outline != nil {
+				source = out.outline
+			}
+			scripts = append(scripts, script{out.file, len(source)})
+			sources = append(sources, bytes.NewReader(source))
 		}
 	}
 	// A failed write means that Node has died, which wait reports better.

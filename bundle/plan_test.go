@@ -18,6 +18,7 @@ func TestEachFeatureEndsByItself(t *testing.T) {
 	}{
 		{halfway, Missing, `matches 0 places, want 1` + "\n" + `nearest at byte 14: const[a,$b]=R.useState("projects")`},
 		{editing("garbled", greeter, anchor.Edit{Match: `return`, After: `)`}), Missing, "greeter.js would not parse"},
+		{editing("unclosed", Entry, anchor.Edit{Match: `useState`, Before: `(`}), Missing, "would not parse"},
 		{editing("moved", "dist-server/gone.js", anchor.Edit{Match: `x`}), Missing, "this release has no dist-server/gone.js"},
 		{editing("first", Entry, anchor.Edit{Match: `"projects"`, Replace: `"a"`}), OK, ""},
 		{editing("second", Entry, anchor.Edit{Match: `"projects"`, Replace: `"b"`}), Missing, "edits of first and second overlap"},
@@ -41,7 +42,7 @@ func TestEachFeatureEndsByItself(t *testing.T) {
 			t.Errorf("%s is %s (%s), want %s (%s)", got.ID, got.State, got.Detail, want.state, want.detail)
 		}
 	}
-	wantFiles(t, freshly(t, with(cases[3].feature, shout)), files(t, p))
+	wantFiles(t, freshly(t, with(cases[4].feature, shout)), files(t, p))
 	if got := start(t, p); got != "HELLO YOU!" {
 		t.Errorf("the server says %q", got)
 	}

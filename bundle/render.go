@@ -18,6 +18,7 @@ type output struct {
 	file     string
 	data     []byte
 	original []byte // nil for a file that upstream does not have
+	outline  []byte // when not nil, all that a syntax check has to read
 }
 
 // render makes the outputs, in an order in which each needs only those before it.
@@ -35,7 +36,7 @@ func (p *Plan) render() error {
 		p.linkStylesheet(sheet.file + "?v=" + hash(sheet.data))
 	}
 	if original := p.originals.files[pageFile]; p.page != string(original) {
-		p.outputs = append(p.outputs, output{pageFile, []byte(p.page + "\n<!-- " + mark + " -->\n"), original})
+		p.outputs = append(p.outputs, output{file: pageFile, data: []byte(p.page + "\n<!-- " + mark + " -->\n"), original: original})
 	}
 	return nil
 }
@@ -50,11 +51,11 @@ func (p *Plan) renderServer() error {
 		if file == Entry {
 			continue
 		}
-		original, data, err := p.patched(file, strings.Repeat("../", strings.Count(file, "/"))+dir)
+		patched, err := p.patched(file, strings.Repeat("../", strings.Count(file, "/"))+dir)
 		if err != nil {
 			return err
 		}
-		p.outputs = append(p.outputs, output{file, data, original})
+		p.outputs = append(p.outputs, patched)
 	}
 	return nil
 }
@@ -65,7 +66,9 @@ func (p *Plan) renderBrowser() error {
 		return err
 	}
 	if css != nil {
-		p.linkStylesheet(p.addCopy(css, ".css"))
+		styles := hashedCopy(css, ".css")
+		p.outputs = append(p.outputs, styles)
+		p.linkStylesheet(styles.file)
 	}
 
 	modules, err := p.half(browserModule, p.touchesBrowser)
@@ -73,11 +76,14 @@ func (p *Plan) renderBrowser() error {
 		return err
 	}
 	dir := p.addFolder(assetsDir, modules)
-	_, data, err := p.patched(Entry, "./"+path.Base(dir))
+	chunk, err := p.patched(Entry, "./"+path.Base(dir))
 	if err != nil {
 		return err
 	}
-	entry, patched := url(p.originals.entry), url(p.addCopy(data, ".js"))
+	copied := hashedCopy(chunk.data, ".js")
+	copied.outline = chunk.outline
+	p.outputs = append(p.outputs, copied)
+	entry, patched := url(p.originals.entry), url(copied.file)
 
 	// Lazy chunks import the entry by its old name, and would mount a second, unpatched app.
 	importMap := fmt.Sprintf("<script type=\"importmap\">{\"imports\":{%q:%q}}</script>\n    ", entry, patched)
@@ -95,20 +101,25 @@ func (p *Plan) renderBrowser() error {
 
 // patched makes a file's splices and imports the hooks that they call. The
 // import goes last, which keeps upstream's line numbers and its order of loading.
-func (p *Plan) patched(file, modulesDir string) (original, data []byte, err error) {
-	if original, err = p.originals.read(file); err != nil {
-		return nil, nil, err
-	}
-	if data, err = anchor.Apply(original, p.splices[file]); err != nil {
-		return nil, nil, err
+func (p *Plan) patched(file, modulesDir string) (output, error) {
+	original, err := p.originals.read(file)
+	if err != nil {
+		return output{}, err
 	}
 	var names []string
 	for _, splice := range p.splices[file] {
 		names = append(names, hooksName(splice.Patch))
 	}
 	slices.Sort(names)
-	imported := strings.Join(slices.Compact(names), ", ")
-	return original, fmt.Appendf(data, "\n;import { %s } from %q; // %s\n", imported, modulesDir+"/"+indexModule, mark), nil
+	splices := append(slices.Clone(p.splices[file]), anchor.Splice{
+		Start: len(original), End: len(original),
+		After: fmt.Sprintf("\n;import { %s } from %q; // %s\n", strings.Join(slices.Compact(names), ", "), modulesDir+"/"+indexModule, mark),
+	})
+	out := output{file: file, original: original}
+	if out.data, err = anchor.Apply(original, splices); err == nil {
+		out.outline, err = anchor.Outline(original, splices)
+	}
+	return out, err
 }
 
 func (p *Plan) addFolder(parent string, modules folder) (dir string) {
@@ -122,12 +133,6 @@ func (p *Plan) addFolder(parent string, modules folder) (dir string) {
 // hashedCopy names an asset by its hash, because browsers never ask twice for one name.
 func hashedCopy(data []byte, extension string) output {
 	return output{file: path.Join(assetsDir, copyPrefix+hash(data)+extension), data: data}
-}
-
-func (p *Plan) addCopy(data []byte, extension string) (file string) {
-	copied := hashedCopy(data, extension)
-	p.outputs = append(p.outputs, copied)
-	return copied.file
 }
 
 func (p *Plan) linkStylesheet(file string) {
