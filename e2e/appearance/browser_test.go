@@ -26,6 +26,11 @@ func TestBrowserDefaults(t *testing.T) {
 	// The sidebar opens on Conversations.
 	page.WaitFor("[data-testid=recent-conversation-row]")
 
+	// It shows a chat that begins elsewhere, with no reload.
+	elsewhere := a.Post(t, "/api/providers/sessions", map[string]string{"provider": "claude", "projectPath": a.Home.Project, "initialMessage": "From another tab"})
+	a.ChatIn(t, elsewhere.Get("data.sessionId").Str).Turn("hello")
+	page.WaitText("[data-testid=recent-conversation-row]", "From another tab")
+
 	page.Click(`[aria-label="Select model and reasoning effort"]`)
 	page.Click("[role=menu] [role=menuitem]")
 	page.WaitText("[role=menuitemradio]", "Opus 5, 1M context. For complex, everyday work. $5/$25 per Mtok.")

@@ -6,6 +6,7 @@ import (
 	modelmenu "github.com/cloudcli-kit/cloudcli-kit/internal/features/model-menu"
 	sendkey "github.com/cloudcli-kit/cloudcli-kit/internal/features/send-key"
 	sidebardefault "github.com/cloudcli-kit/cloudcli-kit/internal/features/sidebar-default"
+	sidebarlive "github.com/cloudcli-kit/cloudcli-kit/internal/features/sidebar-live"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/theme"
 )
 
@@ -13,6 +14,7 @@ func appearance(c *choices) []bundle.Feature {
 	return []bundle.Feature{
 		theme.Feature(c.ThemeFile()),
 		sidebardefault.Feature,
+		sidebarlive.Feature,
 		sendkey.Feature,
 		modeldescriptions.Feature,
 		modelmenu.Feature,
