@@ -117,8 +117,7 @@ func (s Status) block() (usage.Block, bool) {
 	if !known {
 		return s.History.ActiveBlock(s.Now)
 	}
-	start, _ := window.Start()
-	return usage.Block{Start: start, End: window.ResetsAt, Summary: s.History.Between(start, window.ResetsAt).Summary()}, true
+	return s.History.BlockUntil(window.ResetsAt), true
 }
 
 func (s Status) burnRate(block usage.Block) ui.Line {

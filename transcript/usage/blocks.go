@@ -59,6 +59,12 @@ func (h History) ActiveBlock(now time.Time) (Block, bool) {
 	return Block{}, false
 }
 
+// BlockUntil is the block that ends at a known time, such as the reset that Claude Code reports for a plan.
+func (h History) BlockUntil(end time.Time) Block {
+	start := end.Add(-BlockLength)
+	return Block{Start: start, End: end, Summary: h.Between(start, end).Summary()}
+}
+
 // Active is whether the block is open at now.
 func (b Block) Active(now time.Time) bool { return !now.Before(b.Start) && now.Before(b.End) }
 

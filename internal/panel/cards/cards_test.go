@@ -148,13 +148,14 @@ func TestLongerViews(t *testing.T) {
 
 func TestPlan(t *testing.T) {
 	v := viewOf(reply(0, 1000, 0, 30)).withPast(1, "/src/api", 10)
-	want(t, v, "!Plan limits")
+	want(t, v, "!Plan limits", "left, to 20:00")
 	v.Subscription = plan.Subscription{Name: "Pro", MonthlyUSD: 20}
 	v.Limits = []plan.Limit{
 		{Kind: plan.FiveHours, Percent: 96, ResetsAt: now.Add(time.Hour)},
 		{Kind: plan.SevenDays, Percent: 60, DayStart: 31, ReadAt: now, ResetsAt: now.Add(24 * time.Hour)},
 	}
 	want(t, v, "<red>96%", "run out 15:10", "<green>60%", `resets Thu 15:00 \(1d0h\)`, "shop ≈45% · api ≈15%", "an estimate", `2\.0x the \$20 plan`)
+	want(t, v, "left, to 16:00") // today's block is now the plan's own window
 	toasts := v.Toasts()
 	if len(toasts) != 2 || toasts[0].Text != "🔴 Plan limit: 96% of the 5h limit used, resets 16:00 (1h00m)" || !toasts[0].IsForEachSession ||
 		!strings.HasPrefix(toasts[1].Text, "🟡 Plan pace: 29%") || toasts[1].IsForEachSession {

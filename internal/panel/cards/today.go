@@ -89,7 +89,7 @@ func (s *sheet) rateTone(usdPerHour float64) ui.Tone {
 }
 
 func (s *sheet) blockFigures() []ui.Line {
-	if s.block.Calls == 0 {
+	if s.block.End.IsZero() {
 		return []ui.Line{ui.Text(ui.Dim, "no block is open")}
 	}
 	items := []ui.Line{

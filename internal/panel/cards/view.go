@@ -80,7 +80,7 @@ func (v View) Draw(a Arrangement, width int) Page {
 	s.session, _ = v.History.Session(v.SessionID)
 	s.turns = s.session.Turns()
 	s.today, s.month = s.since(usage.DaysAgo(v.Now, 0)), s.since(usage.DaysAgo(v.Now, monthDays-1))
-	s.block, _ = s.since(usage.DaysAgo(v.Now, 7)).ActiveBlock(v.Now)
+	s.block = s.openBlock()
 
 	draw := map[string]func() ui.Card{"session": s.sessionCard, "turns": s.turnsCard, "machine": s.machineCard}
 	if !v.ReadAt.IsZero() { // part of the history would give wrong figures
@@ -119,4 +119,15 @@ func (v View) status() ui.Line {
 		return stopped(v.ReadAt)
 	}
 	return ui.Join(ui.Text(ui.Normal, "live"), ui.Text(ui.Dim, " · "+clock(v.ReadAt, v.Now)))
+}
+
+// openBlock is the plan's own 5-hour window where that is known, and otherwise a guess from the calls.
+func (s *sheet) openBlock() usage.Block {
+	for _, limit := range s.Limits {
+		if limit.Kind == plan.FiveHours && limit.ResetsAt.After(s.Now) {
+			return s.History.BlockUntil(limit.ResetsAt)
+		}
+	}
+	block, _ := s.since(usage.DaysAgo(s.Now, 7)).ActiveBlock(s.Now)
+	return block
 }
