@@ -1,6 +1,8 @@
 package install_test
 
 import (
+	"go/parser"
+	"go/token"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -36,6 +38,20 @@ func TestAnotherModuleCanUseEachPackage(t *testing.T) {
 	for _, name := range publicPackages {
 		path := module + "/" + name
 		wantText(t, home.MustRun(t, "go", "list", "-f", "{{.Imports}}", "./examples/"+name), path)
-		wantText(t, strings.Join(strings.Fields(home.MustRun(t, "go", "doc", path)), " "), "Start with")
+		wantText(t, packageComment(t, filepath.Join(root, name)), "Start with")
 	}
+}
+
+// packageComment does not use go doc, which wants every platform's modules downloaded.
+func packageComment(t *testing.T, dir string) string {
+	var words []string
+	files, _ := filepath.Glob(filepath.Join(dir, "*.go"))
+	for _, name := range files {
+		file, err := parser.ParseFile(token.NewFileSet(), name, nil, parser.PackageClauseOnly|parser.ParseComments)
+		if err != nil {
+			t.Fatal(err)
+		}
+		words = append(words, strings.Fields(file.Doc.Text())...)
+	}
+	return strings.Join(words, " ")
 }
