@@ -17,36 +17,44 @@ import { fetchSignedIn } from "../shared/signed-in.js";
 let composer;
 /** Held until their session is on show. @type {Returned[]} */
 let waiting = [];
+let scheduled = false;
 
 /** @param {Composer} current */
 export function setComposer(current) {
   composer = current;
-  restoreWaiting();
+  schedule();
 }
 
 /** @param {Returned} message */
 export function restore(message) {
   waiting.push(message);
-  restoreWaiting();
+  schedule();
 }
 
 export function stopCurrentSession() {
   composer?.send({ type: "chat.abort", sessionId: composer.sessionId });
 }
 
+// After each change upstream saves the draft and reads it back, which undoes a second
+// change made in between. So messages that come together go in as one, and the next after a pause.
+function schedule() {
+  if (scheduled || !waiting.some((message) => message.sessionId === composer?.sessionId)) return;
+  scheduled = true;
+  setTimeout(restoreWaiting, 100);
+}
+
 function restoreWaiting() {
+  scheduled = false;
   if (!composer) return;
   const { sessionId, setInput, setFiles } = composer;
   const due = waiting.filter((message) => message.sessionId === sessionId);
   waiting = waiting.filter((message) => !due.includes(message));
-  for (const { text, attachments } of due) {
-    setInput((typed) => [typed, text].filter(Boolean).join("\n\n"));
-    for (const attachment of attachments) {
-      download(attachment).then(
-        (file) => setFiles((files) => [...files, file]),
-        (error) => console.warn(`[kit] cannot attach ${attachment.name} again:`, error),
-      );
-    }
+  setInput((typed) => [typed, ...due.map(({ text }) => text)].filter(Boolean).join("\n\n"));
+  for (const attachment of due.flatMap(({ attachments }) => attachments)) {
+    download(attachment).then(
+      (file) => setFiles((files) => [...files, file]),
+      (error) => console.warn(`[kit] cannot attach ${attachment.name} again:`, error),
+    );
   }
 }
 
