@@ -94,19 +94,37 @@ func (p *Page) Click(selector string) { p.t.Helper(); p.ClickText(selector, "") 
 // ClickText is Click for the element that shows text.
 func (p *Page) ClickText(selector, text string) {
 	p.t.Helper()
-	// The element must have stopped moving, and have nothing over it.
-	p.Wait(`(async (e) => {
-		if (!e || e.disabled) return false;
-		e.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
-		const centre = () => { const r = e.getClientRects()[0]; return [r.x + r.width / 2, r.y + r.height / 2]; };
-		const before = centre();
-		await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
-		window.e2eClick = centre();
-		return String(before) === String(e2eClick) && e.contains(document.elementFromPoint(...e2eClick));
-	})(` + visible(selector, text) + `)`)
-	at := p.Eval("window.e2eClick").Array()
-	p.Do(chromedp.MouseClickXY(at[0].Num, at[1].Num))
+	Eventually(p.t, "a click to land on "+selector, func() bool {
+		p.Wait(aim + `(` + visible(selector, text) + `)`)
+		at := p.Eval("e2eClick.at").Array()
+		p.Do(chromedp.MouseClickXY(at[0].Num, at[1].Num))
+		missed, _ := p.eval("e2eClick.disarm()") // it fails if the click has left the page
+		return !missed.Bool()
+	})
 }
+
+// aim is true once an element has stopped moving and has nothing over it. The page
+// can still shift before the mouse gets there, so a click that misses is swallowed.
+const aim = `(async (e) => {
+	if (!e || e.disabled) return false;
+	e.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+	const centre = () => { const r = e.getClientRects()[0]; return [r.x + r.width / 2, r.y + r.height / 2]; };
+	const before = centre();
+	await new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)));
+	const at = centre();
+	if (String(before) !== String(at) || !e.contains(document.elementFromPoint(...at))) return false;
+
+	let missed = false;
+	const armed = new AbortController();
+	for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+		addEventListener(type, (event) => {
+			if (type === "pointerdown") missed = !e.contains(event.target);
+			if (missed) { event.preventDefault(); event.stopImmediatePropagation(); }
+		}, { capture: true, signal: armed.signal });
+	}
+	window.e2eClick = { at, disarm: () => (armed.abort(), missed) };
+	return true;
+})`
 
 // Type waits for a field, focuses it and enters text at its cursor.
 func (p *Page) Type(selector, text string) {
