@@ -4,6 +4,7 @@ import (
 	"errors"
 	"maps"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -110,7 +111,10 @@ func TestAWriteCutShortAtAnyStepStillStarts(t *testing.T) {
 			}
 			return
 		}
-		start(t, p)
+		switched := slices.Equal(p.copiesNamedIn(greeter), p.copiesNamedIn(ServerMain))
+		if got := start(t, p); strings.HasSuffix(got, "HELLO YOU!") != switched {
+			t.Fatalf("step %d: all server files switched: %v, and the server says %q", step, switched, got)
+		}
 		if step%2 == 0 {
 			apply(t, p, with(shout))
 			if got := start(t, p); got != "HELLO YOU!" {

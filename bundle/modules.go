@@ -108,6 +108,8 @@ func (p *Plan) half(module string, touches func(Feature) bool) (folder, error) {
 	head := fmt.Sprintf("import * as %[1]s from \"./%[2]s/%[3]s\";\nexport { %[1]s };\n", hooksName(runtimeID), runtimeID, module)
 	if module == serverModule {
 		head += fmt.Sprintf("%s.setDefaults(%s);\n", hooksName(runtimeID), p.env())
+		files, _ := json.Marshal(p.serverFiles()) // strings always encode
+		head += fmt.Sprintf("%s.expect(%s);\n", hooksName(runtimeID), files)
 	}
 	modules[indexModule] = []byte(head + index.String())
 	return modules, modules.addModule(runtime, path.Join(runtimeID, module))

@@ -41,16 +41,18 @@ func (p *Plan) render() error {
 	return nil
 }
 
+// serverFiles lists those of upstream's server files that are patched.
+func (p *Plan) serverFiles() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(p.splices)), func(file string) bool { return file == Entry })
+}
+
 func (p *Plan) renderServer() error {
 	modules, err := p.half(serverModule, p.touchesServer)
 	if modules == nil || err != nil {
 		return err
 	}
 	dir := p.addFolder(serverDir, modules)
-	for _, file := range slices.Sorted(maps.Keys(p.splices)) {
-		if file == Entry {
-			continue
-		}
+	for _, file := range p.serverFiles() {
 		patched, err := p.patched(file, strings.Repeat("../", strings.Count(file, "/"))+dir)
 		if err != nil {
 			return err

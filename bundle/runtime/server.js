@@ -1,9 +1,24 @@
 // Holds the server halves, and announces them to the browser's.
 
+import { readFileSync } from "node:fs";
+import path from "node:path";
+import { fileURLToPath } from "node:url";
 import { announcementPath, guard } from "./hooks.js";
 
 /** @type {{id: string, revision: string, hooks: ReturnType<typeof guard>}[]} */
 const halves = [];
+let whole = false;
+
+/**
+ * A feature's seams span files, and a patch that was cut short has switched only some. Then no hook acts.
+ * @param {string[]} files those that must import this very folder, from the package's root
+ */
+export function expect(files) {
+  const folder = fileURLToPath(new URL("..", import.meta.url));
+  whole = files.every((file) => readFileSync(path.join(folder, "../..", file), "utf8").includes(path.basename(folder)));
+  if (!whole)
+    console.warn("[kit] patching did not finish, so the server runs as upstream's: start it with cloudcli-start");
+}
 
 /**
  * @param {string} id
@@ -11,8 +26,8 @@ const halves = [];
  * @param {Record<string, unknown>} module
  */
 export function attach(id, revision, module) {
-  const hooks = guard(id, module, () => true);
-  halves.push({ id, revision, hooks });
+  const hooks = guard(id, module, () => whole);
+  if (whole) halves.push({ id, revision, hooks });
   return hooks;
 }
 
