@@ -122,7 +122,8 @@ func TestEditingAndDeletingTheStylesheet(t *testing.T) {
 	if after := link.FindString(apply()); before == "" || after == "" || after == before {
 		t.Errorf("the link went from %q to %q", before, after)
 	}
-	page.Reload()
+	page.Eval(`window.notReloaded = dispatchEvent(new Event("focus"))`)
+	page.Wait(`notReloaded && document.querySelector('link[href*="ide-theme"]')?.sheet && !document.querySelector('link[href^="/assets/index-"]')`)
 	for _, view := range []harness.View{harness.Desktop, harness.DesktopDark} {
 		page.SetView(view)
 		page.Wait(fmt.Sprintf(`document.querySelector("#root *") && document.documentElement.classList.contains("dark") === %v`, view.Dark))

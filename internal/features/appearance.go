@@ -13,6 +13,7 @@ import (
 func appearance(c *choices) []bundle.Feature {
 	return []bundle.Feature{
 		theme.Feature(c.ThemeFile()),
+		{ID: "theme-live", Group: "appearance"},
 		sidebardefault.Feature,
 		sidebarlive.Feature,
 		sendkey.Feature,
