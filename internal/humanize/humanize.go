@@ -22,6 +22,22 @@ func USD(usd float64) string {
 	return "$" + digits
 }
 
+// Unknown stands for a figure that cannot be had.
+const Unknown = "–"
+
+// Cost is a sum that may leave out calls with no known price: then it is "≥$1.50", or [Unknown] if it has nothing else.
+func Cost(usd float64, unpriced bool) string {
+	switch {
+	case !unpriced:
+		return USD(usd)
+	case usd == 0:
+		return Unknown
+	case usd < 0.005:
+		return ">$0.00"
+	}
+	return "≥" + USD(usd)
+}
+
 // Count is a whole number in full, as in 12,671.
 func Count(n int64) string { return grouped(strconv.FormatInt(n, 10)) }
 

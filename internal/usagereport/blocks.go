@@ -159,7 +159,7 @@ func addBlock(t summaryTable, b usage.Block, facts blockJSON) {
 		note := fmt.Sprintf("The active block ends at %s, in %s.", o.local(b.End, "15:04"), humanize.Duration(b.End.Sub(o.Now)))
 		if p := facts.Projection; p != nil {
 			note += fmt.Sprintf(" At %s an hour it will reach %s and %s tokens.",
-				costCell(facts.Rate.Cost, b.Unpriced > 0).text, costCell(p.Cost, b.Unpriced > 0).text, humanize.Tokens(p.Tokens))
+				humanize.Cost(facts.Rate.Cost, b.Unpriced > 0), humanize.Cost(p.Cost, b.Unpriced > 0), humanize.Tokens(p.Tokens))
 		}
 		if l := facts.Limit; l != nil {
 			note += fmt.Sprintf(" That is %.0f%% of the limit of %s.", l.Percent, humanize.Tokens(l.Limit))

@@ -17,7 +17,7 @@ type cell struct {
 	tone   ui.Tone // Plain takes the row's
 }
 
-const dash = "–"
+const dash = humanize.Unknown
 
 func textCell(text string) cell { return cell{text: text, value: text} }
 
@@ -29,14 +29,14 @@ func numberCell(text string, value float64) cell {
 	return cell{text: text, value: strconv.FormatFloat(value, 'f', 6, 64), number: true}
 }
 
-// costCell marks an amount that leaves out unpriced calls, and is a dash if it has nothing else.
+// costCell is empty in a spreadsheet if it has only unpriced calls.
 func costCell(usd float64, unpriced bool) cell {
-	c := numberCell(humanize.USD(usd), usd)
-	switch {
-	case unpriced && usd == 0:
-		return cell{text: dash, tone: ui.Raised}
-	case unpriced:
-		c.text, c.tone = "≥"+c.text, ui.Raised
+	c := numberCell(humanize.Cost(usd, unpriced), usd)
+	if unpriced {
+		c.tone = ui.Raised
+	}
+	if c.text == dash {
+		c.value = ""
 	}
 	return c
 }

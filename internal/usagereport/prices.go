@@ -117,7 +117,7 @@ func Mismatches(comparisons []usage.Comparison, limit int) []string {
 	lines := []string{fmt.Sprintf("%d of Claude Code's %s differ from ours", len(differing), humanize.Plural(len(comparisons), "total"))}
 	for _, c := range differing[:min(max(limit, 0), len(differing))] {
 		lines = append(lines, fmt.Sprintf("%s, %s: ours %s, Claude Code's %s (%s)", c.Session, c.Model,
-			costCell(c.Ours.USD, c.Ours.Unpriced > 0).text, humanize.USD(c.Theirs.USD), c.Verdict()))
+			humanize.Cost(c.Ours.USD, c.Ours.Unpriced > 0), humanize.USD(c.Theirs.USD), c.Verdict()))
 	}
 	return lines
 }

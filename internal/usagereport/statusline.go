@@ -90,7 +90,7 @@ func amount(s usage.Summary) string {
 	if s.Unpriced > 0 && s.USD == 0 {
 		return "unpriced"
 	}
-	return costCell(s.USD, s.Unpriced > 0).text
+	return humanize.Cost(s.USD, s.Unpriced > 0)
 }
 
 func (s Status) sessionCost(session usage.Session) string {
@@ -126,7 +126,7 @@ func (s Status) burnRate(block usage.Block) ui.Line {
 		return nil
 	}
 	tone := ui.Grade(rate.FreshTokensPerMinute, moderatePace, highPace)
-	text := costCell(rate.USDPerHour, block.Unpriced > 0).text + "/hr"
+	text := humanize.Cost(rate.USDPerHour, block.Unpriced > 0) + "/hr"
 	if strings.Contains(s.BurnRate, "emoji") {
 		text += " " + []string{"🟢", "⚠️", "🚨"}[tone-ui.Normal]
 	}

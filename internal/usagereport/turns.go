@@ -57,7 +57,7 @@ func Turns(s usage.Session, o Options) Report {
 				table.rows = append(table.rows, turnRow(t, rows[i], median, o))
 				inTurns += t.USD
 			}
-			note := fmt.Sprintf("The session cost %s", costCell(total.USD, total.Unpriced > 0).text)
+			note := fmt.Sprintf("The session cost %s", humanize.Cost(total.USD, total.Unpriced > 0))
 			if rest := total.USD - inTurns; rest > 1e-6 {
 				note += fmt.Sprintf(", of which %s was for subagents, compaction and hidden calls", humanize.USD(rest))
 			}
