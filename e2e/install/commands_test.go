@@ -100,6 +100,11 @@ func TestDoctorSaysWhatToDo(t *testing.T) {
 	}
 
 	const secret = "marked-secret"
+	home.Write(t, ".config/cloudcli/options", "SLACK_WEBHOOK_URL="+secret+"\n")
+	if report := home.MustRun(t, "cloudcli-kit", "doctor"); !strings.Contains(report, "does not read SLACK_WEBHOOK_URL") || strings.Contains(report, secret) {
+		t.Errorf("a misspelt setting gave:\n%s", report)
+	}
+
 	os.Remove(home.Path("bin", "cloudcli-worktrees"))
 	home.Write(t, ".config/cloudcli/options", "LITELLM_TOKEN "+secret+"\n")
 	result := home.Run(t, "cloudcli-kit", "doctor")

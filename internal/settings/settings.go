@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -97,24 +95,4 @@ func ParsePort(key, value string) (int, error) {
 		return 0, errorf("%s is %q: set it to a port from 1 to 65535", key, value)
 	}
 	return int(port), nil
-}
-
-// kitSecrets are read by the kit's own commands only, and those can open the options file themselves.
-var kitSecrets = []string{"LITELLM_TOKEN", "SLACK_REPORT_URL", "DISCORD_WEBHOOK_URL", "TELEGRAM_BOT_TOKEN", "QWEN_CONSOLE_TICKET"}
-
-// Environ is the environment for a child program: the process's own, plus the
-// options other than the kit's secrets, which an agent's shell should not inherit.
-func (s *Settings) Environ() []string {
-	merged := map[string]string{}
-	for key, value := range s.options {
-		if !slices.Contains(kitSecrets, key) {
-			merged[key] = value
-		}
-	}
-	maps.Copy(merged, s.env)
-	environ := make([]string, 0, len(merged))
-	for _, key := range slices.Sorted(maps.Keys(merged)) {
-		environ = append(environ, key+"="+merged[key])
-	}
-	return environ
 }

@@ -3,6 +3,7 @@ package settings
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -48,17 +49,45 @@ func TestABadLineIsNamedButNotQuoted(t *testing.T) {
 	}
 }
 
-func TestTheEnvironmentWinsAndSecretsStayInTheFile(t *testing.T) {
-	s, err := load(t, "PORT=1\nHOST=h\nLITELLM_TOKEN=sk\nCLOUDCLI_PREFIX=~/p", "PORT=2")
+func TestTheEnvironmentWinsAndTheKitsOwnOptionsStayInTheFile(t *testing.T) {
+	s, err := load(t, "PORT=1\nHOST=h\nLITELLM_TOKEN=sk\nLITELLM_BASE_URL=u\nCLOUDCLI_PREFIX=~/p\nCONTEXT_WINDOW=9", "PORT=2")
 	if err != nil {
 		t.Fatal(err)
 	}
 	if s.Get("PORT") != "2" || s.Get("LITELLM_TOKEN") != "sk" || s.Env("HOST") != "" || s.Prefix() != "/home/u/p" {
 		t.Errorf("got %+v", s)
 	}
-	child := s.Environ()
-	if !slices.Contains(child, "PORT=2") || !slices.Contains(child, "HOST=h") || slices.Contains(child, "LITELLM_TOKEN=sk") {
+	want := []string{"CLOUDCLI_CONF=" + s.ConfDir(), "CONTEXT_WINDOW=9", "HOME=/home/u", "PORT=2"}
+	if child := s.Environ(); !slices.Equal(child, want) {
 		t.Errorf("child environment: %q", child)
+	}
+}
+
+func TestUnreadNamesWhatOnlyLooksLikeASetting(t *testing.T) {
+	s, err := load(t, "CLOUDCLI_STEERING=0\nCLOUDCLI_STEER=0\nslack_webhook_url=u\nEDITOR=vi\nCLOUDCLI_BROWSER_USE_API_URL=u")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := s.Unread(); !slices.Equal(got, []string{"CLOUDCLI_STEERING", "SLACK_WEBHOOK_URL"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestTheManualListsTheKitsOwnSettings(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/settings.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	listed := regexp.MustCompile(`[A-Z][A-Z0-9_]+`).FindAllString(string(manual), -1)
+	for _, key := range own {
+		if !slices.Contains(listed, key) {
+			t.Errorf("the manual lacks %s", key)
+		}
+	}
+	for _, key := range listed {
+		if looksOwn(key) && key != "CLOUDCLI_CONF" && !slices.Contains(own, key) {
+			t.Errorf("the list of own settings lacks %s", key)
+		}
 	}
 }
 

@@ -40,7 +40,7 @@ func Doctor(ctx context.Context, s *settings.Settings, goos string) []part.Check
 	defer cancel()
 
 	groups := []func() []part.Check{
-		func() []part.Check { return slices.Concat(checkFiles(r), checkPath(s, r), checkPrivacy(s)) },
+		func() []part.Check { return slices.Concat(checkFiles(r), checkPath(s, r), checkOptions(s), checkPrivacy(s)) },
 		func() []part.Check { return launcher.Launcher{Settings: s, BinDir: r.BinDir}.Doctor(ctx) },
 		func() []part.Check {
 			models := modelsetup.Load(ctx, s, false)
@@ -103,6 +103,17 @@ func checkPath(s *settings.Settings, r *record) []part.Check {
 	return []part.Check{{
 		Name: "PATH", Status: part.Warn, Detail: r.BinDir + " is not on it",
 		Fix: "add to your shell's profile: " + pathLine(r.BinDir),
+	}}
+}
+
+func checkOptions(s *settings.Settings) []part.Check {
+	unread := s.Unread()
+	if len(unread) == 0 {
+		return nil
+	}
+	return []part.Check{{
+		Name: "options", Status: part.Warn, Detail: "the kit does not read " + strings.Join(unread, ", ") + " from " + s.OptionsFile(),
+		Fix: "check the spelling against docs/settings.md; the kit passes such a line on to CloudCLI and the agents",
 	}}
 }
 

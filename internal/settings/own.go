@@ -1,0 +1,50 @@
+package settings
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+// own lists the settings that only the kit's commands read.
+var own = strings.Fields(`
+	HOST PORT
+	CLOUDCLI_PREFIX CLOUDCLI_THEME CLOUDCLI_PATCH_ONLY CLOUDCLI_FRONTEND CLOUDCLI_STEER CLOUDCLI_WORKTREES
+	CLOUDCLI_SESSION_CWD CLOUDCLI_LINKS CLOUDCLI_DROP_MODELS CLOUDCLI_MODEL_PIN CLOUDCLI_COST CLOUDCLI_COST_OUT
+	LITELLM_BASE_URL LITELLM_TOKEN LITELLM_TOKEN_FILE LITELLM_TEAM_ID
+	SLACK_REPORT_URL DISCORD_WEBHOOK_URL TELEGRAM_BOT_TOKEN TELEGRAM_CHAT_ID TELEGRAM_API_URL
+	CLAUDE_PANEL_SPLIT PANEL_WIDTH_PCT CLAUDE_PANEL_COST_ALERTS CLAUDE_PANEL_ALERT_MIN_USD CLAUDE_PANEL_RESTART_TOKENS
+	CLAUDE_PANEL_TELEGRAM CLAUDE_PANEL_SLACK CLAUDE_PANEL_DISCORD CLAUDE_COST_ALERT_TELEGRAM
+	HUB_PORT HUB_URL HUB_DEFAULT_MODE DATA_DIR REPO_ROOTS USAGE_PROVIDERS QWEN_CONSOLE_TICKET QWEN_CONSOLE_URL`)
+
+var ownPrefixes = []string{"CLOUDCLI_", "LITELLM_", "SLACK_", "DISCORD_", "TELEGRAM_", "CLAUDE_PANEL_", "HUB_"}
+
+// Environ is the environment for a child program: the process's own, plus the
+// options that are meant for other programs. The kit's own stay in the file. Some are
+// secret, and an inherited address would outlive an edit and be sent the new key.
+func (s *Settings) Environ() []string {
+	merged := map[string]string{}
+	for key, value := range s.options {
+		if !slices.Contains(own, key) {
+			merged[key] = value
+		}
+	}
+	maps.Copy(merged, s.env)
+	environ := make([]string, 0, len(merged))
+	for _, key := range slices.Sorted(maps.Keys(merged)) {
+		environ = append(environ, key+"="+merged[key])
+	}
+	return environ
+}
+
+// Unread lists the options that are named like the kit's own settings and are none, as a misspelt one would be.
+func (s *Settings) Unread() []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.options)), func(key string) bool {
+		return !looksOwn(key) || slices.Contains(own, key)
+	})
+}
+
+func looksOwn(key string) bool {
+	isUpstreams := strings.HasPrefix(key, "CLOUDCLI_BROWSER_USE_")
+	return !isUpstreams && slices.ContainsFunc(ownPrefixes, func(prefix string) bool { return strings.HasPrefix(key, prefix) })
+}
