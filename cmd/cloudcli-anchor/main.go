@@ -14,6 +14,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/anchor"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 )
 
 const (
@@ -102,9 +103,9 @@ func read(file string) ([]byte, error) {
 		}
 		defer in.Close()
 	}
-	src, err := io.ReadAll(io.LimitReader(in, maxFileSize+1))
-	if len(src) > maxFileSize {
-		return nil, fmt.Errorf("%s is larger than %d MiB: name a single script", file, maxFileSize>>20)
+	src, err := textfile.ReadBytes(in, maxFileSize)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return nil, fmt.Errorf("%s is %w\nhint: name a single script", file, err)
 	}
 	return src, err
 }

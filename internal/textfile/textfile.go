@@ -15,15 +15,23 @@ import (
 // ErrTooLarge marks input past the caller's limit.
 var ErrTooLarge = errors.New("too large")
 
-// Read returns at most limit bytes of r as UTF-8 with Unix line ends and no
-// byte-order mark. Longer input is an error.
-func Read(r io.Reader, limit int) ([]byte, error) {
+// ReadBytes returns r as it is, for input that is edited in place. More than limit bytes is an error.
+func ReadBytes(r io.Reader, limit int) ([]byte, error) {
 	raw, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	switch {
+	case len(raw) <= limit:
+		return raw, err
+	case limit >= 1<<20:
+		return nil, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
+	}
+	return nil, fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
+}
+
+// Read is [ReadBytes] as UTF-8, with Unix line ends and no byte-order mark.
+func Read(r io.Reader, limit int) ([]byte, error) {
+	raw, err := ReadBytes(r, limit)
 	if err != nil {
 		return nil, err
-	}
-	if len(raw) > limit {
-		return nil, fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
 	if err != nil {

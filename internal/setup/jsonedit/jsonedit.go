@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -18,6 +17,8 @@ import (
 	"github.com/google/renameio/v2"
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/sjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 )
 
 const (
@@ -82,9 +83,9 @@ func read(path string) ([]byte, error) {
 		return nil, err
 	}
 	defer file.Close()
-	data, err := io.ReadAll(io.LimitReader(file, maxSize+1))
-	if len(data) > maxSize {
-		return nil, fmt.Errorf("%s is too large: the limit is %d MiB", path, maxSize>>20)
+	data, err := textfile.ReadBytes(file, maxSize)
+	if errors.Is(err, textfile.ErrTooLarge) {
+		return nil, fmt.Errorf("%s is %w", path, err)
 	}
 	return data, err
 }
