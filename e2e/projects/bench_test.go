@@ -2,6 +2,9 @@ package projects
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
 	"testing"
 	"time"
 
@@ -11,19 +14,23 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
 )
 
-// BenchmarkWorktrees times the command beside two git calls for each path in turn.
-func BenchmarkWorktrees(b *testing.B) {
-	const repositories, checkoutsEach = 40, 5
-	home := harness.NewHome(b)
-	home.Install(b, "cloudcli-worktrees")
-	var paths []string
+// makeCheckouts gives each of some repositories five checkouts.
+func makeCheckouts(t testing.TB, home *harness.Home, repositories int) (paths []string) {
 	for r := range repositories {
-		root := gittest.Init(b, home.Path(fmt.Sprint("repo", r)))
+		root := gittest.Init(t, home.Path(fmt.Sprint("repo", r)))
 		paths = append(paths, root)
-		for c := 1; c < checkoutsEach; c++ {
-			paths = append(paths, gittest.Add(b, root, fmt.Sprint(root, ".wt-", c), fmt.Sprint("branch", c)))
+		for c := 1; c < 5; c++ {
+			paths = append(paths, gittest.Add(t, root, fmt.Sprint(root, ".wt-", c), fmt.Sprint("branch", c)))
 		}
 	}
+	return paths
+}
+
+// BenchmarkWorktrees times the command beside two git calls for each path in turn.
+func BenchmarkWorktrees(b *testing.B) {
+	home := harness.NewHome(b)
+	home.Install(b, "cloudcli-worktrees")
+	paths := makeCheckouts(b, home, 40)
 
 	var kit, git time.Duration
 	for b.Loop() {
@@ -43,4 +50,69 @@ func BenchmarkWorktrees(b *testing.B) {
 	b.ReportMetric(kit.Seconds()*1000/float64(b.N), "kit-ms")
 	b.ReportMetric(git.Seconds()*1000/float64(b.N), "git-ms")
 	b.ReportMetric(float64(git)/float64(kit), "x-faster")
+}
+
+// BenchmarkPages times the requests behind CloudCLI's pages beside stock CloudCLI, on one set of transcripts.
+func BenchmarkPages(b *testing.B) {
+	for _, size := range []struct{ megabytes, repositories int }{{100, 4}, {1000, 40}} {
+		b.Run(fmt.Sprint(size.megabytes, "MB"), func(b *testing.B) {
+			kit, stock := newApp(b), newApp(b)
+			harness.Corpus(b, kit.Home.Path(".claude"), size.megabytes, int(time.Now().Unix()%1000))
+			longest := longestSession(b, kit.Home)
+			for _, dir := range makeCheckouts(b, kit.Home, size.repositories) {
+				kit.write(b, session{dir: dir, title: "A task"})
+			}
+			must(b, os.MkdirAll(stock.Home.Path(".claude"), 0o700))
+			must(b, os.Symlink(kit.Home.Path(".claude", "projects"), stock.Home.Path(".claude", "projects")))
+			// A first start indexes every transcript, and the two must not do that at once.
+			began := time.Now()
+			kit = kit.launch(b)
+			kit.Get(b, "/api/projects")
+			kitIndexed := time.Now()
+			stock.Server = stock.Home.StartStock(b)
+			stock.Get(b, "/api/projects")
+			b.Logf("from a first start to the projects: kit %v, stock %v", kitIndexed.Sub(began), time.Since(kitIndexed))
+
+			for _, page := range []struct{ name, path string }{
+				{"projects", "/api/projects"},
+				{"conversations", "/api/providers/sessions/recent?limit=40"},
+				{"longest-session", "/api/providers/sessions/" + longest + "/messages?limit=20&offset=0"},
+				{"token-chip", "/api/providers/sessions/" + longest + "/token-usage"},
+			} {
+				b.Run(page.name, func(b *testing.B) { compareRequests(b, kit.Server, stock.Server, page.path) })
+			}
+		})
+	}
+}
+
+func longestSession(t testing.TB, home *harness.Home) (id string) {
+	files, _ := filepath.Glob(home.Path(".claude", "projects", "*", "*.jsonl"))
+	var most int64
+	for _, file := range files {
+		if info, err := os.Stat(file); err == nil && info.Size() > most {
+			id, most = strings.TrimSuffix(info.Name(), ".jsonl"), info.Size()
+		}
+	}
+	t.Logf("the longest session has %d MB", most/1e6)
+	return id
+}
+
+// compareRequests reports the first request apart, as it fills the caches.
+func compareRequests(b *testing.B, kit, stock *harness.Server, path string) {
+	milliseconds := func(server *harness.Server) float64 {
+		start := time.Now()
+		server.Get(b, path)
+		return time.Since(start).Seconds() * 1000
+	}
+	kitFirst, stockFirst := milliseconds(kit), milliseconds(stock)
+	var kitLater, stockLater float64
+	for b.Loop() {
+		kitLater += milliseconds(kit)
+		stockLater += milliseconds(stock)
+	}
+	b.ReportMetric(0, "ns/op")
+	b.ReportMetric(kitFirst, "kit-first-ms")
+	b.ReportMetric(stockFirst, "stock-first-ms")
+	b.ReportMetric(kitLater/float64(b.N), "kit-ms")
+	b.ReportMetric(stockLater/float64(b.N), "stock-ms")
 }
