@@ -18,20 +18,24 @@ import (
 // ErrNotLiteLLM marks an address that answers, but not as a LiteLLM proxy does.
 var ErrNotLiteLLM = errors.New("not a LiteLLM proxy")
 
+// ErrNoDatabase marks a LiteLLM proxy that runs without a database, and so has no figures.
+var ErrNoDatabase = errors.New("the proxy has no database, so it tracks no spend")
+
 // ErrUnreachable marks an address that gave no answer to go by: whether it is a LiteLLM proxy is unknown.
 var ErrUnreachable = errors.New("the proxy cannot be reached")
 
 // An OverBudgetError is a proxy that answers nothing more until a budget resets or is raised.
 type OverBudgetError struct {
-	Team  string   `json:"team,omitempty"` // empty when the budget is the caller's own
+	// Owner is such as "team platform" or "organization acme", and empty when the budget is the caller's own.
+	Owner string   `json:"owner,omitempty"`
 	Spend *float64 `json:"spend"`          // the counter; nil if the proxy gave no figures
 	Cap   *float64 `json:"cap"`
 }
 
 func (e *OverBudgetError) Error() string {
 	text := "you are over budget"
-	if e.Team != "" {
-		text = "team " + e.Team + " is over budget"
+	if e.Owner != "" {
+		text = e.Owner + " is over budget"
 	}
 	if e.Spend != nil && e.Cap != nil {
 		text += ": " + humanize.USD(*e.Spend) + " spent against a cap of " + humanize.USD(*e.Cap)
@@ -45,9 +49,12 @@ type replyError struct {
 	status    int
 	transient bool
 	litellm   bool // the body has LiteLLM's own shape
+	cause     error
 }
 
 func (e *replyError) Error() string { return e.text }
+
+func (e *replyError) Unwrap() error { return e.cause }
 
 // isRefusal tells "you may not see this" from a failure that a later report might not have.
 func isRefusal(err error) bool {
@@ -57,9 +64,13 @@ func isRefusal(err error) bool {
 
 var databaseDown = regexp.MustCompile(`(?i)all connection attempts failed|can't reach database server|not connected to the query engine`)
 
-// transient reads the body, as a database outage arrives as a 401 and a spent budget as a 429.
+// A virtual key gets the first wording, and the master key the second.
+var noDatabase = regexp.MustCompile(`No connected db|Database not connected\. Connect a database`)
+
+// transient reads the body, as a database outage arrives as a 401, a spent
+// budget as a 429, and the lack of a database as a 500.
 func transient(status int, body []byte) bool {
-	if overBudget(body) {
+	if overBudget(body) || noDatabase.Match(body) {
 		return false
 	}
 	return httpclient.TransientStatus(status) || databaseDown.Match(body)
@@ -80,13 +91,17 @@ func (s *session) explain(route string, reply httpclient.Reply) error {
 		return parseOverBudget(s.scrub(message))
 	}
 	known := advice(body.Get("error.type").Str, message)
-	cause := cmp.Or(known, httpclient.Excerpt(s.scrub(message)), http.StatusText(reply.Status))
-	return &replyError{
-		text:      fmt.Sprintf("%s answered %s with HTTP %d: %s", s.host, route, reply.Status, cause),
+	reason := cmp.Or(known, httpclient.Excerpt(s.scrub(message)), http.StatusText(reply.Status))
+	err := &replyError{
+		text:      fmt.Sprintf("%s answered %s with HTTP %d: %s", s.host, route, reply.Status, reason),
 		status:    reply.Status,
 		transient: transient(reply.Status, reply.Body),
 		litellm:   known != "" || body.Get("error.param").Exists() && body.Get("error.code").String() == strconv.Itoa(reply.Status),
 	}
+	if noDatabase.MatchString(message) {
+		err.cause = ErrNoDatabase
+	}
+	return err
 }
 
 // advice replaces the proxy's words where they mislead, or quote the key.
@@ -98,8 +113,8 @@ func advice(kind, message string) string {
 		return "the key is unknown: it is mistyped, deleted or regenerated"
 	case kind == "expired_key":
 		return "the key has expired: get a new one"
-	case kind == "no_db_connection":
-		return "the proxy has no database, so it tracks no spend"
+	case noDatabase.MatchString(message):
+		return ErrNoDatabase.Error()
 	case strings.Contains(message, "Key is blocked"):
 		return "the key is blocked: ask the proxy's admin"
 	case strings.Contains(message, "Virtual Key expected"):
@@ -112,13 +127,13 @@ func advice(kind, message string) string {
 
 var (
 	budgetFigures = regexp.MustCompile(`(?:Current cost: |Spend=)\$?([\d.]*\d(?:e[-+]?\d+)?),? (?:Max budget: |Budget=)\$?([\d.]*\d(?:e[-+]?\d+)?)`)
-	budgetTeam    = regexp.MustCompile(`(?:exceeded!|ExceededBudget:) Team=(\S+)`)
+	budgetOwner   = regexp.MustCompile(`(?:exceeded!|ExceededBudget:) (Team|Organization|Project|Tag)=(\S+)`)
 )
 
 func parseOverBudget(message string) *OverBudgetError {
 	over := &OverBudgetError{}
-	if match := budgetTeam.FindStringSubmatch(message); match != nil {
-		over.Team = match[1]
+	if match := budgetOwner.FindStringSubmatch(message); match != nil {
+		over.Owner = strings.ToLower(match[1]) + " " + match[2]
 	}
 	if match := budgetFigures.FindStringSubmatch(message); match != nil {
 		over.Spend, over.Cap = amount(gjson.Parse(match[1])), amount(gjson.Parse(match[2]))

@@ -34,9 +34,11 @@ func TestRefusalsNameTheCauseAndAreNotRetried(t *testing.T) {
 		{401, "not_a_virtual_key", "not a virtual key"},
 		{400, "expired_key", "has expired"},
 		{400, "no_database", "tracks no spend"},
+		{500, "no_database_master_key", "tracks no spend"},
 		{403, "llm_api_only_key", "this type of key"},
 		{404, "service_user_info", "master key"},
 		{400, "team_over_budget", "team team-platform is over budget: $2,512.34 spent against a cap of $2,500.00"},
+		{400, "organization_over_budget", "organization acme is over budget: $90,012.50 spent"},
 		{429, "member_over_budget", "you are over budget: $3,005.50 spent against a cap of $3,000.00"},
 	} {
 		t.Run(tc.reply, func(t *testing.T) {

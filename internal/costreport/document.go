@@ -20,7 +20,7 @@ type Document struct {
 	litellm.Report
 	Error      string                   `json:"error,omitempty"` // why the proxy's figures are null
 	OverBudget *litellm.OverBudgetError `json:"overBudget,omitempty"`
-	// OtherGateway is the host of Claude Code's gateway, when that is not LiteLLM.
+	// OtherGateway is the host of Claude Code's gateway, when that is not LiteLLM with a database.
 	OtherGateway string      `json:"otherGateway,omitempty"`
 	Local        *page.Local `json:"local"`
 	Chip         Chip        `json:"chip"`

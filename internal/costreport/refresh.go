@@ -69,7 +69,7 @@ func Refresh(ctx context.Context, s *settings.Settings, req Request) (*Document,
 // A reading is what one run found.
 type reading struct {
 	page.Page
-	otherGateway string // the host of a gateway that is not LiteLLM
+	otherGateway string // the host of a gateway that tracks no spend
 }
 
 func gather(ctx context.Context, s *settings.Settings, req Request, last *Document) reading {
@@ -88,7 +88,7 @@ func gather(ctx context.Context, s *settings.Settings, req Request, last *Docume
 		r.Report, r.Failure = proxy.report(ctx, litellm.Options{TeamID: strings.TrimSpace(s.Get("LITELLM_TEAM_ID")), Start: req.Start, Now: req.Now})
 		if proxy.isOtherGateway(r.Failure, last, req.Now) {
 			r.Failure, r.otherGateway = nil, proxy.Host()
-			r.Notes = []string{"Claude Code's gateway, " + proxy.Host() + ", is not a LiteLLM proxy, so it has no figures here."}
+			r.Notes = []string{"Claude Code's gateway, " + proxy.Host() + ", is not a LiteLLM proxy with a database, so it has no figures here."}
 		}
 	}
 	wg.Wait()
@@ -101,7 +101,8 @@ func (p *Proxy) isOtherGateway(failure error, last *Document, now time.Time) boo
 		return p.Inferred && last.OtherGateway == p.Host()
 	}
 	wasLiteLLM := last.standsIn(now) && last.Proxy == p.Host()
-	return p.Inferred && errors.Is(failure, litellm.ErrNotLiteLLM) && !wasLiteLLM
+	tracksNoSpend := errors.Is(failure, litellm.ErrNotLiteLLM) || errors.Is(failure, litellm.ErrNoDatabase)
+	return p.Inferred && tracksNoSpend && !wasLiteLLM
 }
 
 func (p *Proxy) report(ctx context.Context, opts litellm.Options) (*litellm.Report, error) {

@@ -158,6 +158,18 @@ func TestAnOutageDoesNotChangeAGatewaysKind(t *testing.T) {
 	}
 }
 
+func TestAProxyWithNoDatabaseFailsOnlyWhereItWasAskedFor(t *testing.T) {
+	for prefix, source := range map[string]string{"ANTHROPIC": SourceLocal, "LITELLM": SourceProxy} {
+		t.Run(prefix, func(t *testing.T) {
+			proxy, s := withProxy(t, prefix)
+			proxy.Refuse("/", 500, "no_database_master_key")
+			if doc, html, err := refresh(t, s, 0); doc.Source != source || (err != nil) != (source == SourceProxy) || !strings.Contains(html, "database") {
+				t.Errorf("source %s, error %v", doc.Source, err)
+			}
+		})
+	}
+}
+
 func TestAKeyWithNoAddressIsNotSentToAnotherKindOfGateway(t *testing.T) {
 	proxy := litellmtest.Start(t)
 	s := newHome(t, nil, "ANTHROPIC_BASE_URL="+proxy.URL, "LITELLM_TOKEN="+litellmtest.MemberToken)

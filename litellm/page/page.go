@@ -6,6 +6,7 @@
 package page
 
 import (
+	"cmp"
 	_ "embed"
 	"errors"
 	"html/template"
@@ -62,10 +63,7 @@ func failureSection(err error) section {
 	s := section{Title: "Over budget", Alert: sentence(over.Error())}
 	if over.Spend != nil && over.Cap != nil {
 		card := newGauge(litellm.Budget{Spend: *over.Spend, Cap: over.Cap})
-		card.Title = "You"
-		if over.Team != "" {
-			card.Title = "Team " + over.Team
-		}
+		card.Title = sentenceCase(cmp.Or(over.Owner, "you"))
 		s.Gauges = []gauge{card}
 	}
 	return s
