@@ -29,7 +29,7 @@ type Budget struct {
 	Binds     bool   `json:"binds"` // it limits the key in use
 
 	Duration string    `json:"duration,omitempty"` // as the proxy spells it; empty if the counter never resets
-	Start    time.Time `json:"start,omitzero"`
+	Start    time.Time `json:"start,omitzero"`     // zero when it is in doubt that Spend began then
 	Reset    time.Time `json:"reset,omitzero"`
 	// Overdue means that Reset is past, so Spend may still be the last period's.
 	Overdue bool `json:"overdue,omitempty"`
@@ -117,7 +117,7 @@ func (f *facts) budgets(keys []*keyRow) []Budget {
 func (f *facts) keyBudgets(keys []*keyRow) []Budget {
 	var budgets []Budget
 	for i, key := range keys {
-		for _, c := range append([]counter{key.counter()}, key.record.windows...) {
+		for _, c := range append([]counter{key.record.counter}, key.record.windows...) {
 			if key.record.state != KeyLive || c.cap == nil && !c.period.known() {
 				continue
 			}
@@ -141,7 +141,7 @@ func (b Budget) addsTo(other Budget) bool {
 // standsAlone holds for a key that has reached its cap or is on course to. The
 // proxy enforces each cap by itself, and another key's room would hide that.
 func (b Budget) standsAlone() bool {
-	return b.Reset.IsZero() || b.OtherCaps != "" || b.Over() || b.Forecast != nil && !b.Forecast.CapHit.IsZero()
+	return b.Start.IsZero() || b.OtherCaps != "" || b.Over() || b.Forecast != nil && !b.Forecast.CapHit.IsZero()
 }
 
 func (b *Budget) add(other Budget) {
@@ -171,8 +171,10 @@ func newBudget(scope Scope, c counter, binds bool, now time.Time, names ...strin
 		b.ForecastGap = "the proxy does not say when this budget resets"
 	case b.Overdue:
 		b.ForecastGap = "the reset is past and the proxy has not made it, so this may be the last period's spend"
-	case c.holdsOlderSpend:
-		b.ForecastGap = "by the ledger, this counter still holds spend from before the period"
+	case c.doubt != "":
+		b.Start, b.ForecastGap = time.Time{}, c.doubt
+	case c.period.ambiguous():
+		b.Start, b.ForecastGap = time.Time{}, doubtMeaning
 	case elapsed <= c.period.length()/youngest:
 		b.ForecastGap = "the period has only just begun"
 	default:

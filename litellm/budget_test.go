@@ -24,11 +24,12 @@ func TestCountersOfDifferentPeriodsAreNotAdded(t *testing.T) {
 
 	set(&proxy.Team, "keys.1.budget_duration", "1mo")
 	set(&proxy.Team, "keys.1.budget_reset_at", "2026-11-01T00:00:00")
-	set(&proxy.Team, "keys.1.max_budget", 100)
+	set(&proxy.Team, "keys.1.max_budget", 300)
+	set(&proxy.Team, "keys.1.spend", 95.20)
 	both := report(t, client).Headline()
-	near(t, "two keys of one period", both.Spend, 292.41)
-	near(t, "their caps", *both.Cap, 700)
-	near(t, "their burn", both.Forecast.PerDay, 20.02)
+	near(t, "two keys of one period", both.Spend, 355.77)
+	near(t, "their caps", *both.Cap, 900)
+	near(t, "their burn", both.Forecast.PerDay, 24.36)
 
 	set(&proxy.Team, "keys.1.max_budget", 5000)
 	for _, limit := range []float64{260, 270} { // reached, and a day away
@@ -39,17 +40,10 @@ func TestCountersOfDifferentPeriodsAreNotAdded(t *testing.T) {
 	}
 }
 
-func TestBurnCoversOnlyTheTimeThatTheCounterDoes(t *testing.T) {
+func TestAYoungTeamsBurnCoversOnlyItsOwnTime(t *testing.T) {
 	proxy, client := start(t)
 	set(&proxy.Team, "team_info.created_at", litellmtest.Now.AddDate(0, 0, -5))
-	// A key that never reset is given a period, and keeps its counter.
-	set(&proxy.Team, "keys.2.budget_duration", "7d")
-	set(&proxy.Team, "keys.2.budget_reset_at", "2026-10-19T00:00:00Z")
-	r := report(t, client)
-	near(t, "a young team's burn", budget(t, r, litellm.ScopeTeam).Forecast.PerDay, 191.13)
-	if old := key(t, r, "Ada - Full").Counter; old.Forecast != nil || !strings.Contains(old.ForecastGap, "before the period") {
-		t.Errorf("all-time spend was taken for this week's: %+v", old)
-	}
+	near(t, "burn", budget(t, report(t, client), litellm.ScopeTeam).Forecast.PerDay, 191.13)
 }
 
 func TestSeveralCapsAtOnce(t *testing.T) {
@@ -131,6 +125,14 @@ func TestCycleStart(t *testing.T) {
 		{"monthly", "2026-11-01T00:00:00Z", "2026-10-15", "2026-10-01T00:00:00Z", "2026-10-01"},
 		{"1w", "2026-10-16T00:00:00Z", "2026-10-15", "2026-10-15T00:00:00Z", "2026-10-15"},
 		{"2w", "2026-10-19T00:00:00Z", "2026-10-15", "2026-10-05T00:00:00Z", "2026-10-05"},
+		{"30d ", "2026-11-01T00:00:00Z", "2026-10-15", "2026-10-01T00:00:00Z", "2026-10-01"},
+		{"Monthly", "2026-11-01T00:00:00Z", "2026-10-15", "2026-10-01T00:00:00Z", "2026-10-01"},
+		{"30d", "2026-11-01T09:00:00-08:00", "2026-10-15", "2026-10-01T17:00:00Z", "2026-10-02"}, // set to reset at 09:00
+		{"30days", "2026-10-16T00:00:00Z", "2026-10-15", "2026-10-15T00:00:00Z", "2026-10-15"},
+		{"30days", "2026-10-20T09:12:44Z", "2026-10-15", "2026-09-20T09:12:44Z", "2026-09-20"},
+		{"1w", "2026-10-16T09:12:44Z", "2026-10-15", "2026-10-09T09:12:44Z", "2026-10-09"},
+		{"hourly", "2026-10-16T07:00:00Z", "2026-10-15", "2026-10-15T07:00:00Z", "2026-10-15"},
+		{"720h", "2026-10-16T00:00:00Z", "2026-10-15", "2026-10-15T00:00:00Z", "2026-10-15"},
 		{"30m", "2026-10-15T12:30:00Z", "2026-10-15", "2026-10-01T00:00:00Z", "2026-10-01"}, // finer than the ledger: the key's
 	} {
 		set(&proxy.Team, "team_info.budget_duration", tc.duration)

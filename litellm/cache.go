@@ -17,7 +17,7 @@ const (
 	cacheFormat = 1
 	cachePrefix = "litellm-"
 	// A closed day changes only when a proxy's database is mended, and that must show in the end.
-	cacheLife = 7 * oneDay
+	cacheLife = oneWeek
 )
 
 // A cache is what one report leaves for the next. Any trouble with it costs only time.

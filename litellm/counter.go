@@ -18,8 +18,7 @@ type counter struct {
 	duration string // empty for a lifetime
 	period   period
 	created  time.Time // of its key, user or team
-	// holdsOlderSpend is set when the ledger shows that spend was not zeroed as the period began.
-	holdsOlderSpend bool
+	doubt    string    // why spend may not be that of the period
 
 	// Newer proxies allow further caps, each with a period of its own.
 	otherCaps string    // all of them, in words

@@ -28,7 +28,7 @@ var ErrUnreachable = errors.New("the proxy cannot be reached")
 type OverBudgetError struct {
 	// Owner is such as "team platform" or "organization acme", and empty when the budget is the caller's own.
 	Owner string   `json:"owner,omitempty"`
-	Spend *float64 `json:"spend"`          // the counter; nil if the proxy gave no figures
+	Spend *float64 `json:"spend"` // the counter; nil if the proxy gave no figures
 	Cap   *float64 `json:"cap"`
 }
 

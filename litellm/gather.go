@@ -25,10 +25,11 @@ type facts struct {
 	days          []day
 	ledgerRefusal error
 
-	teamID   string
-	team     *teamRecord
-	teamDays []day
-	teamGap  error // why there are no teamDays
+	teamID    string
+	team      *teamRecord
+	teamFirst date
+	teamDays  []day
+	teamGap   error // why there are no teamDays
 }
 
 var errTeamLedgerCut = errors.New("the proxy shows you only your own keys' part of the team's ledger: " +
@@ -54,7 +55,7 @@ func (s *session) gather(ctx context.Context, opts Options) (*facts, error) {
 		wg.Go(func() { f.retired = s.retiredKeys(ctx, key.userID) })
 	}
 	if accountErr = s.gatherAccount(ctx, f); accountErr == nil {
-		f.chooseCycle()
+		f.chooseCycle(f.ownKeys())
 		s.gatherTeamLedger(ctx, f)
 	}
 	wg.Wait()
@@ -103,21 +104,23 @@ func (s *session) gatherTeamLedger(ctx context.Context, f *facts) {
 	case !isAdmin && !f.user.seesAll && !f.team.openToUsers:
 		f.teamGap = errTeamLedgerCut // it would come with status 200, and look whole
 	default:
-		f.teamDays, f.teamGap = s.ledger(ctx, teamLedger(f.teamID), f.recentDays().From)
+		f.teamFirst = f.recentDays().From
+		f.teamDays, f.teamGap = s.ledger(ctx, teamLedger(f.teamID), f.teamFirst)
 	}
 }
 
 // chooseCycle takes the first budget whose period the ledger's whole days can follow.
-func (f *facts) chooseCycle() {
+func (f *facts) chooseCycle(keys []keyRecord) {
+	f.cycle = period{}
 	try := func(c counter, basis string) {
-		if !f.cycle.known() && c.period.length() >= oneDay {
+		if !f.cycle.known() && c.period.shorter().length() >= oneDay {
 			f.cycle, f.cycleBasis = c.period.current(f.now), fmt.Sprintf("the %s budget of %s", c.duration, basis)
 		}
 	}
 	if f.team != nil {
 		try(f.team.counter, "team "+f.team.name)
 	}
-	for _, key := range f.ownKeys() {
+	for _, key := range keys {
 		if key.state == KeyLive {
 			for _, c := range append([]counter{key.counter}, key.windows...) {
 				try(c, "key "+keyName(key.alias))

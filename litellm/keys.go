@@ -16,18 +16,7 @@ type keyTable struct {
 type keyRow struct {
 	record      keyRecord
 	regenerated bool
-	spend       Spend
-	// The ledger's sums on either side of the start of the counter's period.
-	before, since float64
-}
-
-// counter is the key's, checked against its ledger: a key that is given a
-// period keeps all that it has spent until the first reset. The margins are far
-// wider than the few per cent by which the two always differ.
-func (r *keyRow) counter() counter {
-	c := r.record.counter
-	c.holdsOlderSpend = r.before > r.since/2 && r.before > 1 && c.spend >= r.since+0.9*r.before
-	return c
+	days        []day // its part of the ledger: spend and requests only
 }
 
 // place returns the row of a retired hash. Regenerating keeps a key's creation
@@ -80,7 +69,6 @@ func (f *facts) keyRows() []*keyRow {
 	for _, key := range f.retired {
 		retired[key.id] = key
 	}
-	cal := f.calendar()
 	for _, d := range f.days {
 		for _, use := range d.Keys {
 			record, listed := retired[use.ID]
@@ -88,12 +76,7 @@ func (f *facts) keyRows() []*keyRow {
 				record = keyRecord{id: use.ID, alias: use.Alias, state: KeyDeleted}
 			}
 			row := table.place(record)
-			cal.count(&row.spend, d.Date, use.Spend, use.Requests)
-			if d.Date < dateOf(row.record.period.start) {
-				row.before += use.Spend
-			} else {
-				row.since += use.Spend
-			}
+			row.days = append(row.days, day{Date: d.Date, Total: Usage{Spend: use.Spend, Requests: use.Requests}})
 		}
 	}
 	return table.rows
@@ -104,12 +87,16 @@ func (f *facts) keys(rows []*keyRow) []Key {
 	cal := f.calendar()
 	for i, row := range rows {
 		key := Key{Name: keyName(row.record.alias), State: row.record.state, InUse: i == 0, Regenerated: row.regenerated}
+		var spend Spend
+		for _, d := range row.days {
+			cal.count(&spend, d.Date, d.Total.Spend, d.Total.Requests)
+		}
 		if f.ledgerRefusal == nil {
-			key.Ledger = &row.spend
+			key.Ledger = &spend
 		}
 		if key.State != KeyDeleted {
-			key.Counter = new(newBudget(ScopeKeys, row.counter(), key.InUse, f.now, key.Name))
-		} else if row.spend.LastDay < min(cal.cycleFrom, cal.today-6).String() {
+			key.Counter = new(newBudget(ScopeKeys, row.record.counter, key.InUse, f.now, key.Name))
+		} else if spend.LastDay < min(cal.cycleFrom, cal.today-6).String() {
 			continue
 		} else if f.user.withheld != nil {
 			key.State = KeyUnknown

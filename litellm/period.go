@@ -1,8 +1,10 @@
 package litellm
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -11,76 +13,98 @@ import (
 type period struct {
 	start, reset time.Time
 	months       int           // the step, when it is calendar months
-	zone         time.Duration // how far the proxy's midnight lies after UTC's
+	zone         time.Duration // how far the proxy's 1st of a month begins after UTC's
+	// laterStart is set where proxies differ on what the duration means, and the reset fits both meanings.
+	laterStart time.Time
 }
 
 func (p period) known() bool { return !p.reset.IsZero() }
 
 func (p period) length() time.Duration { return p.reset.Sub(p.start) }
 
-var durationForm = regexp.MustCompile(`^(\d{1,6})(s|m|h|d|mo)$`)
+func (p period) ambiguous() bool { return !p.laterStart.IsZero() }
 
-var unitLength = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": oneDay}
+// shorter is an ambiguous period's other meaning, and any other period as it is.
+func (p period) shorter() period {
+	if !p.ambiguous() {
+		return p
+	}
+	return period{start: p.laterStart, reset: p.reset}
+}
 
-// periodOf works back from a budget's next reset, by LiteLLM's rules.
+var (
+	durationForm  = regexp.MustCompile(`^(\d{1,6})(mo|[smhdw])([a-z]*)`)
+	durationWords = map[string]string{"hourly": "1h", "daily": "24h", "weekly": "7d", "monthly": "30d"}
+	unitLength    = map[string]time.Duration{"s": time.Second, "m": time.Minute, "h": time.Hour, "d": oneDay, "w": oneWeek}
+)
+
+// periodOf works back from a budget's next reset, by LiteLLM's rules. A duration
+// that a proxy does not know resets every midnight, and only newer proxies know
+// weeks and the words.
 func periodOf(duration string, reset, now time.Time) period {
 	if duration == "" || reset.IsZero() {
 		return period{}
 	}
-	zone, onAFirst := nearFirstOfMonth(reset)
-	dueWithinADay := reset.Sub(now) <= oneDay
-	match := durationForm.FindStringSubmatch(spelledOut(duration, reset, dueWithinADay))
-	if match == nil {
-		return period{start: reset.Add(-oneDay), reset: reset}
+	const longestDay = 25 * time.Hour
+	daily := period{start: reset.Add(-oneDay), reset: reset}
+	mayBeDaily := snapped(reset) && reset.Sub(now) <= longestDay
+
+	spelled, isWord := durationWords[strings.ToLower(strings.TrimSpace(duration))]
+	match := durationForm.FindStringSubmatch(cmp.Or(spelled, duration))
+	if match == nil || match[3] != "" && mayBeDaily { // only a rolling budget reads "30days"
+		return daily
 	}
 	count, _ := strconv.Atoi(match[1])
-	count = max(count, 1)
-	length := time.Duration(count) * unitLength[match[2]]
+	unit := match[2]
+	if unit == "h" && count >= 24 && mayBeDaily {
+		return daily // hours past 24 only move the reset to the next day
+	}
+	p := countBack(max(count, 1), unit, reset)
 	switch {
-	case match[2] == "mo":
+	case !isWord && unit != "w", !mayBeDaily:
+		return p
+	case p.start.After(now), p.length() == oneWeek && !startsAMonday(reset), spelled == "30d" && p.months == 0:
+		return daily
+	case p.length() < oneDay:
+		daily.laterStart = p.start
+		return daily
+	}
+	p.laterStart = daily.start
+	return p
+}
+
+func countBack(count int, unit string, reset time.Time) period {
+	zone, onAFirst := startsAMonth(reset)
+	length := time.Duration(count) * unitLength[unit]
+	switch {
+	case unit == "mo":
 		return monthly(reset, count, zone)
-	case match[0] == "30d" && onAFirst:
+	case unit == "d" && count == 30 && onAFirst:
 		return monthly(reset, 1, zone)
-	case match[2] == "h" && length > oneDay && snapped(reset) && dueWithinADay:
-		length = oneDay // hours past 24 only move the reset to the next midnight
 	case length <= 0:
 		return period{} // centuries, which overflow
 	}
 	return period{start: reset.Add(-length), reset: reset}
 }
 
-var weeksForm = regexp.MustCompile(`^(\d{1,3})w$`)
+// A proxy's day starts at most this long before UTC's, and less than a day after it: its time zone
+// is not in the replies, nor is the time of day that a newer one can be set to reset at.
+const furthestEast = 14 * time.Hour
 
-// spelledOut translates the words that newer proxies know. An older one resets
-// such a budget every midnight, which shows in where its reset falls.
-func spelledOut(duration string, reset time.Time, dueWithinADay bool) string {
-	_, onAFirst := nearFirstOfMonth(reset)
-	onAMonday := reset.Round(oneDay).Weekday() == time.Monday
-	switch weeks := weeksForm.FindStringSubmatch(duration); {
-	case duration == "monthly" && (onAFirst || !dueWithinADay):
-		return "30d"
-	case (duration == "weekly" || duration == "1w") && (onAMonday || !dueWithinADay):
-		return "7d"
-	case duration == "hourly" && !reset.Equal(reset.Truncate(oneDay)):
-		return "1h"
-	case weeks != nil && !dueWithinADay:
-		count, _ := strconv.Atoi(weeks[1])
-		return strconv.Itoa(7*count) + "d"
-	}
-	return duration
-}
-
-// snapped reports whether t can be midnight in some time zone. A rolling budget resets at any second.
+// snapped reports whether t can be a day's start on some proxy. A rolling budget resets at any second.
 func snapped(t time.Time) bool { return t.Equal(t.Truncate(15 * time.Minute)) }
 
-// nearFirstOfMonth reports whether t is the start of a month in some time zone, and how far that lies after UTC's.
-func nearFirstOfMonth(t time.Time) (zone time.Duration, ok bool) {
-	const furthestEast, furthestWest = 14 * time.Hour, 12 * time.Hour
+// startsAMonth reports whether t can be a month's start on some proxy, and how far that lies after UTC's.
+func startsAMonth(t time.Time) (zone time.Duration, ok bool) {
 	zone = t.Sub(monthStart(t.Add(furthestEast)))
-	if !snapped(t) || zone > furthestWest {
+	if !snapped(t) || zone >= oneDay {
 		return 0, false
 	}
 	return zone, true
+}
+
+func startsAMonday(t time.Time) bool {
+	return t.Weekday() == time.Monday || t.Add(furthestEast).Weekday() == time.Monday
 }
 
 func monthStart(t time.Time) time.Time {

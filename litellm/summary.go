@@ -8,7 +8,9 @@ import (
 )
 
 func (f *facts) report() *Report {
-	cycle, keys := f.cycle.days(f.now), f.keyRows()
+	keys := f.keyRows()
+	f.audit(keys)
+	cycle := f.cycle.days(f.now)
 	r := &Report{
 		GeneratedAt: f.now.Truncate(time.Second),
 		Proxy:       f.host,
@@ -35,7 +37,7 @@ func (f *facts) report() *Report {
 	if f.teamGap != nil {
 		r.Team.Gap = f.teamGap.Error()
 	} else {
-		r.Team.Ledger, r.Members = f.summarize(f.teamDays, f.recentDays().From), f.members()
+		r.Team.Ledger, r.Members = f.summarize(f.teamDays, f.teamFirst), f.members()
 	}
 	return r
 }
@@ -50,6 +52,9 @@ func (f *facts) notes() []string {
 	}
 	if f.teamID == "" && len(f.user.teams) > 1 {
 		notes = append(notes, fmt.Sprintf("You are in %d teams and this key is in none, so no team is shown. LITELLM_TEAM_ID picks one.", len(f.user.teams)))
+	}
+	if f.cycle.ambiguous() {
+		notes = append(notes, "An older proxy does not know this cycle's duration, and resets the budget every midnight instead.")
 	}
 	if !f.cycle.start.Equal(f.cycle.start.Truncate(oneDay)) {
 		notes = append(notes, fmt.Sprintf("The cycle began at %s UTC. The ledger has whole days only, so its cycle figures start on %s.",

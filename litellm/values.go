@@ -9,7 +9,10 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-const oneDay = 24 * time.Hour
+const (
+	oneDay  = 24 * time.Hour
+	oneWeek = 7 * oneDay
+)
 
 // A date is a UTC day, counted from 1970.
 type date int

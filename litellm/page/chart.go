@@ -75,7 +75,7 @@ func cycleChart(days []litellm.Day, cycle litellm.Cycle, b *litellm.Budget, colo
 	for ahead := 1; ahead <= maxDaysAhead && days[len(days)-1].Date < cycle.LastDay; ahead++ {
 		days = append(days, litellm.Day{Date: today.AddDate(0, 0, ahead).Format(time.DateOnly)})
 	}
-	perDay, paced := 0.0, b != nil && b.Cap != nil && !b.Reset.IsZero()
+	perDay, paced := 0.0, b != nil && b.Cap != nil && !b.Start.IsZero()
 	if paced {
 		perDay = *b.Cap / (b.Reset.Sub(b.Start).Hours() / 24)
 	}

@@ -1,0 +1,119 @@
+package litellm
+
+import "time"
+
+// The proxy does not say when a counter was last zeroed. Giving a key or a team
+// a period, or editing the one that it has, moves the reset and keeps the spend.
+// So before a counter is averaged over its period, it is held against the ledger.
+
+const (
+	doubtOlderSpend = "this counter is well above what the period's use explains, so it may hold earlier spend"
+	doubtZeroed     = "this counter is well below the period's ledger, so it may have been zeroed midway"
+	doubtMeaning    = "older proxies reset this duration every midnight, and nothing shows which kind this is"
+)
+
+// A history is the spend that went to one counter, by day, from first on.
+type history struct {
+	first date
+	spend map[date]float64
+}
+
+func historyOf(days []day, first date) history {
+	h := history{first, map[date]float64{}}
+	for _, d := range days {
+		h.spend[d.Date] += d.Total.Spend
+	}
+	return h
+}
+
+// since gives bounds, as start can fall within a day.
+func (h history) since(start time.Time) (least, most float64) {
+	for on, spend := range h.spend {
+		if on >= dateOf(start) {
+			most += spend
+		}
+		if !on.time().Before(start) {
+			least += spend
+		}
+	}
+	return least, most
+}
+
+// wellAbove allows far more than the few per cent by which counter and ledger always differ.
+func wellAbove(a, b float64) bool { return a > 1.2*b+1 }
+
+func (c counter) auditable(now time.Time) bool { return c.period.reset.After(now) }
+
+// audit settles an ambiguous period, and doubts a counter that does not fit its period's ledger.
+func (c *counter) audit(h history, now time.Time) {
+	if !c.auditable(now) || len(h.spend) == 0 || h.first > c.period.days(now).From {
+		return
+	}
+	if c.period.ambiguous() {
+		leastIfLong, _ := h.since(c.period.start)
+		_, mostIfShort := h.since(c.period.laterStart)
+		switch {
+		case wellAbove(leastIfLong, c.spend):
+			c.period = c.period.shorter()
+		case wellAbove(c.spend, mostIfShort):
+			c.period.laterStart = time.Time{}
+		}
+	}
+	switch least, most := h.since(c.period.start); {
+	case wellAbove(c.spend, most) && c.created.Before(c.period.start):
+		c.doubt = doubtOlderSpend
+	case wellAbove(least, c.spend):
+		c.doubt = doubtZeroed
+	}
+}
+
+// audit checks the caller's counters and the team's, and shortens the cycle if its budget proves to be daily.
+func (f *facts) audit(keys []*keyRow) {
+	var audited []keyRecord
+	for _, key := range keys {
+		key.record.audit(historyOf(key.days, f.first), f.now)
+		audited = append(audited, key.record)
+	}
+	f.user.audit(historyOf(f.days, f.first), f.now)
+	switch {
+	case f.team == nil:
+	case f.teamGap == nil:
+		f.team.audit(historyOf(f.teamDays, f.teamFirst), f.now)
+	case f.team.auditable(f.now) && f.teamOutrunsItsKeys(keys):
+		f.team.doubt = doubtOlderSpend
+	}
+	if f.cycle.ambiguous() {
+		f.chooseCycle(audited)
+	}
+}
+
+// teamOutrunsItsKeys stands in for the team's ledger, which most members may not
+// read. The caller's own ledger and the other members' counters bound the period's spend.
+func (f *facts) teamOutrunsItsKeys(own []*keyRow) bool {
+	start := f.team.period.start
+	if f.key.userID == "" || len(f.days) == 0 || len(f.team.keys) == 0 || !f.team.created.Before(start) {
+		return false
+	}
+	var most, older float64
+	for _, key := range f.team.keys {
+		if key.userID == f.key.userID {
+			continue
+		}
+		if key.duration != "" && (!key.period.known() || key.period.shorter().start.After(start)) {
+			return false // this counter misses some of the team's period
+		}
+		most += key.spend
+	}
+	for _, key := range own {
+		if key.record.teamID != f.teamID && key.record.state != KeyDeleted {
+			continue
+		}
+		_, spent := historyOf(key.days, f.first).since(start)
+		most += spent
+		if key.record.state != KeyDeleted && wellAbove(key.record.spend, spent) {
+			older += key.record.spend - spent
+		}
+	}
+	// Where all the counters are of all time, only the caller's earlier spend shows that the team's is too.
+	return wellAbove(f.team.spend, most) || older > 0 && f.team.spend > most+0.9*older
+}

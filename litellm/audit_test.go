@@ -1,0 +1,101 @@
+package litellm_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/litellmtest"
+	"github.com/cloudcli-kit/cloudcli-kit/litellm"
+)
+
+func expectDoubt(t *testing.T, b litellm.Budget, reason string) {
+	t.Helper()
+	if b.Forecast != nil || !b.Start.IsZero() || !strings.Contains(b.ForecastGap, reason) {
+		t.Errorf("%s is %+v, want no start and no forecast, for %q", b.Title(), b, reason)
+	}
+}
+
+func setPeriod(document *string, row, duration, reset string) {
+	set(document, row+".budget_duration", duration)
+	set(document, row+".budget_reset_at", reset+"T00:00:00Z")
+}
+
+func withholdTeamLedger(proxy *litellmtest.Proxy) {
+	set(&proxy.Team, "team_info.team_member_permissions", nil)
+}
+
+func TestACounterThatWasNotZeroedAsItsPeriodBeganHasNoForecast(t *testing.T) {
+	proxy, client := start(t)
+	setPeriod(&proxy.Team, "keys.1", "30d", "2026-11-01")    // was weekly
+	setPeriod(&proxy.Team, "keys.2", "7d", "2026-10-19")     // had no period
+	setPeriod(&proxy.Team, "team_info", "14d", "2026-10-27") // edited two days ago
+	setPeriod(&proxy.User, "user_info", "30d", "2026-11-01") // had no period
+	set(&proxy.User, "user_info.max_budget", 5000)
+	r := report(t, client)
+	expectDoubt(t, *key(t, r, "Ada-Mac").Counter, "zeroed midway")
+	expectDoubt(t, *key(t, r, "Ada - Full").Counter, "earlier spend")
+	expectDoubt(t, budget(t, r, litellm.ScopeTeam), "earlier spend")
+	expectDoubt(t, budget(t, r, litellm.ScopeUser), "earlier spend")
+	near(t, "the sound key's burn", r.Headline().Forecast.PerDay, 17.84)
+}
+
+func TestWithoutItsLedgerATeamIsHeldAgainstItsKeys(t *testing.T) {
+	proxy, client := start(t)
+	withholdTeamLedger(proxy)
+	team := func() litellm.Budget { return budget(t, report(t, client), litellm.ScopeTeam) }
+	near(t, "a sound counter's burn", team().Forecast.PerDay, 65.44)
+
+	set(&proxy.Team, "team_info.spend", 2213.63)
+	expectDoubt(t, team(), "earlier spend")
+
+	// No counter was ever zeroed, and another member's dwarfs the caller's.
+	for i := range 9 {
+		set(&proxy.Team, fmt.Sprintf("keys.%d.budget_duration", i), nil)
+	}
+	set(&proxy.Team, "keys.3.spend", 9219.90)
+	set(&proxy.Team, "team_info.spend", 10047.51)
+	expectDoubt(t, team(), "earlier spend")
+
+	setPeriod(&proxy.Team, "keys.3", "1d", "2026-10-16")
+	set(&proxy.Team, "keys.3.spend", 17.35)
+	if team().Forecast == nil {
+		t.Error("a key's daily counter was taken for its part of the month")
+	}
+}
+
+// On these days, a proxy that knows the duration and one that resets it every midnight show the same reset.
+func TestTheLedgerSettlesWhatADurationMeans(t *testing.T) {
+	for _, tc := range []struct {
+		duration, today, reset, longStart string
+		longSpend                         float64
+	}{
+		{"weekly", "2026-10-18", "2026-10-19", "2026-10-12", 356},
+		{"2w", "2026-10-18", "2026-10-19", "2026-10-05", 740},
+		{"monthly", "2026-10-31", "2026-11-01", "2026-10-01", 966},
+	} {
+		t.Run(tc.duration, func(t *testing.T) {
+			proxy, client := start(t)
+			today, _ := time.Parse(time.DateOnly, tc.today)
+			opts := litellm.Options{Now: today.Add(12 * time.Hour)}
+			spend(proxy, litellmtest.Now.Day()-today.Day(), "u-ada", client.Token, "m", 10)
+			setPeriod(&proxy.Team, "team_info", tc.duration, tc.reset)
+
+			for from, counter := range map[string]float64{tc.today: 10.3, tc.longStart: tc.longSpend} {
+				set(&proxy.Team, "team_info.spend", counter)
+				r := reportWith(t, client, opts)
+				if team := budget(t, r, litellm.ScopeTeam); r.Cycle.FirstDay != from || team.Start.Format(time.DateOnly) != from || team.Forecast == nil {
+					t.Errorf("a counter of %v gives %+v and the cycle %+v, want both from %s", counter, team, r.Cycle, from)
+				}
+			}
+			withholdTeamLedger(proxy)
+			set(&proxy.Team, "team_info.spend", 10.3)
+			r := reportWith(t, client, opts)
+			expectDoubt(t, budget(t, r, litellm.ScopeTeam), "every midnight")
+			if !strings.Contains(strings.Join(r.Notes, " "), "every midnight") {
+				t.Errorf("the notes are %q", r.Notes)
+			}
+		})
+	}
+}
