@@ -1,6 +1,6 @@
 // Package panel keeps one session's cards live. Start with [Open]; then
 // [Panel.Feed] draws for the Claude Code mod and [Panel.Screen] for a terminal.
-// [Launch] opens the latter beside a session, and [Doctor] checks the whole.
+// [Doctor] checks the whole.
 package panel
 
 import (

@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 	"time"
 
@@ -82,24 +81,6 @@ func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
 		if v := at(later); v.SessionID != "mine" || len(v.History) != i+2 || !v.EndedAt.IsZero() {
 			t.Errorf("after %v: session %s of %d", later, v.SessionID, len(v.History))
 		}
-	}
-}
-
-func TestLaunchOutsideTmux(t *testing.T) {
-	home := "HOME=" + t.TempDir()
-	launch := func(source string, environ ...string) string {
-		return Launch(t.Context(), settings.FromEnviron(append(environ, home, "CLAUDE_PID=7")), "cloudcli-panel", "id", source)
-	}
-	for _, quiet := range []string{launch("startup", "CLOUDCLI_PANEL_MOD=id"), launch("startup", "CLAUDE_PANEL_SPLIT=false"), launch("clear"), launch("compact")} {
-		if quiet != "" {
-			t.Errorf("no split was wanted, but: %s", quiet)
-		}
-	}
-	if said := launch("startup", "CLOUDCLI_PANEL_MOD=of-an-outer-session"); !strings.Contains(said, "needs tmux") || !strings.Contains(said, "--pid 7") {
-		t.Errorf("without mods: %q", said)
-	}
-	if launch("startup") != "" || launch("resume", "CLAUDE_PANEL_SPLIT=true") == "" {
-		t.Error("want it said again only to a user who asked for a split")
 	}
 }
 

@@ -49,7 +49,7 @@ func (p *Panel) Print(ctx context.Context, out io.Writer, style Style, columns i
 
 // Screen fills a terminal with the cards until q is pressed or the Claude Code of its Target ends.
 func (p *Panel) Screen(ctx context.Context, in, out *os.File, style Style) error {
-	if p.config.PID != 0 && p.state.Make() == nil { // tells Launch that the panel is up
+	if p.config.PID != 0 && p.state.Make() == nil { // tells the SessionStart hook that the panel is up
 		p.state.Sweep()
 		lock := flock.New(p.state.PanelLock(p.config.PID))
 		lock.RLock()

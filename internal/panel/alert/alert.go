@@ -33,21 +33,21 @@ type Hook struct {
 	Program string
 }
 
-// Output is a hook's answer to Claude Code. The model sees none of it.
-type Output struct {
-	SystemMessage    string `json:"systemMessage,omitempty"`
-	TerminalSequence string `json:"terminalSequence,omitempty"`
+// News is what a prompt has to tell. The zero value is none.
+type News struct {
+	Chat     string // a line for each alert
+	Terminal string // the escape sequence of a notification
 }
 
 // Run gives the alerts that hold for a session and have not been given.
-func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (Output, error) {
+func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (News, error) {
 	o, dir := options.Read(h.Settings), state.For(h.Settings)
 	if !o.Alerts {
-		return Output{}, nil
+		return News{}, nil
 	}
 	reader, err := spend.Open(h.Settings)
 	if err != nil {
-		return Output{}, err
+		return News{}, err
 	}
 	history, err := readInTime(ctx, reader, sessionID, now)
 	var found findings
@@ -60,25 +60,25 @@ func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (Output,
 		found = find(o, history, sessionID, now)
 	}
 	if err != nil {
-		return Output{}, err
+		return News{}, err
 	}
 	lines := found.claim(dir.Claims())
 	if len(lines) == 0 {
-		return Output{}, nil
+		return News{}, nil
 	}
-	out := Output{SystemMessage: strings.Join(lines, "\n"), TerminalSequence: notification(h.Settings, lines[0])}
+	news := News{Chat: strings.Join(lines, "\n"), Terminal: notification(h.Settings, lines[0])}
 	failure := takePushFailure(dir)
 	ready, err := notifiers(h.Settings, o)
 	if len(ready) > 0 {
-		err = cmp.Or(h.background("push", PushVariable+"="+out.SystemMessage+"\n"+found.Session), err)
+		err = cmp.Or(h.background("push", PushVariable+"="+news.Chat+"\n"+found.Session), err)
 	}
 	if err != nil {
-		out.SystemMessage += " (not pushed: " + terminal.Clean(err.Error()) + ")"
+		news.Chat += " (not pushed: " + terminal.Clean(err.Error()) + ")"
 	}
 	if failure != "" {
-		out.SystemMessage += " (the last push failed: " + terminal.Clean(failure) + ")"
+		news.Chat += " (the last push failed: " + terminal.Clean(failure) + ")"
 	}
-	return out, nil
+	return news, nil
 }
 
 // readInTime may leave the read running. The ledger loses nothing when the hook then exits.

@@ -1,4 +1,4 @@
-package panel
+package hook
 
 import (
 	"context"
@@ -27,14 +27,14 @@ const (
 // inherited is what a panel needs of Claude Code's environment. A split starts from its terminal's.
 var inherited = []string{
 	"HOME", "TZ", "NO_COLOR", "CLAUDE_CONFIG_DIR", "CLOUDCLI_CONF", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME",
-	"CLAUDE_PANEL_RESTART_TOKENS", "CLAUDE_CODE_DISABLE_1M_CONTEXT", "CLAUDE_CODE_AUTO_COMPACT_WINDOW",
+	"SLOW_REFRESH", "CLAUDE_PANEL_RESTART_TOKENS", "CLAUDE_CODE_DISABLE_1M_CONTEXT", "CLAUDE_CODE_AUTO_COMPACT_WINDOW",
 }
 
 var errNoSplits = errors.New("a split needs tmux, or Ghostty on macOS")
 
-// Launch opens program as a split beside a session that has just started, if
+// launch opens program as a split beside a session that has just started, if
 // it wants one. It returns what to say in the chat, which is nothing when all went well.
-func Launch(ctx context.Context, s *settings.Settings, program, session, source string) string {
+func launch(ctx context.Context, s *settings.Settings, program, session, source string) string {
 	o, dir := options.Read(s), state.For(s)
 	hasMod := s.Env("CLOUDCLI_PANEL_MOD") == session
 	_, isSet := s.Lookup("CLAUDE_PANEL_SPLIT")
