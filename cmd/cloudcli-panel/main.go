@@ -8,27 +8,27 @@ import (
 	"os"
 	"path/filepath"
 	"runtime/debug"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/burst"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/options"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 )
 
 const (
-	defaultTurns   = 12
-	mostTurns      = 300
-	defaultRefresh = 30 * time.Second
-	defaultWidth   = 58
+	defaultTurns = 12
+	mostTurns    = 300
+	defaultWidth = 58
 )
 
 func main() {
 	root := showCommand()
-	root.AddCommand(cardsCommand(), doctorCommand(), feedCommand(), hookCommand())
+	root.AddCommand(cardsCommand(), doctorCommand(), feedCommand(), hookCommand(), burstCommand())
 	cli.Main(root)
 }
 
@@ -42,15 +42,18 @@ func showCommand() *cobra.Command {
 		Long: `Show a Claude Code session's costs, context and plan limits, live.
 
 It follows the Claude Code that runs in this folder, or the one that you name.
-The arrow keys, j, k, space and b scroll; q quits.`,
+The arrow keys, j, k, space and b scroll; q quits; v opens Claude Burst's dashboard.`,
 		Example: "  cloudcli-panel\n  cloudcli-panel --pid 4242 --turns 20\n  cloudcli-panel --once --width 80",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if config.TurnRows < 1 || config.TurnRows > mostTurns {
 				return cli.BadInput(fmt.Errorf("--turns must be from 1 to %d", mostTurns))
 			}
-			if config.Refresh < time.Second || config.Refresh > 2*time.Minute {
-				return cli.BadInput(errors.New("--refresh must be from 1s to 2m"))
+			if cmd.Flags().Changed("refresh") && (config.Refresh < options.FastestRefresh || config.Refresh > options.SlowestRefresh) {
+				return cli.BadInput(errors.New("--refresh must be from 1s to 24h"))
+			}
+			if cmd.Flags().Changed("width") && (width < panel.Narrowest || width > panel.Widest) {
+				return cli.BadInput(fmt.Errorf("--width must be from %d to %d", panel.Narrowest, panel.Widest))
 			}
 			p, err := open(config)
 			if err != nil {
@@ -71,7 +74,7 @@ The arrow keys, j, k, space and b scroll; q quits.`,
 	flags.IntVar(&config.PID, "pid", 0, "follow the Claude Code with this process id, and exit with it")
 	flags.StringVar(&config.SessionID, "session", "", "show the session with this id, running or not")
 	flags.IntVar(&config.TurnRows, "turns", defaultTurns, "rows in the turn table")
-	flags.DurationVar(&config.Refresh, "refresh", defaultRefresh, "how often the other sessions are read")
+	flags.DurationVar(&config.Refresh, "refresh", 0, "how often the other sessions are read, from 1s to 24h (default: SLOW_REFRESH, or 30s)")
 	flags.BoolVar(&once, "once", false, "print every card once (the default when the output is not a terminal)")
 	flags.IntVar(&width, "width", 0, "columns for --once, from 20 to 100 (default: the terminal's)")
 	cmd.MarkFlagsMutuallyExclusive("pid", "session")
@@ -99,11 +102,27 @@ func feedCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			p, err := open(panel.Config{Target: panel.Target{PID: os.Getppid()}, TurnRows: defaultTurns, Refresh: defaultRefresh})
+			p, err := open(panel.Config{Target: panel.Target{PID: os.Getppid()}, TurnRows: defaultTurns})
 			if err != nil {
 				return err
 			}
 			return p.Feed(cmd.Context(), os.Stdout)
+		},
+	}
+}
+
+func burstCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:    "burst",
+		Short:  "Open Claude Burst's dashboard, for the sidebar's button",
+		Hidden: true,
+		Args:   cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			s, err := cli.Settings()
+			if err != nil {
+				return err
+			}
+			return burst.Open(cmd.Context(), s.Home())
 		},
 	}
 }

@@ -11,12 +11,20 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 )
 
-// useBurst installs a stand-in for Claude Burst's dashboard.
-func useBurst(t *testing.T, home *harness.Home, dashboard http.HandlerFunc) {
+// useBurst installs a stand-in for Claude Burst's dashboard, and one for the program that opens a browser.
+func useBurst(t *testing.T, home *harness.Home, dashboard http.HandlerFunc) *httptest.Server {
 	server := httptest.NewServer(dashboard)
 	t.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	home.Write(t, ".config/claude-burst/config.json", fmt.Sprintf(`{"admin_listen":%q}`, server.Listener.Addr()))
+	home.Write(t, ".config/claude-burst/config.json", fmt.Sprintf(`{"admin_listen":%q,"console_listen":%q}`, server.Listener.Addr(), console))
+	for _, opener := range []string{"bin/open", "bin/xdg-open"} {
+		home.Write(t, opener, "#!/bin/sh\necho \"$1\" >>\"$HOME/opened\"\ntest ! -e \"$HOME/no-browser\"\n")
+	}
+	home.Write(t, "opened", "")
+	return server
 }
+
+// console is only ever handed to the stand-in for a browser.
+const console = "127.0.0.1:1"
 
 func TestBurst(t *testing.T) {
 	home, _ := newClaudeHome(t)
@@ -29,15 +37,15 @@ func TestBurst(t *testing.T) {
 	wantAll(t, without, "$7.00 · ")
 	wantNone(t, without, "Burst", "compaction")
 
-	useBurst(t, home, func(w http.ResponseWriter, r *http.Request) {
+	server := useBurst(t, home, func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprint(w, map[string]string{
 			"/api/mod": `{"version":"0.21.0","route":"SECONDARY","problems":[{"severity":"warn","title":"Key \u001b[2J expires soon"}],
 				"session":{"context":120000,"raw":310000,"compact_at":300000,"learned":true,"state":"summarising",
 				"parts":[{"name":"Tool results","tokens":90000},{"name":"System","tokens":30000}]}}`,
 			"/api/state": `{"context":{"window_days":30,"compaction_stats":{"compactions":4,"saved_usd":50,"summary_usd":6,"rewrite_usd":4,"net_usd":40,
-				"tokens_not_resent":250000000,"largest_before":296000,"largest_after":64000},"overflow_stats":{"requests":3,"list_usd":5,"paid_usd":1}}}`,
-			"/api/strategies": `{"fixed_at":300000,"default_at":950000,"default":{"usd":90},"fixed":{"usd":60},"actual":{"usd":55},
-				"track":{"since":"2026-10-08T12:00:00Z","requests":900,"planned":{"usd":20},"actual":{"usd":21}}}`,
+				"tokens_not_resent":250000000,"largest_before":296000,"largest_after":64000},"overflow_stats":{"requests":3,"list_usd":5,"paid_usd":1},
+				"strategies":{"fixed_at":300000,"default_at":950000,"default":{"usd":90},"fixed":{"usd":60},"actual":{"usd":55},
+				"track":{"since":"2026-10-08T12:00:00Z","requests":900,"planned":{"usd":20},"actual":{"usd":21}}}}}`,
 		}[r.URL.Path])
 	})
 	var log strings.Builder
@@ -56,11 +64,30 @@ func TestBurst(t *testing.T) {
 	claude := openPane(t, home, 180, 130, "claude", "--session-id", "1"+session[1:])
 	claude.waitFor(`Burst +secondary · 0\.21\.0`, `http://127\.0\.0\.1:\d+`, "Key �.2J expires soon", "Burst savings")
 
-	openPane(t, home, 58, 130, "cloudcli-panel", "--session", session).waitFor(
+	panel := openPane(t, home, 58, 130, "cloudcli-panel", "--session", session)
+	panel.waitFor(
 		`\$3\.00 · `, `3 +glm-5\* .* \* │\n│ 2 .*\n│ ── compaction finished \(\$0\.42\).*\n│ ── compaction started.*\n│ 1 `,
 		"Tool results 90k", `compacts at 300k \(learned\)`, "uncompacted 310k", "compacting…", "Tool results: 75% of the context",
-		`net saving +\$40\.00`, `for each +\$10\.00`, "296k → 64k", `saving +\$35\.00`, `since 8 Oct predicted \$20\.00`, `net saving +\$4\.00`,
+		`net saving +\$40\.00`, `for each +\$10\.00`, "296k → 64k", `saving +\$35\.00`, "Since 8 Oct", `as predicted +\$20\.00`, `net saving +\$4\.00`,
 		"1 request to the")
+
+	t.Log("v opens the dashboard, or the support console when that is down")
+	var opened string
+	press := func(p pane, want string) {
+		t.Helper()
+		p.keys("v")
+		opened += want + "\n"
+		harness.Eventually(t, "a browser at "+want, func() bool { return home.Read(t, "opened") == opened })
+	}
+	press(panel, server.URL)
+	claude.click("This session")
+	press(claude, server.URL)
+	server.Close()
+	home.Write(t, "no-browser", "")
+	for _, p := range []pane{panel, claude} {
+		press(p, "http://"+console)
+		p.waitFor("no browser opened")
+	}
 }
 
 func TestSilentBurstDelaysNothing(t *testing.T) {
@@ -70,5 +97,5 @@ func TestSilentBurstDelaysNothing(t *testing.T) {
 	panel := openPane(t, home, 58, 60, "cloudcli-panel", "--session", "s")
 	panel.waitFor("live", "1 turn")
 	spend(t, home, "s", "/src/shop", time.Now(), 1)
-	panel.waitFor("2 turns", "Burst +not in use", "timed out")
+	panel.waitFor("2 turns", "Burst +not answering", "timed out")
 }

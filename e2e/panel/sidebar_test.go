@@ -46,7 +46,7 @@ func TestSidebar(t *testing.T) {
 	t.Log("a turn, with its context, cache and limits")
 	claude.say("ask-one")
 	claude.waitFor(`\$0\.21 · 1 turn`, `1 +Sonnet 5\.6 +\S+ +50k +\+50k +0% +\$0\.21`, "17% of 300k", "dear 120k", "wasteful 210k",
-		`1h cache, warm to 1[45]:\d\d · then costs \$0\.20`, `5h +▆+▁+ +42%`, `weekly +▆+▁+ +20%`, "project ≈42%")
+		`1h cache, warm to 1[45]:\d\d · then costs \$0\.20`, `5h +▆+▁+│▁+ +42%`, `weekly +▆+▁+│▁+ +20%`, "project ≈42%")
 
 	t.Log("toasts, and then alerts at the next prompt")
 	written := claude.record()
@@ -138,11 +138,12 @@ func TestUnpinnedSidebarWaitsToBeAsked(t *testing.T) {
 	t.Parallel()
 	home, _ := newClaudeHome(t)
 	home.MustRun(t, "cloudcli-panel", "cards", "unpin")
-	claude := openPane(t, home, 180, 40, "claude")
+	claude := openPane(t, home, 180, 40, "CLAUDE_PANEL_SESSION_TITLE=true", "claude")
 	claude.say("hello")
+	harness.Eventually(t, "the folder's name as the title", func() bool { return strings.HasSuffix(claude.get("#{pane_title}"), " project") })
 	claude.waitFor(mockapi.DefaultText, hidden, "!"+hint, "!Show usage sidebar")
-	claude.say("/show-cost-panel")
-	claude.waitFor("1 turn")
+	claude.say("/usage-panel pin")
+	claude.waitFor("1 turn", "opens with each")
 }
 
 func TestClaudeCodeAcceptsThePlugin(t *testing.T) {

@@ -1,6 +1,7 @@
 package panel
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -25,11 +26,14 @@ func Doctor(ctx context.Context, s *settings.Settings) []part.Check {
 			checks = append(checks, part.Check{Name: "panel settings", Status: part.Warn, Detail: err.Error()})
 		}
 	}
+	if options.Read(s).RemoteControl {
+		checks = append(checks, remoteControlCheck(s))
+	}
 	if dir, isInstalled := burst.Dir(s.Home()); isInstalled {
 		status := burst.NewDashboard(dir).Status(ctx, "", time.Now())
 		check := part.Check{Name: "Claude Burst", Status: part.OK, Detail: status.Version + " at " + status.URL}
-		if status.Unreachable != "" {
-			check.Status, check.Detail = part.Warn, status.Unreachable
+		if trouble := cmp.Or(status.Unreachable, status.Bypassed); trouble != "" {
+			check.Status, check.Detail = part.Warn, trouble
 		}
 		checks = append(checks, check)
 	}
@@ -40,9 +44,19 @@ func pluginCheck(s *settings.Settings) part.Check {
 	check := part.Check{Name: "panel plugin", Status: part.OK, Detail: mod.Dir(s)}
 	file, _ := claudeconfig.ReadSettings(s.ClaudeSettingsFile())
 	if _, err := os.Stat(filepath.Join(mod.Dir(s), "hooks", "hooks.json")); err != nil {
-		check.Status, check.Detail, check.Fix = part.Info, "not installed, so there is no sidebar and no alerts", "cloudcli-kit install"
+		check.Status, check.Detail, check.Fix = part.Info, "not installed, so there is no sidebar and no alerts", "run: cloudcli-kit install"
 	} else if file.Get("disableAllHooks").Bool() {
 		check.Status, check.Detail, check.Fix = part.Warn, "disableAllHooks turns off the sidebar and the alerts", "remove it from "+s.ClaudeSettingsFile()
+	}
+	return check
+}
+
+// remoteControlCheck is for a user who brings the option along: only a wrapper in a shell file could act on it.
+func remoteControlCheck(s *settings.Settings) part.Check {
+	check := part.Check{Name: "Remote Control", Status: part.OK, Detail: "Claude Code starts it with each session"}
+	if file, _ := claudeconfig.ReadSettings(s.ClaudeSettingsFile()); !file.Get("remoteControlAtStartup").Bool() {
+		check.Status, check.Detail = part.Warn, "CLAUDE_PANEL_REMOTE_CONTROL does not start it: Claude Code has a setting of its own"
+		check.Fix = `add "remoteControlAtStartup": true to ` + s.ClaudeSettingsFile()
 	}
 	return check
 }

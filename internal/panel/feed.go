@@ -13,12 +13,16 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 )
 
-// Claude Code draws at most 100,000 characters, and cards gain nothing from more columns.
+// The range of the cards' width. Claude Code draws at most 100,000 characters, and cards gain nothing from more columns.
 const (
-	sidebarWidth = 58
-	widest       = 100
-	narrowest    = 20
+	Narrowest = 20
+	Widest    = 100
 )
+
+const sidebarWidth = 58
+
+// heartbeat is well inside the three minutes of silence after which the mod says "stopped".
+const heartbeat = time.Minute
 
 // A frame is one line of the feed.
 type frame struct {
@@ -39,18 +43,12 @@ func (p *Panel) Feed(ctx context.Context, out io.Writer) error {
 	os.Remove(reportFile) // of an earlier process with this id
 	defer os.Remove(reportFile)
 
-	lines := json.NewEncoder(out)
-	lines.SetEscapeHTML(false)
-	var sent frame
+	mod := newModWriter(out)
 	p.look(time.Now()) // the first frame does not wait for the ledger
 	for changed := true; ctx.Err() == nil && !p.follower.isOver(); changed = p.update(ctx, time.Now()) {
-		if changed {
-			// Claude Code takes longer to draw a frame than this does to lay it out.
-			if next := p.frame(reportFile, time.Now()); next.NeedsReport || !reflect.DeepEqual(next, sent) {
-				if err := lines.Encode(next); err != nil {
-					return err
-				}
-				sent = next
+		if now := time.Now(); changed {
+			if err := mod.send(p.frame(reportFile, now), now); err != nil {
+				return err
 			}
 		}
 		time.Sleep(p.tick(time.Now()))
@@ -58,11 +56,33 @@ func (p *Panel) Feed(ctx context.Context, out io.Writer) error {
 	return nil
 }
 
+type modWriter struct {
+	lines  *json.Encoder
+	sent   frame
+	sentAt time.Time
+}
+
+func newModWriter(out io.Writer) *modWriter {
+	lines := json.NewEncoder(out)
+	lines.SetEscapeHTML(false)
+	return &modWriter{lines: lines}
+}
+
+// send skips a frame that is like the last: Claude Code takes longer to draw one than it takes to lay out.
+func (w *modWriter) send(next frame, now time.Time) error {
+	now = now.Round(0) // as the mod's clock, which runs on while a laptop sleeps
+	if !next.NeedsReport && now.Sub(w.sentAt) < heartbeat && reflect.DeepEqual(next, w.sent) {
+		return nil
+	}
+	w.sent, w.sentAt = next, now
+	return w.lines.Encode(next)
+}
+
 func (p *Panel) frame(reportFile string, now time.Time) frame {
 	view := p.view(now)
 	page := view.Draw(p.arrangement, cardWidth(cmp.Or(p.report.Columns, sidebarWidth)))
 	f := frame{
-		Rows:        []ui.Node{page.Header(ui.Button("hide", "Hide")).Tree()},
+		Rows:        []ui.Node{page.Header(ui.Button("hide", "Hide", "")).Tree()},
 		IsPinned:    !p.arrangement.Unpinned,
 		ReportFile:  reportFile,
 		NeedsReport: p.report.Session == "" || p.report.Session != p.sessionID,
@@ -84,4 +104,4 @@ func (p *Panel) frame(reportFile string, now time.Time) frame {
 	return f
 }
 
-func cardWidth(columns int) int { return min(max(columns, narrowest), widest) }
+func cardWidth(columns int) int { return min(max(columns, Narrowest), Widest) }

@@ -17,7 +17,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 const (
@@ -27,13 +26,15 @@ const (
 	// lingerFor keeps the busy tick for a reply's row, which is written after the session has gone idle.
 	lingerFor  = 2 * time.Second
 	checkEvery = 2 * time.Second
+	// drawEvery keeps the countdowns moving, however seldom the other sessions are read.
+	drawEvery = 30 * time.Second
 )
 
 // Config is what a command chooses.
 type Config struct {
 	Target
 	TurnRows int
-	// Refresh is how often the other sessions are read.
+	// Refresh is how often the other sessions are read; 0 for the user's setting.
 	Refresh time.Duration
 }
 
@@ -56,9 +57,10 @@ type Panel struct {
 	arrangement    cards.Arrangement
 	arrangementErr error
 	limitsErr      error
+	openErr        error // of the last try to open Burst's dashboard
 
 	transcriptWatch, reportWatch, limitsWatch, arrangementWatch fileWatch
-	nextRefresh, nextCheck, cacheExpiry, busyAt                 time.Time
+	nextRefresh, nextCheck, nextDraw, busyAt                    time.Time
 
 	burst       *burst.Poller // nil without Burst
 	burstEvents int
@@ -76,6 +78,7 @@ func Open(s *settings.Settings, config Config) (*Panel, error) {
 		return nil, err
 	}
 	p := &Panel{config: config, settings: s, options: options.Read(s), state: state.For(s), follower: follower, history: history{reader: reader}}
+	p.config.Refresh = cmp.Or(config.Refresh, p.options.Refresh)
 	p.profile = readProfile(s, nil, config.Directory)
 	if dir, isInstalled := burst.Dir(s.Home()); isInstalled {
 		p.burst = burst.NewPoller(dir)
@@ -87,17 +90,10 @@ func Open(s *settings.Settings, config Config) (*Panel, error) {
 func (p *Panel) look(now time.Time) (changed bool) {
 	before := *p.follower
 	p.follower.follow()
-	if !now.Before(p.nextCheck) {
+	isCheckDue := !now.Before(p.nextCheck)
+	if isCheckDue {
 		p.nextCheck = now.Add(checkEvery)
 		p.follower.check(now)
-		// Subagents write files of their own.
-		if p.follower.session.Status == "busy" || p.follower.process.PID == 0 {
-			p.isBehind = p.findFiles() || p.isBehind
-		}
-		p.history.reader.Burst.Refresh()
-		if events := p.history.reader.Burst.Events(p.sessionID); events != p.burstEvents {
-			p.burstEvents, p.isBehind = events, true
-		}
 	}
 	if path := p.state.Report(p.follower.process.PID); p.reportWatch.changed(path) {
 		if r, ok := readReport(path); ok {
@@ -106,10 +102,10 @@ func (p *Panel) look(now time.Time) (changed bool) {
 		}
 	}
 	if id := cmp.Or(p.follower.session.ID, p.report.Session); id != p.sessionID {
-		p.sessionID, p.directory, p.isBehind = id, cmp.Or(p.follower.session.Dir, p.config.Directory), true
-		p.transcript = filepath.Join(p.settings.ClaudeDir(), "projects", transcript.FolderName(p.directory), id+".jsonl")
-		p.profile = readProfile(p.settings, p.follower.process.Environ(), p.directory)
+		p.takeUp(id)
 		changed = true
+	} else if isCheckDue && p.hasOtherNews() {
+		p.isBehind = true
 	}
 	if p.transcriptWatch.changed(p.transcript) || p.follower.session.Status != before.session.Status {
 		p.isBehind = true
@@ -121,10 +117,28 @@ func (p *Panel) look(now time.Time) (changed bool) {
 		p.arrangement, p.arrangementErr = cards.LoadArrangement(path)
 		changed = true
 	}
-	if !p.cacheExpiry.IsZero() && !now.Before(p.cacheExpiry) {
-		p.cacheExpiry, changed = time.Time{}, true
+	if !now.Before(p.nextDraw) {
+		p.nextDraw, changed = now.Truncate(drawEvery).Add(drawEvery), true
 	}
 	return p.limitsWatch.changed(string(p.state.Limits())) || changed || p.follower.endedAt != before.endedAt || p.follower.noSession != before.noSession
+}
+
+// takeUp turns to another session.
+func (p *Panel) takeUp(id string) {
+	p.sessionID, p.directory, p.isBehind = id, cmp.Or(p.follower.session.Dir, p.config.Directory), true
+	p.transcript = filepath.Join(p.settings.ClaudeDir(), "projects", transcript.FolderName(p.directory), id+".jsonl")
+	p.profile = readProfile(p.settings, p.follower.process.Environ(), p.directory)
+	p.history.reader.Burst.Follow(id)
+}
+
+// hasOtherNews looks beyond the main transcript: subagents write files of their own, and Burst its log.
+func (p *Panel) hasOtherNews() bool {
+	mayHaveSubagents := p.follower.session.Status == "busy" || p.follower.process.PID == 0
+	hasNewRows := mayHaveSubagents && p.findFiles()
+	eventsBefore := p.burstEvents
+	p.history.reader.Burst.Refresh()
+	p.burstEvents = p.history.reader.Burst.Events()
+	return hasNewRows || p.burstEvents != eventsBefore
 }
 
 // tick is how long to wait before the next update.
@@ -172,43 +186,4 @@ func (p *Panel) saveLimits() {
 	if readings := p.report.Usage.RateLimits; len(readings) > 0 && p.report.MeasuredAt > 0 {
 		p.limitsErr = p.state.Limits().Save(readings, time.UnixMilli(p.report.MeasuredAt))
 	}
-}
-
-func (p *Panel) view(now time.Time) cards.View {
-	session, _ := p.history.sessions.Session(p.sessionID)
-	var latest usage.Turn
-	if turns := session.Turns(); len(turns) > 0 {
-		latest = turns[len(turns)-1]
-	}
-	told := p.report
-	if told.Session != p.sessionID {
-		told = report{}
-	}
-	v := cards.View{
-		Now: now, ReadAt: p.history.readAt, EndedAt: p.follower.endedAt,
-		History: p.history.sessions, Repositories: p.history.repositories, Prices: p.history.reader.Prices,
-		SessionID: p.sessionID, Directory: p.directory, NoSession: p.follower.noSession,
-		Window:        p.profile.window(told, session, latest, p.history.reader.Prices),
-		Cache:         cacheOf(told, latest),
-		RestartTokens: p.options.RestartTokens, TurnRows: p.config.TurnRows,
-		Subscription: p.profile.subscription, Limits: p.state.Limits().Load(now),
-		UsesAPIKey: p.profile.hasAPIKey && len(p.report.Usage.RateLimits) == 0,
-	}
-	if p.config.SessionID != "" && session.ID == "" && !v.ReadAt.IsZero() {
-		v.SessionID, v.NoSession = "", "No session with this id has had a reply: \"cloudcli-usage session\" lists those that have."
-	}
-	if v.Cache.ExpiresAt.After(now) {
-		p.cacheExpiry = v.Cache.ExpiresAt
-	}
-	if p.burst != nil {
-		v.Burst = p.burst.Status
-		v.Markers = slices.Concat(p.history.reader.Burst.Markers(p.sessionID), p.handoffs.In(p.transcript))
-	}
-	for _, err := range append([]error{p.arrangementErr, p.limitsErr}, p.options.Problems...) {
-		if err != nil {
-			v.Problems = append(v.Problems, err.Error())
-		}
-	}
-	v.Problems = append(v.Problems, p.history.problems...)
-	return v
 }

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -104,5 +105,27 @@ func TestLimitToastsComeOncePerSessionAndPaceOncePerDay(t *testing.T) {
 	}
 	if !slices.Equal(counts, []int{2, 0, 1}) {
 		t.Errorf("toasts in a session, in it again, and in another: %v", counts)
+	}
+}
+
+func TestSlowRefreshStillMovesTheClockAndKeepsTheModInformed(t *testing.T) {
+	p, err := Open(settings.FromEnviron([]string{"HOME=" + t.TempDir(), "SLOW_REFRESH=3600"}), Config{Target: Target{SessionID: "id"}, TurnRows: 12})
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := time.Now().Truncate(time.Hour)
+	for p.update(t.Context(), start); p.nextRefresh.IsZero(); {
+		p.update(t.Context(), start)
+	}
+	p.report.Session = "id"
+	var feed strings.Builder
+	mod := newModWriter(&feed)
+	for now := start; now.Before(start.Add(10 * time.Minute)); now = now.Add(10 * time.Second) {
+		if p.update(t.Context(), now) {
+			mod.send(p.frame("", now), now)
+		}
+	}
+	if frames := strings.Count(feed.String(), "\n"); frames != 10 || strings.Contains(feed.String(), "stopped") || !p.history.readAt.Equal(start) {
+		t.Errorf("%d frames in ten minutes, read at %v, want one a minute and no second read", frames, p.history.readAt)
 	}
 }

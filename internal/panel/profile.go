@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -90,16 +89,4 @@ func (p profile) window(r report, session usage.Session, latest usage.Turn, pric
 	}
 	w.Tokens = cmp.Or(w.CompactAt, w.Tokens)
 	return w
-}
-
-// cacheOf prefers Claude Code's own figures, which count requests that leave no row.
-func cacheOf(r report, latest usage.Turn) cards.Cache {
-	told := r.Usage.PromptCache
-	if lifetime, err := time.ParseDuration(told.TTL); err == nil && told.ExpiresAt > latest.Time.UnixMilli() && told.RecacheTokens > 0 {
-		return cards.Cache{ExpiresAt: time.UnixMilli(told.ExpiresAt), Lifetime: lifetime, Tokens: told.RecacheTokens}
-	}
-	if latest.CacheRead+latest.CacheWrite() == 0 {
-		return cards.Cache{}
-	}
-	return cards.Cache{ExpiresAt: latest.Time.Add(latest.CacheLifetime()), Lifetime: latest.CacheLifetime(), Tokens: latest.Context + latest.Output}
 }

@@ -3,7 +3,6 @@ package panel
 import (
 	"encoding/json"
 	"os"
-	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/plan"
 )
@@ -19,7 +18,6 @@ type report struct {
 			Breakdown struct {
 				MaxTokens            int64
 				AutoCompactThreshold int64
-				Model                string
 			}
 		}
 		RateLimits  []plan.Limit
@@ -35,22 +33,4 @@ type report struct {
 func readReport(path string) (r report, ok bool) {
 	data, err := os.ReadFile(path)
 	return r, err == nil && json.Unmarshal(data, &r) == nil
-}
-
-// A fileWatch notices changes by size and time, which costs less than any way of being told.
-type fileWatch struct {
-	path     string
-	size     int64
-	modified time.Time
-}
-
-// changed reports whether the file at path differs from the last one asked about.
-func (w *fileWatch) changed(path string) bool {
-	now := fileWatch{path: path}
-	if info, err := os.Stat(path); err == nil {
-		now.size, now.modified = info.Size(), info.ModTime()
-	}
-	before := *w
-	*w = now
-	return now != before
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 	"golang.org/x/term"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/burst"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
@@ -69,7 +70,7 @@ func (p *Panel) Screen(ctx context.Context, in, out *os.File, style Style) error
 	ticks := time.NewTimer(busyTick)
 	defer ticks.Stop()
 	p.look(time.Now())
-	scroll := 0
+	scroll, opened := 0, make(chan error)
 	for changed := true; !p.follower.isOver(); {
 		columns, height := terminal.Size(out)
 		if changed {
@@ -88,7 +89,11 @@ func (p *Panel) Screen(ctx context.Context, in, out *os.File, style Style) error
 			if !isOpen || strings.ContainsAny(key, "q\x03\x04") {
 				return nil
 			}
+			if key == cards.DashboardKey && p.burst != nil {
+				go func() { opened <- burst.Open(ctx, p.settings.Home()) }()
+			}
 			scroll = scrolled(scroll, key, height)
+		case p.openErr = <-opened:
 		case <-ticks.C:
 			changed = p.update(ctx, time.Now())
 			ticks.Reset(p.tick(time.Now()))

@@ -34,6 +34,7 @@ func appendTo(t *testing.T, path string, text ...string) {
 func TestLogFollowsCompactionsAcrossRotation(t *testing.T) {
 	dir := t.TempDir()
 	path, log := filepath.Join(dir, "metrics.jsonl"), NewLog(dir)
+	log.Follow("s")
 	swap := event(65, `"slot":"primary","compacted_messages":40`)
 	appendTo(t, path,
 		event(5, `"note":"compaction summary incomplete: cut off","api_equivalent_usd":0.125`),
@@ -42,17 +43,21 @@ func TestLogFollowsCompactionsAcrossRotation(t *testing.T) {
 		event(30, `"note":"compaction summary, asked again after a tool call","api_equivalent_usd":0.5`),
 		swap[:30])
 	log.Refresh()
-	appendTo(t, path, swap[30:])
-	before := log.Events("s")
-	if log.Refresh(); log.Events("s") != before+1 || log.Events("other") != 0 {
+	appendTo(t, path, swap[30:], strings.Replace(event(66, `"compacted_messages":7`), `"s"`, `"others"`, 1))
+	before := log.Events()
+	if log.Refresh(); log.Events() != before+1 {
 		t.Error("the finished line must count once, for its own session")
 	}
 	os.Rename(path, path+".1")
 	appendTo(t, path, event(70, `"compacted_messages":40`), event(75, `"agent_id":"a","compacted_messages":9`))
 	log.Refresh()
 	want := []Marker{{Started, at(0), 0}, {Failed, at(5), 0.125}, {Started, at(20), 0}, {Pending, at(30), 0.75}, {Finished, at(60), 0.75}}
-	if diff := cmp.Diff(want, log.Markers("s")); diff != "" {
+	if diff := cmp.Diff(want, log.Markers()); diff != "" {
 		t.Error(diff)
+	}
+	log.Follow("others")
+	if log.Refresh(); len(log.Markers()) != 1 {
+		t.Errorf("after a change of session: %v", log.Markers())
 	}
 }
 
@@ -98,7 +103,7 @@ func dashboard(t *testing.T, replies map[string]string) *Dashboard {
 	}))
 	t.Cleanup(server.Close)
 	dir := t.TempDir()
-	appendTo(t, filepath.Join(dir, "config.json"), fmt.Sprintf(`{"admin_listen":%q}`, server.Listener.Addr()))
+	appendTo(t, filepath.Join(dir, "config.json"), fmt.Sprintf(`{"admin_listen":%q,"console_listen":"off"}`, server.Listener.Addr()))
 	return NewDashboard(dir)
 }
 
@@ -109,16 +114,16 @@ func TestStatus(t *testing.T) {
 		"/api/state": `{"context":{"window_days":30,"compaction_stats":{"compactions":9,"net_usd":40,
 			"sessions":[{"session":"s","net_usd":1},{"session":"s","net_usd":2}],
 			"daily":[{"date":"2026-12-30","compactions":7,"net_usd":30},{"date":"2026-12-31","compactions":2,"net_usd":10}]},
-			"overflow_stats":{"requests":3,"list_usd":5,"paid_usd":1}}}`,
-		"/api/strategies": `{"fixed_at":300000,"default_at":950000,"default":{"usd":90,"compactions":1},"actual":{"usd":50},
-			"daily":[{"date":"2027-01-06","default":{"usd":9}}],"track":{"requests":199}}`,
+			"overflow_stats":{"requests":3,"priced":2,"list_usd":5,"paid_usd":1},
+			"under_any_name":{"fixed_at":300000,"default_at":950000,"default":{"usd":90,"compactions":1},"actual":{"usd":50},
+			"daily":[{"date":"2027-01-06","default":{"usd":9}}],"track":{"requests":199}}},"intercept":{"active":true}}`,
 	}).Status(t.Context(), "s", noon)
 	want := Status{
 		URL: got.URL, Version: "0.21.0", OnSecondary: true, Failing: true, Problems: []Problem{{"No key", true}},
 		Context: &Context{64000, 299000, 300000, true, "compacted", []Part{{"Tools", 9000}}},
-		Savings: Savings{FixedAt: 300000, NetBySession: map[string]float64{"s": 3}, Periods: []Period{
-			{Days: 30, Compactions: 9, NetUSD: 40, OverflowRequests: 3, OverflowListUSD: 5, OverflowPaidUSD: 1, Default: Strategy{1, 90}, Actual: Strategy{0, 50}},
-			{Days: 7, Compactions: 2, NetUSD: 10, Default: Strategy{0, 9}},
+		Savings: Savings{FixedAt: 300000, UnpricedOverflow: 1, NetBySession: map[string]float64{"s": 3}, Periods: []Period{
+			{Days: 30, Compactions: 9, NetUSD: 40, OverflowRequests: 3, OverflowListUSD: 5, OverflowPaidUSD: 1, Strategies: Strategies{90, 0, 50}},
+			{Days: 7, Compactions: 2, NetUSD: 10, Strategies: Strategies{DefaultUSD: 9}},
 		}},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
@@ -126,9 +131,19 @@ func TestStatus(t *testing.T) {
 	}
 }
 
+func TestRunningButBypassed(t *testing.T) {
+	got := dashboard(t, map[string]string{
+		"/api/mod":   `{"route":"PRIMARY","session":{"context":64000,"compact_at":300000}}`,
+		"/api/state": `{"intercept":{"active":false,"inactive_reason":"It is not enabled."}}`,
+	}).Status(t.Context(), "s", noon)
+	if got.Bypassed != "It is not enabled." || got.Context != nil {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestOddAnswers(t *testing.T) {
 	got := dashboard(t, map[string]string{"/api/mod": `{"session":[],"problems":null}`, "/api/state": `{"context":7}`}).Status(t.Context(), "s", noon)
-	if got.Unreachable != "" || got.Context != nil || got.Savings.Periods[0].Compactions != 0 {
+	if got.Unreachable != "" || got.Bypassed != "" || got.Context != nil || got.Savings.Periods[0].Compactions != 0 {
 		t.Errorf("odd fields: %+v", got)
 	}
 	if got := dashboard(t, nil).Status(t.Context(), "s", noon); !strings.Contains(got.Unreachable, "404") {
@@ -138,15 +153,16 @@ func TestOddAnswers(t *testing.T) {
 
 func TestAddressStaysOnThisMachine(t *testing.T) {
 	for config, want := range map[string]string{
-		`{}`:                                  "http://127.0.0.1:7788",
-		"\ufeff{\"admin_listen\":\":9000\"}":  "http://127.0.0.1:9000",
-		`{"admin_listen":"[::1]:9000"}`:       "http://[::1]:9000",
-		`{"admin_listen":"burst.invalid:80"}`: "",
-		`{"admin_listen":`:                    "",
+		`{}`:                                           "http://127.0.0.1:7788",
+		"\ufeff{\"admin_listen\":\":9000\"}":           "http://127.0.0.1:9000",
+		`{"admin_listen":"[::1]:9000"}`:                "http://[::1]:9000",
+		`{"admin_listen":"burst.invalid:80"}`:          "",
+		`{"admin_listen":"localhost:1@burst.invalid"}`: "",
+		`{"admin_listen":`:                             "",
 	} {
 		dir := t.TempDir()
 		appendTo(t, filepath.Join(dir, "config.json"), config)
-		if got, err := NewDashboard(dir).address(); got != want || (err == nil) != (want != "") {
+		if got, err := dashboardServer.address(dir); got != want || (err == nil) != (want != "") {
 			t.Errorf("%s: got %q, %v", config, got, err)
 		}
 	}

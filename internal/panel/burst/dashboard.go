@@ -4,28 +4,25 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
-	"path/filepath"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 )
 
 const (
-	maxConfigSize = 1 << 20
-	maxReplySize  = 8 << 20
-	savingsEvery  = time.Minute
+	maxReplySize = 8 << 20
+	stateEvery   = time.Minute
 )
 
 // Status is what the dashboard says now.
 type Status struct {
 	URL         string
 	Unreachable string // why there is no answer
+	Bypassed    string // why Claude Code's requests do not go through it
 	Version     string
 	OnSecondary bool
 	Failing     bool // Anthropic is not answering it
@@ -56,10 +53,12 @@ type Part struct {
 
 // A Dashboard asks Burst's local server.
 type Dashboard struct {
-	dir       string
-	client    *http.Client
-	savings   Savings
-	savingsAt time.Time
+	dir    string
+	client *http.Client
+	// From /api/state, which is dear to Burst and so is asked less often.
+	savings  Savings
+	bypassed string
+	stateAt  time.Time
 }
 
 // NewDashboard is the dashboard that the configuration in dir names.
@@ -70,7 +69,7 @@ func NewDashboard(dir string) *Dashboard {
 
 // Status asks about one session. It can take seconds.
 func (d *Dashboard) Status(ctx context.Context, session string, now time.Time) Status {
-	base, err := d.address()
+	base, err := dashboardServer.address(d.dir)
 	if err != nil {
 		return Status{Unreachable: err.Error()}
 	}
@@ -78,21 +77,34 @@ func (d *Dashboard) Status(ctx context.Context, session string, now time.Time) S
 	if err != nil {
 		return Status{URL: base, Unreachable: err.Error()}
 	}
-	if now.Sub(d.savingsAt) >= savingsEvery {
-		d.savings, d.savingsAt = d.readSavings(ctx, base, now), now
+	if now.Sub(d.stateAt) >= stateEvery {
+		d.stateAt = now
+		if state, err := d.get(ctx, base+"/api/state"); err == nil {
+			d.savings, d.bypassed = readSavings(state, now), readBypassed(state)
+		}
 	}
 	status := Status{
 		URL:         base,
 		Version:     reply.Get("version").String(),
 		OnSecondary: reply.Get("route").Str == "SECONDARY" || reply.Get("overflow").Bool(),
 		Failing:     reply.Get("primary_failing").Bool(),
-		Context:     readContext(reply.Get("session")),
+		Bypassed:    d.bypassed,
 		Savings:     d.savings,
+	}
+	if status.Bypassed == "" { // else it is that of the last request that Burst saw
+		status.Context = readContext(reply.Get("session"))
 	}
 	for _, problem := range reply.Get("problems").Array() {
 		status.Problems = append(status.Problems, Problem{problem.Get("title").String(), problem.Get("severity").Str == "error"})
 	}
 	return status
+}
+
+func readBypassed(state gjson.Result) string {
+	if state.Get("intercept.active").Type != gjson.False {
+		return ""
+	}
+	return cmp.Or(state.Get("config_error").Str, state.Get("intercept.inactive_reason").Str, "Claude Code is not set to use it.")
 }
 
 func readContext(session gjson.Result) *Context {
@@ -112,29 +124,6 @@ func readContext(session gjson.Result) *Context {
 		}
 	}
 	return c
-}
-
-// address is always on this machine: a session's id is not for anywhere else.
-func (d *Dashboard) address() (string, error) {
-	config, err := textfile.ReadFile(filepath.Join(d.dir, "config.json"), maxConfigSize)
-	if err != nil {
-		return "", err
-	}
-	if !gjson.ValidBytes(config) {
-		return "", fmt.Errorf("%s is not valid JSON", filepath.Join(d.dir, "config.json"))
-	}
-	listen := cmp.Or(gjson.GetBytes(config, "admin_listen").Str, "127.0.0.1:7788")
-	host, port, err := net.SplitHostPort(listen)
-	ip := net.ParseIP(host)
-	if host == "" || ip.IsUnspecified() {
-		host = "127.0.0.1"
-	} else if host != "localhost" && !ip.IsLoopback() {
-		host = ""
-	}
-	if err != nil || host == "" {
-		return "", fmt.Errorf("admin_listen is %q, which is not a port on this machine", listen)
-	}
-	return "http://" + net.JoinHostPort(host, port), nil
 }
 
 func (d *Dashboard) get(ctx context.Context, address string) (gjson.Result, error) {

@@ -6,7 +6,6 @@ package burst
 import (
 	"bytes"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -20,13 +19,6 @@ const (
 	// clockSlack is how far a transcript's time may lie outside the request that it answers.
 	clockSlack = 10 * time.Second
 )
-
-// Dir is Burst's folder, and whether Burst is installed.
-func Dir(home string) (string, bool) {
-	dir := filepath.Join(home, ".config", "claude-burst")
-	_, err := os.Stat(filepath.Join(dir, "config.json"))
-	return dir, err == nil
-}
 
 // A Step is one stage of a compaction.
 type Step int
@@ -52,8 +44,8 @@ type request struct {
 	model      string
 }
 
-type history struct {
-	secondary  []request
+// steps are one session's compactions.
+type steps struct {
 	markers    []Marker
 	compacted  int64   // how many messages the summary in force replaces
 	summaryUSD float64 // paid since it came into force
@@ -61,20 +53,30 @@ type history struct {
 
 // A Log follows metrics.jsonl. A nil Log is a machine without Burst.
 type Log struct {
-	file     tail
-	sessions map[string]*history
+	file      tail
+	followed  []byte // the session whose compactions are kept
+	steps     steps
+	secondary map[string][]request // by session
 }
 
 // NewLog follows the log in dir, from the first Refresh.
 func NewLog(dir string) *Log { return &Log{file: tail{path: filepath.Join(dir, "metrics.jsonl")}} }
+
+// Follow chooses the session whose compactions are kept, from the next Refresh.
+// Parsing every session's would cost each prompt half a second of a full log.
+func (l *Log) Follow(session string) {
+	if l != nil {
+		*l = Log{file: tail{path: l.file.path}, followed: []byte(session)}
+	}
+}
 
 // Refresh reads what is new.
 func (l *Log) Refresh() {
 	if l == nil {
 		return
 	}
-	if l.sessions == nil || l.file.replaced() {
-		l.sessions, l.file = map[string]*history{}, tail{path: l.file.path}
+	if l.secondary == nil || l.file.replaced() {
+		*l = Log{file: tail{path: l.file.path}, followed: l.followed, secondary: map[string][]request{}}
 		for n := logBackups; n > 0; n-- {
 			(&tail{path: fmt.Sprintf("%s.%d", l.file.path, n)}).read(l.add)
 		}
@@ -82,17 +84,17 @@ func (l *Log) Refresh() {
 	l.file.read(l.add)
 }
 
-// Events counts what the log has on a session. Most lines are other sessions' requests, and no reason to redraw.
-func (l *Log) Events(session string) int {
-	if l == nil || l.sessions[session] == nil {
+// Events counts what the log has on the followed session. Most lines are no reason to redraw.
+func (l *Log) Events() int {
+	if l == nil {
 		return 0
 	}
-	return len(l.sessions[session].markers) + len(l.sessions[session].secondary)
+	return len(l.steps.markers) + len(l.secondary[string(l.followed)])
 }
 
 func (l *Log) add(line []byte) {
-	// Most lines are plain primary requests, and are not worth parsing.
-	if !bytes.Contains(line, []byte("compact")) && !bytes.Contains(line, []byte("secondary")) || !gjson.ValidBytes(line) {
+	isFollowed := len(l.followed) > 0 && bytes.Contains(line, l.followed)
+	if !isFollowed && !bytes.Contains(line, []byte("secondary")) || !gjson.ValidBytes(line) {
 		return
 	}
 	event := gjson.ParseBytes(line)
@@ -100,46 +102,42 @@ func (l *Log) add(line []byte) {
 	if id == "" || end.IsZero() || event.Get("http_status").Int() >= 400 {
 		return
 	}
-	h := l.sessions[id]
-	if h == nil {
-		h = &history{}
-		l.sessions[strings.Clone(id)] = h
-	}
 	start := end.Add(-time.Duration(event.Get("duration_ms").Int()) * time.Millisecond)
 	note, compacted := event.Get("note").Str, event.Get("compacted_messages").Int()
 	switch {
 	case event.Get("slot").Str == "secondary":
-		h.secondary = append(h.secondary, request{start, end, event.Get("output_tokens").Int(), strings.Clone(event.Get("model").Str)})
-	case event.Get("agent_id").Str != "":
+		served := request{start, end, event.Get("output_tokens").Int(), strings.Clone(event.Get("model").Str)}
+		l.secondary[strings.Clone(id)] = append(l.secondary[id], served)
+	case id != string(l.followed) || event.Get("agent_id").Str != "":
 	case strings.HasPrefix(note, "compaction summary"):
-		h.addSummary(note, start, end, event.Get("api_equivalent_usd").Float())
-	case compacted > 0 && compacted != h.compacted:
-		h.markers = append(h.markers, Marker{Finished, start, h.summaryUSD})
-		h.compacted, h.summaryUSD = compacted, 0
+		l.steps.addSummary(note, start, end, event.Get("api_equivalent_usd").Float())
+	case compacted > 0 && compacted != l.steps.compacted:
+		l.steps.markers = append(l.steps.markers, Marker{Finished, start, l.steps.summaryUSD})
+		l.steps.compacted, l.steps.summaryUSD = compacted, 0
 	}
 }
 
-func (h *history) addSummary(note string, start, end time.Time, usd float64) {
+func (s *steps) addSummary(note string, start, end time.Time, usd float64) {
 	isRetry := note == "compaction summary, asked again after a tool call"
 	if !isRetry {
-		h.markers = append(h.markers, Marker{Step: Started, Time: start})
+		s.markers = append(s.markers, Marker{Step: Started, Time: start})
 	}
-	h.summaryUSD += usd
+	s.summaryUSD += usd
 	if isRetry || note == "compaction summary" {
-		h.markers = append(h.markers, Marker{Pending, end, h.summaryUSD})
+		s.markers = append(s.markers, Marker{Pending, end, s.summaryUSD})
 	} else if strings.HasPrefix(note, "compaction summary incomplete") {
-		h.markers = append(h.markers, Marker{Failed, end, h.summaryUSD})
-		h.summaryUSD = 0
+		s.markers = append(s.markers, Marker{Failed, end, s.summaryUSD})
+		s.summaryUSD = 0
 	}
 }
 
 // Secondary reports whether the secondary provider served a reply, and with
 // which model. The transcript names the model that was asked for.
 func (l *Log) Secondary(session string, at time.Time, outputTokens int64) (model string, ok bool) {
-	if l == nil || l.sessions[session] == nil {
+	if l == nil {
 		return "", false
 	}
-	requests := l.sessions[session].secondary
+	requests := l.secondary[session]
 	first, _ := slices.BinarySearchFunc(requests, at.Add(-clockSlack), func(r request, t time.Time) int { return r.end.Compare(t) })
 	for _, r := range requests[first:] {
 		if r.end.Sub(at) > time.Hour {
@@ -152,10 +150,5 @@ func (l *Log) Secondary(session string, at time.Time, outputTokens int64) (model
 	return "", false
 }
 
-// Markers are the steps of a session's compactions.
-func (l *Log) Markers(session string) []Marker {
-	if l == nil || l.sessions[session] == nil {
-		return nil
-	}
-	return l.sessions[session].markers
-}
+// Markers are the steps of the followed session's compactions.
+func (l *Log) Markers() []Marker { return l.steps.markers }

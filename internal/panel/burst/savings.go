@@ -2,7 +2,6 @@ package burst
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"time"
 
@@ -21,6 +20,7 @@ type Savings struct {
 	NetBySession                map[string]float64
 	WarnAtPercent               float64
 	FixedAt                     int64 // where the fixed strategy compacts
+	UnpricedOverflow            int   // requests of the whole window that its amounts leave out
 	Track                       *Track
 }
 
@@ -34,35 +34,24 @@ type Period struct {
 	OverflowRequests                 int
 	OverflowListUSD, OverflowPaidUSD float64
 
-	// The same requests replayed under Claude Code alone, under one fixed limit, and as they were.
-	Default, Fixed, Actual Strategy
+	Strategies
 }
 
-// A Strategy is the context cost of one way of compacting.
-type Strategy struct {
-	Compactions int
-	USD         float64
-}
+// Strategies are the context cost of the same requests: under Claude Code alone, under one fixed limit, and as they were.
+type Strategies struct{ DefaultUSD, FixedUSD, ActualUSD float64 }
 
 // A Track sets what the replay predicted beside what happened.
 type Track struct {
-	Since           time.Time
-	Planned, Actual Strategy
+	Since      time.Time
+	PlannedUSD float64
+	Strategies
 }
 
-func (d *Dashboard) readSavings(ctx context.Context, base string, now time.Time) Savings {
-	state, err := d.get(ctx, base+"/api/state")
-	if err != nil {
-		return d.savings
-	}
+func readSavings(state gjson.Result, now time.Time) Savings {
 	figures := state.Get("context")
 	days := cmp.Or(int(figures.Get("window_days").Int()), 7)
-	// Burst's public source gives the comparison's shape but not where it is served.
+	// Burst's public source gives the comparison's shape but not its place, so it is known by its shape.
 	strategies := objectWith("default_at", state)
-	if !strategies.Exists() {
-		reply, _ := d.get(ctx, fmt.Sprintf("%s/api/strategies?days=%d", base, days))
-		strategies = objectWith("default_at", reply)
-	}
 	compaction, overflow := figures.Get("compaction_stats"), figures.Get("overflow_stats")
 	savings := Savings{
 		Periods:         []Period{{Days: days}},
@@ -86,9 +75,11 @@ func (d *Dashboard) readSavings(ctx context.Context, base string, now time.Time)
 		savings.NetBySession[session.Get("session").String()] += session.Get("net_usd").Float()
 	}
 	if track := strategies.Get("track"); track.Get("requests").Int() >= fewestTracked {
-		savings.Track = &Track{Since: track.Get("since").Time()}
-		savings.Track.Planned.add(track.Get("planned"))
-		savings.Track.Actual.add(track.Get("actual"))
+		savings.Track = &Track{Since: track.Get("since").Time(), PlannedUSD: track.Get("planned.usd").Float()}
+		savings.Track.Strategies.add(track)
+	}
+	if priced := overflow.Get("priced"); priced.Exists() {
+		savings.UnpricedOverflow = int(overflow.Get("requests").Int() - priced.Int())
 	}
 	return savings
 }
@@ -102,14 +93,13 @@ func (p *Period) add(compaction, overflow, strategies gjson.Result) {
 	p.OverflowRequests += int(overflow.Get("requests").Int())
 	p.OverflowListUSD += overflow.Get("list_usd").Float()
 	p.OverflowPaidUSD += overflow.Get("paid_usd").Float()
-	p.Default.add(strategies.Get("default"))
-	p.Fixed.add(strategies.Get("fixed"))
-	p.Actual.add(strategies.Get("actual"))
+	p.Strategies.add(strategies)
 }
 
-func (s *Strategy) add(cost gjson.Result) {
-	s.Compactions += int(cost.Get("compactions").Int())
-	s.USD += cost.Get("usd").Float()
+func (s *Strategies) add(costs gjson.Result) {
+	s.DefaultUSD += costs.Get("default.usd").Float()
+	s.FixedUSD += costs.Get("fixed.usd").Float()
+	s.ActualUSD += costs.Get("actual.usd").Float()
 }
 
 // objectWith finds the first object, at any depth, that has key.

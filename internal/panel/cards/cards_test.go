@@ -124,8 +124,39 @@ func TestNarrowTurnTableDropsColumnsAndCutsNoFigure(t *testing.T) {
 func TestUnpricedIsNeverZero(t *testing.T) {
 	call := reply(0, 1000, 0, 0)
 	call.Model, call.Unpriced = "claude-new-9", true
-	want(t, viewOf(call), `\? · 1 turn`, "No price for claude-new-9")
-	want(t, viewOf(reply(time.Minute, 1000, 0, 2), call), `\$2\.00\+\? · 2 turns`)
+	want(t, viewOf(call), `– · 1 turn`, "No price for claude-new-9")
+	want(t, viewOf(reply(time.Minute, 1000, 0, 2), call), `≥\$2\.00 · 2 turns`)
+
+	v := viewOf(call).withPast(59, "/src/api", 0)
+	for _, session := range v.History {
+		session.Calls[0].Model, session.Calls[0].Unpriced = call.Model, true
+	}
+	v.Subscription = plan.Subscription{Name: "Pro", MonthlyUSD: 20}
+	want(t, v, `!\$0\.00`, `!0\.0x`, "!NaN", "!too little history")
+	want(t, viewOf(call).withPast(9, "/src/api", 5), "heading for – ", `≥\$4\.50 a day worked`)
+	want(t, viewOf(reply(time.Minute, 1000, 0, 1), call).withPast(9, "/src/api", 5), `heading for ≥\$1\.00`, "!A quiet day")
+}
+
+func TestEveryModelOfTodayIsListed(t *testing.T) {
+	calls := steady(6, 20_000)
+	for i, model := range []string{"claude-opus-4-6", "claude-opus-5", "claude-opus-5-6", "claude-sonnet-5-6", "claude-new-9"} {
+		calls[i].Model = model
+	}
+	calls[4].USD, calls[4].Unpriced = 0, true
+	want(t, viewOf(calls...), `Sonnet 5 \$0\.10`, `Opus 4\.6 \$0\.10`, "New 9 –")
+}
+
+func TestPriceOfACompactionIsNoSpike(t *testing.T) {
+	v := viewOf(append(steady(9, 150_000), reply(0, 60_000, 60_000, 0.9))...)
+	want(t, v, `\$/turn .*<cyan>\$0\.90`, "!x the median")
+	v.History[0].Calls[9] = reply(0, 160_000, 60_000, 0.9)
+	want(t, v, `\$/turn .*<red>\$0\.90`, "9x the median")
+}
+
+func TestBurstsUnknownsAreNotZeros(t *testing.T) {
+	v := viewOf(steady(3, 9000)...)
+	v.Burst = &burst.Status{Bypassed: "It is not enabled.", Savings: burst.Savings{UnpricedOverflow: 3, Periods: []burst.Period{{Days: 7, OverflowRequests: 3}}}}
+	want(t, v, "<red>not in use", "It is not enabled", "!primary", "secondary charged +–", "no price for 3 of the 3")
 }
 
 func TestHeader(t *testing.T) {
@@ -133,6 +164,10 @@ func TestHeader(t *testing.T) {
 	want(t, v, "<green>live · 15:00")
 	v.ReadAt = now.Add(-4 * time.Minute)
 	want(t, v, "<red>stopped 4m ago")
+	v.Refresh = time.Hour
+	want(t, v, "<green>live · others as of 14:56")
+	v.ReadAt = now.Add(-2 * time.Hour)
+	want(t, v, "<red>stopped 2h00m ago")
 	v.ReadAt = time.Time{}
 	want(t, v, "reading transcripts", "3 turns", "!Today", "!Last 30 days")
 }
@@ -184,7 +219,7 @@ func TestEverySizeKeepsItsWidthAndTheTable(t *testing.T) {
 	v.Limits = []plan.Limit{{Kind: plan.SevenDays, Percent: 60, ResetsAt: now.Add(time.Hour)}}
 	for _, width := range []int{20, 30, 37, 38, 43, 44, 53, 54, 58, 100} {
 		page := v.Draw(Arrangement{Order: []string{"days", "today"}}, width)
-		for _, row := range append(page.Rows(), page.Header(ui.Button("hide", "Hide"))) {
+		for _, row := range append(page.Rows(), page.Header(ui.Button("hide", "Hide", ""))) {
 			if row.Width() != width {
 				t.Errorf("at %d columns: %q", width, row)
 			}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -18,7 +17,7 @@ func (s *sheet) daysCard() ui.Card {
 		return card
 	}
 	mean := sum.USD / float64(len(days))
-	card.Add(ui.Flow(s.width, dot, ui.Bold(ui.Plain, cost(sum.Totals)), figure("", ui.Plain, humanize.USD(mean), " a day worked"), s.againstPriorMonth(sum.USD))...)
+	card.Add(ui.Flow(s.width, dot, ui.Bold(ui.Plain, cost(sum.Totals)), figure("", ui.Plain, derived(mean, sum.Totals), " a day worked"), s.againstPriorMonth(sum.Totals))...)
 
 	peak := slices.MaxFunc(days, func(a, b usage.Period) int { return cmp.Compare(a.USD, b.USD) })
 	total := func(daysAgo int) string { return cost(s.since(usage.DaysAgo(s.Now, daysAgo)).Summary().Totals) }
@@ -35,13 +34,16 @@ func (s *sheet) daysCard() ui.Card {
 	return card
 }
 
-func (s *sheet) againstPriorMonth(usd float64) ui.Line {
+func (s *sheet) againstPriorMonth(month usage.Totals) ui.Line {
 	prior := s.History.Between(usage.DaysAgo(s.Now, HistoryDays-1), usage.DaysAgo(s.Now, monthDays-1)).Summary()
+	if month.Unpriced > 0 && month.USD == 0 || prior.Unpriced > 0 && prior.USD == 0 {
+		return ui.Text(ui.Dim, "prior 30 – (no prices)")
+	}
 	// A history that begins late in the prior 30 days would make any month look dear.
 	if prior.USD == 0 || prior.First.After(usage.DaysAgo(s.Now, HistoryDays-8)) {
 		return ui.Text(ui.Dim, "prior 30 – (too little history)")
 	}
-	times, tone := usd/prior.USD, ui.Normal
+	times, tone := month.USD/prior.USD, ui.Normal
 	if times >= 1 {
 		tone = gradeFrom(ui.Plain, times, 1.5)
 	}

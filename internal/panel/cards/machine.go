@@ -6,6 +6,9 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
 )
 
+// DashboardKey opens Burst's dashboard.
+const DashboardKey = "v"
+
 const mostProblems = 4
 
 func (s *sheet) machineCard() ui.Card {
@@ -22,9 +25,10 @@ func (s *sheet) machineCard() ui.Card {
 	card.Add(s.labelled("account", account, ui.Text(ui.Dim, "$ at API rates"))...)
 	if s.Burst != nil {
 		card.Add(s.proxyLines()...)
+		card.Add(s.labelled("", ui.Button("burst", "v: Open Burst", DashboardKey))...)
 	}
 	if unpriced := s.month.Summary().UnpricedModels(); len(unpriced) > 0 {
-		card.Add(ui.Wrap(s.width, ui.Raised, "? ", "No price for "+strings.Join(first(unpriced, 3), ", ")+": add it to models.json.")...)
+		card.Add(ui.Wrap(s.width, ui.Raised, "! ", "No price for "+strings.Join(first(unpriced, 3), ", ")+": add it to models.json.")...)
 	}
 	for _, problem := range first(s.Problems, mostProblems) {
 		card.Add(first(ui.Wrap(s.width, ui.High, "! ", problem), 6)...)
@@ -35,16 +39,19 @@ func (s *sheet) machineCard() ui.Card {
 func (s *sheet) proxyLines() []ui.Line {
 	b := s.Burst
 	if b.Unreachable != "" {
-		return append(s.labelled("Burst", ui.Text(ui.High, "not in use")), first(ui.Wrap(s.width, ui.Dim, "", b.Unreachable), 3)...)
+		return append(s.labelled("Burst", ui.Text(ui.High, "not answering")), first(ui.Wrap(s.width, ui.Dim, "", b.Unreachable), 3)...)
 	}
 	items := []ui.Line{ui.Text(ui.Normal, "primary")}
-	if b.OnSecondary {
+	if b.Bypassed != "" {
+		items[0] = ui.Text(ui.High, "not in use")
+	} else if b.OnSecondary {
 		items[0] = ui.Text(ui.Raised, "secondary")
 	}
 	if b.Failing {
 		items = append(items, ui.Text(ui.High, "Anthropic is not answering"))
 	}
 	lines := s.labelled("Burst", append(items, ui.Text(ui.Dim, b.Version), ui.Link(b.URL))...)
+	lines = append(lines, first(ui.Wrap(s.width, ui.Dim, "", b.Bypassed), 4)...)
 	for _, problem := range first(b.Problems, mostProblems) {
 		tone := ui.Raised
 		if problem.IsError {

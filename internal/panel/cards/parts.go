@@ -21,7 +21,10 @@ const (
 	shortestRated = 5 * time.Minute
 )
 
-var dot = ui.Text(ui.Dim, " · ")
+var (
+	dot     = ui.Text(ui.Dim, " · ")
+	unknown = ui.Text(ui.Dim, humanize.Unknown)
+)
 
 // An insight is a line that shows only when something is out of the ordinary.
 type insight struct {
@@ -69,19 +72,14 @@ func figure(before string, tone ui.Tone, value, after string) ui.Line {
 }
 
 // cost marks a sum that leaves out calls of a model with no known price.
-func cost(t usage.Totals) string {
-	switch {
-	case t.Unpriced == 0:
-		return humanize.USD(t.USD)
-	case t.USD == 0:
-		return "?"
-	}
-	return humanize.USD(t.USD) + "+?"
-}
+func cost(t usage.Totals) string { return derived(t.USD, t) }
+
+// derived is an amount worked out from a sum, and no more certain than that.
+func derived(usd float64, from usage.Totals) string { return humanize.Cost(usd, from.Unpriced > 0) }
 
 func turnCost(t usage.Turn) string {
 	if t.Unpriced {
-		return "?"
+		return humanize.Unknown
 	}
 	if spend.IsSecondary(t.Model) {
 		return "*"

@@ -25,7 +25,8 @@ func (s *sheet) planCard() ui.Card {
 	hasShares := false
 	for _, limit := range s.Limits {
 		tone := ui.Grade(limit.Percent, raisedLimit, highLimit)
-		card.Add(s.chartRow(limit.Name(), ui.Gauge(s.chartWidth(), 100, limit.Percent, tone), ui.Text(tone, percent(limit.Percent/100))))
+		bar := ui.Bar(s.chartWidth(), 100, []ui.Value{{Amount: limit.Percent, Tone: tone}}, ui.Value{Amount: raisedLimit, Tone: ui.Raised})
+		card.Add(s.chartRow(limit.Name(), bar, ui.Text(tone, percent(limit.Percent/100))))
 		card.Add(s.labelled("", ui.Text(ui.Dim, resets(limit, s.Now)), s.pace(limit))...)
 		shares := s.shares(limit)
 		card.Add(s.labelled("", shares...)...)
@@ -39,7 +40,7 @@ func (s *sheet) planCard() ui.Card {
 	}
 	month := s.since(usage.DaysAgo(s.Now, s.Now.Day()-1)).Summary()
 	value := []ui.Line{figure("", ui.Plain, cost(month.Totals), " at API rates")}
-	if price := s.Subscription.MonthlyUSD; price > 0 {
+	if price := s.Subscription.MonthlyUSD; price > 0 && month.USD > 0 {
 		value = append(value, figure("", ui.Plain, fmt.Sprintf("%.1fx", month.USD/price), fmt.Sprintf(" the $%.0f plan", price)))
 	}
 	card.Add(s.labelled("month", value...)...)

@@ -20,14 +20,11 @@ func (s *sheet) savingsCard() ui.Card {
 	if whole.Compactions > 0 {
 		card.Add(s.compactionLines()...)
 	}
-	if whole.Compactions > 0 && whole.Default.USD > 0 {
+	if whole.Compactions > 0 && whole.DefaultUSD > 0 {
 		card.Add(s.strategyLines()...)
 	}
 	if whole.OverflowRequests > 0 {
-		card.Add(s.periodTable("Overflow", []string{"requests", "at Anthropic's price", "secondary charged", "net saving", "of all spend"}, func(p burst.Period) []ui.Line {
-			net := p.OverflowListUSD - p.OverflowPaidUSD
-			return []ui.Line{ui.Text(ui.Plain, strconv.Itoa(p.OverflowRequests)), amount(p.OverflowListUSD), amount(-p.OverflowPaidUSD), saving(net), s.shareOfSpend(net, p)}
-		})...)
+		card.Add(s.overflowLines(whole)...)
 	}
 	return card
 }
@@ -35,7 +32,7 @@ func (s *sheet) savingsCard() ui.Card {
 func (s *sheet) compactionLines() []ui.Line {
 	labels := []string{"compactions", "not sent again", "summaries", "cache rewrites", "net saving", "for each", "of all spend"}
 	lines := s.periodTable("Compaction", labels, func(p burst.Period) []ui.Line {
-		each := ui.Text(ui.Dim, "–")
+		each := unknown
 		if p.Compactions > 0 {
 			each = amount(p.NetUSD / float64(p.Compactions))
 		}
@@ -58,13 +55,32 @@ func (s *sheet) compactionLines() []ui.Line {
 func (s *sheet) strategyLines() []ui.Line {
 	savings := s.Burst.Savings
 	labels := []string{"Claude Code alone", "fixed at " + humanize.Tokens(savings.FixedAt), "Burst", "saving"}
-	lines := s.periodTable("Context cost", labels, func(p burst.Period) []ui.Line {
-		return []ui.Line{amount(p.Default.USD), amount(p.Fixed.USD), amount(p.Actual.USD), saving(p.Default.USD - p.Actual.USD)}
-	})
+	column := func(c burst.Strategies) []ui.Line {
+		return []ui.Line{amount(c.DefaultUSD), amount(c.FixedUSD), amount(c.ActualUSD), saving(c.DefaultUSD - c.ActualUSD)}
+	}
+	lines := s.periodTable("Context cost", labels, func(p burst.Period) []ui.Line { return column(p.Strategies) })
 	if track := savings.Track; track != nil {
-		lines = append(lines, ui.Flow(s.width, dot,
-			figure("since "+track.Since.In(s.Now.Location()).Format("2 Jan")+" predicted ", ui.Plain, humanize.USD(track.Planned.USD), ""),
-			figure("cost ", ui.Plain, humanize.USD(track.Actual.USD), ""))...)
+		rows := [][]ui.Line{{ui.Bold(ui.Plain, "Since "+track.Since.In(s.Now.Location()).Format("2 Jan")), nil}}
+		for i, cell := range column(track.Strategies) {
+			rows = append(rows, []ui.Line{ui.Text(ui.Dim, labels[i]), cell})
+		}
+		rows = append(rows, []ui.Line{ui.Text(ui.Dim, "Burst, as predicted"), amount(track.PlannedUSD)})
+		lines = append(lines, ui.Table(s.width, 0, rows)...)
+	}
+	return lines
+}
+
+func (s *sheet) overflowLines(whole burst.Period) []ui.Line {
+	unpriced := s.Burst.Savings.UnpricedOverflow
+	lines := s.periodTable("Overflow", []string{"requests", "at Anthropic's price", "secondary charged", "net saving", "of all spend"}, func(p burst.Period) []ui.Line {
+		requests, net := ui.Text(ui.Plain, strconv.Itoa(p.OverflowRequests)), p.OverflowListUSD-p.OverflowPaidUSD
+		if unpriced > 0 && p.OverflowRequests > 0 && p.OverflowListUSD == 0 {
+			return []ui.Line{requests, unknown, unknown, unknown, unknown}
+		}
+		return []ui.Line{requests, amount(p.OverflowListUSD), amount(-p.OverflowPaidUSD), saving(net), s.shareOfSpend(net, p)}
+	})
+	if unpriced > 0 {
+		lines = append(lines, ui.Wrap(s.width, ui.Dim, "", fmt.Sprintf("Burst has no price for %d of the %d.", unpriced, whole.OverflowRequests))...)
 	}
 	return lines
 }
@@ -86,7 +102,7 @@ func (s *sheet) periodTable(title string, labels []string, column func(burst.Per
 func (s *sheet) shareOfSpend(usd float64, p burst.Period) ui.Line {
 	spent := s.since(usage.DaysAgo(s.Now, p.Days-1)).Summary().USD
 	if spent == 0 || p.Days > HistoryDays {
-		return ui.Text(ui.Dim, "–")
+		return unknown
 	}
 	return ui.Text(ui.Plain, percent(usd/spent))
 }

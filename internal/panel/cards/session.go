@@ -57,7 +57,7 @@ func (s *sheet) headline(latest usage.Turn) []ui.Line {
 	tone := gradeFrom(ui.Plain, times, 1.5, 2, 3)
 	items := []ui.Line{ui.Bold(tone, cost(sum.Totals))}
 	if rate, ok := hourlyRate(sum); ok {
-		items = append(items, figure("", ui.Plain, humanize.USD(rate), "/hr"))
+		items = append(items, figure("", ui.Plain, derived(rate, sum.Totals), "/hr"))
 	}
 	items = append(items, ui.Text(ui.Plain, humanize.Plural(len(s.turns), "turn")))
 	if times >= 0.5 {
@@ -82,9 +82,13 @@ func (s *sheet) turnCharts(latest usage.Turn) []ui.Line {
 		}
 		contexts, costs = append(contexts, size), append(costs, price)
 	}
+	latestTone := costs[len(costs)-1].Tone
+	if latestTone == ui.Neutral {
+		latestTone = ui.Plain
+	}
 	return []ui.Line{
 		s.chartRow("growth", ui.Columns(contexts, 1, 1)[0], ui.Text(ui.Plain, growth(latest))),
-		s.chartRow("$/turn", ui.Columns(costs, 1, 1)[0], ui.Text(gradeFrom(ui.Plain, latest.USD/median, 2, 4), turnCost(latest))),
+		s.chartRow("$/turn", ui.Columns(costs, 1, 1)[0], ui.Text(latestTone, turnCost(latest))),
 	}
 }
 
@@ -147,7 +151,7 @@ func (s *sheet) sessionInsights(latest usage.Turn) (list insights) {
 	for _, turn := range last(s.turns, cacheTurns) {
 		if turn.Reason == usage.AfterPause && turn.USD >= 2*median {
 			afterPause = turn
-		} else if turn.Number > 1 && turn.USD > dearest.USD {
+		} else if turn.Number > 1 && !turn.Compacted && turn.USD > dearest.USD { // a compaction's price is expected
 			dearest = turn
 		}
 	}

@@ -10,13 +10,19 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
+const mostModels = 8
+
 func (s *sheet) todayCard() ui.Card {
 	sum := s.today.Summary()
 	card := ui.Card{Title: "Today", Aside: ui.Text(ui.Dim, humanize.Tokens(sum.Total())+" tokens")}
 	card.Add(s.dayHeadline(sum)...)
 	var byModel []ui.Line
-	for _, model := range first(s.byModel(sum), 4) {
+	models := s.byModel(sum)
+	for _, model := range first(models, mostModels) {
 		byModel = append(byModel, figure(model.Model+" ", ui.Plain, cost(model.Totals), ""))
+	}
+	if more := len(models) - mostModels; more > 0 {
+		byModel = append(byModel, ui.Text(ui.Dim, strconv.Itoa(more)+" more"))
 	}
 	card.Add(ui.Flow(s.width, dot, byModel...)...)
 	card.Add(s.hourChart()...)
@@ -48,7 +54,7 @@ func (s *sheet) dayHeadline(sum usage.Summary) []ui.Line {
 	if limits := s.History.DayLimits(s.Now); limits.Warning > 0 && usd > limits.Warning {
 		tone = ui.High
 	}
-	return ui.Flow(s.width, dot, spent, figure("heading for ", tone, humanize.USD(usd), ""), figure("typical ", ui.Plain, humanize.USD(s.forecast.TypicalDay), ""))
+	return ui.Flow(s.width, dot, spent, figure("heading for ", tone, derived(usd, sum.Totals), ""), figure("typical ", ui.Plain, humanize.USD(s.forecast.TypicalDay), ""))
 }
 
 func (s *sheet) busiestHour() (hour int, usd float64) {
@@ -100,9 +106,9 @@ func (s *sheet) blockFigures() []ui.Line {
 		_, projected, _ := s.block.Projection(s.Now)
 		tokens, _ := s.block.Rate()
 		items = append(items,
-			figure("", s.rateTone(rate), humanize.USD(rate), "/hr"),
+			figure("", s.rateTone(rate), derived(rate, s.block.Totals), "/hr"),
 			figure("", ui.Plain, humanize.Tokens(int64(tokens.TokensPerMinute)), " tokens/min"),
-			figure("heading for ", ui.Plain, humanize.USD(projected), ""))
+			figure("heading for ", ui.Plain, derived(projected, s.block.Totals), ""))
 	}
 	return items
 }
@@ -127,7 +133,7 @@ func (s *sheet) pauseCosts() (today, month float64) {
 func (s *sheet) todayInsights(sum usage.Summary, pauses float64) (list insights) {
 	times := s.timesTypical()
 	list.addIf(times >= 1.5, ui.Grade(times, 1.5, 2), "A busy day: %.1fx what is typical by now.", times)
-	list.addIf(times > 0 && times <= 0.5, ui.Normal, "A quiet day: %s of what is typical by now.", percent(times))
+	list.addIf(times > 0 && times <= 0.5 && sum.Unpriced == 0, ui.Normal, "A quiet day: %s of what is typical by now.", percent(times))
 	list.addIf(pauses > 0 && pauses >= sum.USD/10, ui.Raised, "Caches that expired in pauses are %s of today.", percent(pauses/sum.USD))
 	rate, ok := hourlyRate(s.block.Summary)
 	_, peak := s.busiestHour()

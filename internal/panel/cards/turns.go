@@ -74,7 +74,7 @@ func (s *sheet) paceToday() ui.Line {
 	}
 	pace := figure("today ", ui.Plain, humanize.USD(usd/turns), " each")
 	if rate, ok := hourlyRate(s.block.Summary); ok {
-		pace = ui.Join(pace, dot, figure("all ", s.rateTone(rate), humanize.USD(rate), "/hr"))
+		pace = ui.Join(pace, dot, figure("all ", s.rateTone(rate), derived(rate, s.block.Totals), "/hr"))
 	}
 	return pace
 }
@@ -95,7 +95,7 @@ func isReplay(turn usage.Turn) bool {
 func (s *sheet) turnRow(turn usage.Turn, usualGrowth int64) []ui.Line {
 	size := gradeFrom(ui.Plain, s.fill(turn.Context), 0.3, 0.5, 0.7)
 	hit := ui.Normal
-	if share := turn.CacheHit(); turn.Number == 1 {
+	if share := turn.CacheHit(); turn.Number == 1 || spend.IsSecondary(turn.Model) {
 		hit = ui.Plain // there was nothing to hit
 	} else if share < 0.895 {
 		hit = ui.Extreme

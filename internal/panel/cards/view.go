@@ -23,8 +23,9 @@ const (
 // A View is all that the cards show.
 type View struct {
 	Now     time.Time
-	ReadAt  time.Time // when History was last whole; zero until it has been
-	EndedAt time.Time // when the session ended, if it has
+	ReadAt  time.Time     // when History was last whole; zero until it has been
+	Refresh time.Duration // how often History is read
+	EndedAt time.Time     // when the session ended, if it has
 
 	History      usage.History
 	Repositories map[string]string
@@ -115,8 +116,10 @@ func (v View) status() ui.Line {
 		return stopped(v.EndedAt)
 	case v.ReadAt.IsZero():
 		return ui.Text(ui.Raised, "reading transcripts…")
-	case v.Now.Sub(v.ReadAt) > staleAfter:
+	case v.Now.Sub(v.ReadAt) > max(staleAfter, v.Refresh+time.Minute):
 		return stopped(v.ReadAt)
+	case v.Refresh > staleAfter:
+		return ui.Join(ui.Text(ui.Normal, "live"), ui.Text(ui.Dim, " · others as of "+clock(v.ReadAt, v.Now)))
 	}
 	return ui.Join(ui.Text(ui.Normal, "live"), ui.Text(ui.Dim, " · "+clock(v.ReadAt, v.Now)))
 }

@@ -61,7 +61,11 @@ func (l Line) Tree() Node {
 func (s span) node() Node {
 	if s.action != "" {
 		label := strings.TrimSuffix(strings.TrimPrefix(s.text, "[ "), " ]")
-		return Node{Type: "Button", Props: map[string]any{"key": s.action, "label": label}}
+		props := map[string]any{"key": s.action, "label": label}
+		if s.hotkey != "" {
+			props["hotkey"] = s.hotkey
+		}
+		return Node{Type: "Button", Props: props}
 	}
 	if s.link != "" {
 		return Node{Type: "Link", Props: map[string]any{"href": s.link, "label": s.text}}

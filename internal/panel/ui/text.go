@@ -46,6 +46,7 @@ type span struct {
 	tone   Tone
 	bold   bool
 	action string // set on a button
+	hotkey string
 	link   string
 }
 
@@ -62,10 +63,10 @@ func Bold(tone Tone, text string) Line {
 	return line
 }
 
-// Button is drawn as "[ label ]". The mod knows what each action does.
-func Button(action, label string) Line {
+// Button is drawn as "[ label ]". The mod knows what each action does. hotkey is a letter, or "".
+func Button(action, label, hotkey string) Line {
 	line := Text(Plain, "[ "+label+" ]")
-	line[0].action = action
+	line[0].action, line[0].hotkey = action, hotkey
 	return line
 }
 

@@ -8,6 +8,7 @@ const PANE = { id: "cost-panel", title: "Usage", columns: 58 };
 const HINT = "/show-cost-panel for the usage sidebar";
 const STALE_MS = 3 * 60_000;
 const CHECK_MS = 30_000;
+const TOAST_MS = 15_000;
 
 /** @type {Frame | undefined} */
 let frame;
@@ -69,21 +70,25 @@ export function register(on) {
       sendReport($);
     }
     const { Box, Button } = $.ui.resolve(e);
-    const onPress = () => hide($);
+    /** @param {Element} button */
+    const pressable = ({ props }) =>
+      Button({ ...props, onPress: () => (props?.key === "burst" ? openBurst($) : hide($)) });
     /** @param {Element} row */
     const withButtons = (row) => ({
       ...row,
       children: row.children?.map((part) =>
-        typeof part !== "string" && part.type === "Button" ? Button({ ...part.props, onPress }) : part,
+        typeof part !== "string" && part.type === "Button" ? pressable(part) : part,
       ),
     });
     return Box({ flexDirection: "column", children: rows().map(withButtons) });
   });
 
-  on("ui.render", { component: "AbovePrompt" }, ($, e, next) => {
-    if (sidebar !== "hidden" || e.props.hasSurvey) return next(e);
-    const { Button } = $.ui.resolve(e);
-    return Button({ key: "show", label: "Show usage sidebar", onPress: () => show($, {}) });
+  on("ui.render", { component: "AbovePrompt" }, async ($, e, next) => {
+    const others = await next(e); // the band is shared with other mods, such as Claude Burst's
+    if (sidebar !== "hidden" || e.props.hasSurvey) return others;
+    const { Box, Button } = $.ui.resolve(e);
+    const button = Button({ key: "show", label: "Show usage sidebar", onPress: () => show($, {}) });
+    return Box({ flexDirection: "column", children: others ? [others, button] : [button] });
   });
 
   on("ui.render", { component: "PromptHint" }, (_, e, next) => {
@@ -149,7 +154,7 @@ async function take($, latest) {
   failure = "";
   if (latest.needsReport) await measure($, await $.session.id());
   if (isFirst && latest.isPinned && sidebar === "unused") await show($, {});
-  for (const toast of latest.toasts ?? []) $.ui.toast(toast, { timeoutMs: 15_000 });
+  for (const toast of latest.toasts ?? []) $.ui.toast(toast, { timeoutMs: TOAST_MS });
   if (sidebar === "shown") $.ui.invalidate("ui.render");
 }
 
@@ -207,6 +212,13 @@ function setSidebar($, state) {
 async function arrange($, words) {
   const { stdout, stderr } = await $.process.run([command, "cards", "--", ...words]);
   $.ui.log(oneLine(stdout + stderr));
+  if (words.join(" ").toLowerCase() === "pin") await show($, {});
+}
+
+/** @param {Host} $ */
+async function openBurst($) {
+  const { stderr } = await $.process.run([command, "burst"]);
+  if (stderr) $.ui.toast(oneLine(stderr), { timeoutMs: TOAST_MS });
 }
 
 function isStopped() {

@@ -3,6 +3,8 @@ import { PassThrough } from "node:stream";
 import test from "node:test";
 import { setImmediate as settle } from "node:timers/promises";
 
+const same = (props) => props;
+
 /** Loads a fresh copy of the mod into a stand-in for Claude Code, and starts a session. */
 async function start(t, isInteractive = true) {
   t.mock.timers.enable({ apis: ["Date"] });
@@ -12,11 +14,12 @@ async function start(t, isInteractive = true) {
     clock: { every: (_, check) => Object.assign(host, { check }) },
     command: { register() {} },
     process: { spawn: () => host.feeds[host.feeds.push(new PassThrough({ objectMode: true })) - 1] },
-    ui: { invalidate() {}, log: (text) => host.logs.push(text), resolve: () => ({ Box: (props) => props }) },
+    ui: { invalidate() {}, log: (text) => host.logs.push(text), resolve: () => ({ Box: same, Button: same }) },
   };
   const { register } = await import(`./register.js?${t.name}`);
   register((event, matcher, hook) => hooks.set(matcher.component ?? event, hook ?? matcher));
   await hooks.get("session.start")($, { isInteractive }, () => {});
+  host.raise = (name, event, next) => hooks.get(name)($, event, next);
   host.send = (stream, text) => host.feeds.at(-1).write({ stream, text });
   host.pane = async () => {
     await settle();
@@ -55,6 +58,16 @@ test("a feed that fails is said once, and started again", async (t) => {
   assert.equal(host.logs.length, 1);
   host.send("stdout", frame("live"));
   assert.deepEqual(await host.pane(), ["live"]);
+});
+
+test("the button joins what other mods have in the band", async (t) => {
+  const host = await start(t);
+  host.raise("ui.close", { id: "cost-panel" }, same);
+  const band = await host.raise("AbovePrompt", { props: {} }, async () => ({ label: "another mod's" }));
+  assert.deepEqual(
+    band.children.map((child) => child.label),
+    ["another mod's", "Show usage sidebar"],
+  );
 });
 
 test("nothing starts without a terminal", async (t) => {

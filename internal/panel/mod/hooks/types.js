@@ -1,7 +1,7 @@
 // The part of Claude Code's mod API that the sidebar uses, for the type checker.
 
 /**
- * @typedef {{ type: string, props?: object, children?: (Element | string)[] }} Element
+ * @typedef {{ type: string, props?: { key?: string, color?: string }, children?: (Element | string)[] }} Element
  *
  * @typedef {object} Frame One line of the feed.
  * @property {Element[]} rows
