@@ -164,38 +164,47 @@ func (f *fileScan) noteDirectory(cwd []byte) {
 		return
 	}
 	directory := f.name(cwd)
-	if f.settled = EncodesTo(directory, f.file.Folder); f.settled || f.Directory == "" {
+	if f.settled = f.matchesFolder(directory); f.settled || f.Directory == "" {
 		f.Directory = directory
 	}
 }
 
-// session is the file's own when id is empty.
+func (f *fileScan) matchesFolder(directory string) bool {
+	place := Place{Folder: f.file.Folder, Directory: directory}
+	if place != f.matched && encodesTo(directory, f.file.Folder) {
+		f.matched = place
+	}
+	return place == f.matched
+}
+
+// session is the file's own when id is empty. The pointer is good until the next call.
 func (f *fileScan) session(id []byte) *Session {
-	if len(id) == 0 {
-		id = []byte(f.file.Session)
+	name := f.file.Session
+	if len(id) > 0 && string(id) != name {
+		name = f.name(id)
 	}
-	if len(f.sessions) > 0 && f.sessions[0].ID == string(id) {
-		return f.sessions[0]
+	if len(f.sessions) > 0 && f.sessions[0].ID == name {
+		return &f.sessions[0]
 	}
-	session := f.others[string(id)]
-	if session == nil {
-		session = &Session{ID: string(id)}
-		if session.ID == f.file.Session {
-			session.Calls = f.spare[:0]
+	i, seen := f.others[name]
+	if !seen {
+		i, f.sessions = len(f.sessions), append(f.sessions, Session{ID: name})
+		if name == f.file.Session {
+			f.sessions[i].Calls = f.spare[:0]
 		}
-		if f.sessions = append(f.sessions, session); len(f.sessions) == 2 {
-			f.others = map[string]*Session{}
+		if i == 1 {
+			f.others = map[string]int{}
 		}
-		if f.others != nil {
-			f.others[session.ID] = session
+		if i > 0 {
+			f.others[name] = i
 		}
 	}
-	return session
+	return &f.sessions[i]
 }
 
 func (f *fileScan) results() []Session {
-	sessions := make([]Session, len(f.sessions))
-	for i, session := range f.sessions {
+	for i := range f.sessions {
+		session := &f.sessions[i]
 		// Clearing would take as long for a small file as for the largest so far.
 		for j := range session.Calls {
 			delete(f.callAt, session.Calls[j].ID)
@@ -208,9 +217,8 @@ func (f *fileScan) results() []Session {
 		if session.ID == f.file.Session {
 			f.spare, session.Calls = session.Calls, append([]Call(nil), session.Calls...)
 		}
-		sessions[i] = *session
 	}
-	return sessions
+	return f.sessions
 }
 
 func bitIf(condition bool, bit uint8) uint8 {

@@ -50,9 +50,9 @@ func dashed(cwd string) string {
 	return string(name)
 }
 
-// EncodesTo reports whether folder is Claude Code's name for cwd. A cut name
+// encodesTo reports whether folder is Claude Code's name for cwd. A cut name
 // that ends in another kind of hash than [FolderName] gives is compared up to the cut.
-func EncodesTo(cwd, folder string) bool {
+func encodesTo(cwd, folder string) bool {
 	if FolderName(cwd) == folder {
 		return true
 	}
@@ -64,9 +64,9 @@ func EncodesTo(cwd, folder string) bool {
 	return otherHash && len(name) > cut && name[:cut] == folder[:cut]
 }
 
-// Folder is the name of the project folder that holds the transcript at path,
+// folderOf is the name of the project folder that holds the transcript at path,
 // which may be a subagent's (FOLDER/SESSION/subagents/...).
-func Folder(path string) string {
+func folderOf(path string) string {
 	if cut := strings.LastIndex(path, "/subagents/"); cut >= 0 {
 		path = path[:cut]
 	}
@@ -88,7 +88,7 @@ func Directory(path string) (string, error) {
 	}
 	defer file.Close()
 
-	folder, first := Folder(path), ""
+	folder, first := folderOf(path), ""
 	lines := bufio.NewScanner(file)
 	lines.Buffer(make([]byte, 32<<10), math.MaxInt)
 	for lines.Scan() {
@@ -100,7 +100,7 @@ func Directory(path string) (string, error) {
 		if cwd == "" || cwd == first || !gjson.ValidBytes(line) {
 			continue
 		}
-		if EncodesTo(cwd, folder) {
+		if encodesTo(cwd, folder) {
 			return cwd, nil
 		}
 		if first == "" {

@@ -95,10 +95,9 @@ func TestDirectoryStopsAtTheFirstAgreeingRow(t *testing.T) {
 	}
 }
 
-func ExampleEncodesTo() {
-	folder := transcript.Folder("/home/me/.claude/projects/-srv-acme-wt-1/session.jsonl")
-	fmt.Println(transcript.EncodesTo("/Users/me/acme", folder), transcript.EncodesTo("/srv/acme.wt-1", folder))
-	// Output: false true
+func ExampleFolderName() {
+	fmt.Println(transcript.FolderName("/srv/acme.wt-1"))
+	// Output: -srv-acme-wt-1
 }
 
 func FuzzDirectory(f *testing.F) {
@@ -114,7 +113,7 @@ func FuzzDirectory(f *testing.F) {
 		if err := errors.Join(os.Mkdir(filepath.Dir(path), 0o700), os.WriteFile(path, append([]byte(earlier+"\n"), row...), 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		if got, err := transcript.Directory(path); err != nil || !transcript.EncodesTo(got, folder) {
+		if got, err := transcript.Directory(path); err != nil || transcript.FolderName(got) != folder {
 			t.Errorf("Directory = %q, %v; want one that encodes to %q", got, err, folder)
 		}
 	})

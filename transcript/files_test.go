@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"golang.org/x/sys/unix"
 
@@ -52,31 +51,5 @@ func TestFindFollowsLinksButNoLoops(t *testing.T) {
 	}
 	if files, problems := transcript.Find(filepath.Join(dir, "absent")); files != nil || problems != nil {
 		t.Errorf("absent directory: %v, %v", files, problems)
-	}
-}
-
-func TestFindAgainTrustsOnlyAnUnchangedDirectory(t *testing.T) {
-	projects := t.TempDir()
-	rows.Append(t, filepath.Join(projects, "a/old.jsonl"), "text")
-	rows.Append(t, filepath.Join(projects, "a/unlisted.jsonl"))
-	_, listings, _ := transcript.FindAgain(projects, nil)
-	for dir, listing := range listings {
-		if time.Since(time.Unix(0, listing.Stamp.Changed)) < 2*time.Second {
-			t.Errorf("%q is remembered, though it could still change within one tick of a coarse clock", dir)
-		}
-	}
-
-	var stat unix.Stat_t
-	if err := unix.Stat(filepath.Join(projects, "a"), &stat); err != nil {
-		t.Fatal(err)
-	}
-	stamp := transcript.Stamp{Size: stat.Size, Inode: stat.Ino, Changed: stat.Ctim.Nano()}
-	files, _, _ := transcript.FindAgain(projects, transcript.Listings{"/a": {Stamp: stamp, Names: "old.jsonl\x00"}})
-	if len(files) != 1 || files[0].Stamp.Size != 4 {
-		t.Errorf("with a current listing: %+v", files)
-	}
-	stamp.Changed--
-	if files, _, _ = transcript.FindAgain(projects, transcript.Listings{"/a": {Stamp: stamp, Names: "old.jsonl\x00"}}); len(files) != 2 {
-		t.Errorf("with an old listing: %+v", files)
 	}
 }

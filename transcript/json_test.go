@@ -1,9 +1,14 @@
 package transcript
 
 import (
+	"bytes"
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/tidwall/gjson"
 )
 
 func FuzzRowAgreesWithEncodingJSON(f *testing.F) {
@@ -25,4 +30,50 @@ func FuzzRowAgreesWithEncodingJSON(f *testing.F) {
 			}
 		}
 	})
+}
+
+// BenchmarkReply sets the walker beside what a library does for the same row: validate it, and reach its usage.
+func BenchmarkReply(b *testing.B) {
+	paths, _ := filepath.Glob("testdata/cases/multi-block-reply/projects/*/*.jsonl")
+	text, err := os.ReadFile(paths[0])
+	if err != nil {
+		b.Fatal(err)
+	}
+	var reply []byte
+	for line := range bytes.Lines(text) {
+		if gjson.GetBytes(line, "type").Str == "assistant" {
+			reply = line
+		}
+	}
+	r := row{memo: new(usageMemo)}
+	var decoded struct {
+		Message struct{ Usage struct{} }
+	}
+	for name, read := range map[string]func() bool{
+		"walker": func() bool { r.memo.text = nil; return r.read(reply, true) == valid },
+		"gjson": func() bool {
+			return gjson.ValidBytes(reply) && members(gjson.ParseBytes(reply), "message", "usage") > 0
+		},
+		"encoding-json": func() bool { return json.Unmarshal(reply, &decoded) == nil },
+	} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				if !read() {
+					b.Fatal("the reply was not read")
+				}
+			}
+		})
+	}
+}
+
+// members goes through an object and those along a path, and counts the members of the last.
+func members(object gjson.Result, path ...string) (count int) {
+	for key, value := range object.ForEach {
+		if len(path) == 0 {
+			count++
+		} else if key.Str == path[0] {
+			count = members(value, path[1:]...)
+		}
+	}
+	return count
 }

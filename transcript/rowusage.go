@@ -11,7 +11,8 @@ type rawUsage struct {
 	iterations   []rawUsage
 }
 
-// A usageMemo is the last reply's usage. Each further block of that reply repeats it byte for byte.
+// A usageMemo is the last reply's usage. Each further block of that reply repeats it byte for byte,
+// and passing over those saves a tenth of a scan.
 type usageMemo struct {
 	text  []byte // points into an earlier line: clear it before overwriting that
 	usage rawUsage

@@ -29,12 +29,14 @@ type Position struct {
 // It reuses its memory from file to file, so each goroutine needs its own.
 type Scanner struct {
 	buffer       []byte
+	behind       [8 << 10]byte // for a look back from the current line
 	row, wrapped row
 	memo         usageMemo
 	lastID       identity
 	spare        []Call // collects the calls of the file's own session
 	names        map[string]string
 	callAt       map[uint64]int
+	matched      Place // the last directory that encoded to its folder
 }
 
 // Scan reads file from a position to its end, and returns what it found for each
@@ -48,7 +50,7 @@ func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from
 	}
 	s.row.memo, s.wrapped.memo = &s.memo, &s.memo
 	f := &fileScan{Scanner: s, Position: from, file: file, content: content}
-	f.settled = from.Directory != "" && EncodesTo(from.Directory, file.Folder)
+	f.settled = from.Directory != "" && f.matchesFolder(from.Directory)
 	err := f.readLines(ctx)
 	return f.results(), f.Position, err
 }
@@ -60,8 +62,8 @@ type fileScan struct {
 	file     File
 	content  io.ReaderAt
 	settled  bool // Directory matches the folder, so no later row can change it
-	sessions []*Session
-	others   map[string]*Session // all but the first, which most files have alone
+	sessions []Session
+	others   map[string]int // indices of all but the first, which most files have alone
 	// The result of the last search backwards for a time, and the offset it began at.
 	knownTime   time.Time
 	knownOffset int64
@@ -175,7 +177,11 @@ func (f *fileScan) timeBefore() time.Time {
 	f.knownOffset = end
 	for end > floor && window <= MaxLineSize {
 		start := max(floor, end-window)
-		lines := make([]byte, end-start)
+		lines := f.behind[:]
+		if end-start > int64(len(lines)) {
+			lines = make([]byte, end-start)
+		}
+		lines = lines[:end-start]
 		if n, _ := f.readAt(lines, start); n < len(lines) {
 			break
 		}

@@ -7,35 +7,38 @@ import (
 	"slices"
 	"sort"
 
+	bolt "go.etcd.io/bbolt"
+
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
-// A book is the ledger of one projects directory: the part that has been loaded
-// from its shelf, with the changes made since. It is right without being saved.
+// A book is the ledger of one projects directory while it is added to: its shelf,
+// and the sessions that have been taken from there or are new.
 type book struct {
-	shelf    *shelf // nil if nothing is stored
-	sessions map[sessionKey]*entry
+	shelf    *shelf
+	sessions map[uint64]*entry
 	calls    map[uint64]slot // of the entries that are indexed
 
-	// What has to be saved, besides the entries that have changed.
-	placed   [256][]owner // by shard: calls that are new, or have a new owner
-	cursors  []fileCursor // by name
-	gone     []string     // files
-	listings *listings
+	// What has to go back on the shelf, by shard.
+	changed [shardCount][]keyedEntry
+	placed  [shardCount][]owner // calls that are new, or have a new owner
 }
 
-type sessionKey uint64
-
-func keyOf(sessionID string) sessionKey {
-	sum := sha256.Sum256([]byte(sessionID))
-	return sessionKey(binary.BigEndian.Uint64(sum[:]))
+func keyOf(sessionID string) uint64 {
+	sum := sha256.Sum256(append(make([]byte, 0, 64), sessionID...)) // a usual id then stays on the stack
+	return binary.BigEndian.Uint64(sum[:])
 }
 
 type entry struct {
 	transcript.Session
-	key                       sessionKey
-	stored, changed, unsorted bool
-	indexed                   bool
+	key              uint64
+	changed, indexed bool
+}
+
+// A keyedEntry can be sorted without a look at the entry, which is far away in memory.
+type keyedEntry struct {
+	key uint64
+	*entry
 }
 
 // A slot is where a call is.
@@ -44,8 +47,31 @@ type slot struct {
 	index int
 }
 
-func newBook(s *shelf) *book {
-	return &book{shelf: s, sessions: map[sessionKey]*entry{}, calls: map[uint64]slot{}}
+// newBook takes nil if nothing is stored.
+func newBook(bucket *bolt.Bucket) *book {
+	return &book{shelf: openShelf(bucket), sessions: map[uint64]*entry{}, calls: map[uint64]slot{}}
+}
+
+// expect spares an empty book the growing of its maps.
+func (b *book) expect(files int, bytes int64) {
+	const bytesPerCall = 32 << 10 // at most, in a usual transcript
+	if len(b.sessions) == 0 {
+		b.sessions, b.calls = make(map[uint64]*entry, files), make(map[uint64]slot, max(files, int(min(bytes/bytesPerCall, 1<<20))))
+	}
+}
+
+// close puts the changes on the shelf, which is right without being saved, and lets go of the sessions.
+func (b *book) close() *shelf {
+	b.shelf.shelve(&b.changed, &b.placed)
+	*b = book{shelf: b.shelf}
+	return b.shelf
+}
+
+func (b *book) touch(e *entry) {
+	if !e.changed {
+		e.changed = true
+		b.changed[shardOf(e.key)] = append(b.changed[shardOf(e.key)], keyedEntry{e.key, e})
+	}
 }
 
 // add merges sessions into the book, and returns how many of their calls were new.
@@ -68,7 +94,7 @@ func (b *book) adopt(sessions []transcript.Session) (added int) {
 			b.sessions[key] = e
 		}
 		if e.MergeFacts(found) {
-			e.changed = true
+			b.touch(e)
 		}
 		if len(e.Calls) == 0 {
 			e.Calls = found.Calls[:0]
@@ -91,7 +117,7 @@ func (b *book) addCall(e *entry, call *transcript.Call) (isNew bool) {
 	}
 	held := &at.entry.Calls[at.index]
 	if held.Merge(call) {
-		at.entry.changed, at.entry.unsorted = true, true
+		b.touch(at.entry)
 	}
 	if e == at.entry {
 		return false
@@ -105,7 +131,8 @@ func (b *book) addCall(e *entry, call *transcript.Call) (isNew bool) {
 		b.remove(at)
 	}
 	if !other.Forked {
-		other.Forked, other.changed = true, true
+		other.Forked = true
+		b.touch(other)
 	}
 	return false
 }
@@ -113,7 +140,8 @@ func (b *book) addCall(e *entry, call *transcript.Call) (isNew bool) {
 func (b *book) put(e *entry, call *transcript.Call) {
 	b.calls[call.ID] = slot{e, len(e.Calls)}
 	b.placed[shardOf(call.ID)] = append(b.placed[shardOf(call.ID)], owner{call.ID, e.key})
-	e.Calls, e.changed, e.unsorted = append(e.Calls, *call), true, true
+	e.Calls = append(e.Calls, *call)
+	b.touch(e)
 }
 
 func (b *book) remove(at slot) {
@@ -122,12 +150,13 @@ func (b *book) remove(at slot) {
 		e.Calls[at.index] = e.Calls[last]
 		b.calls[e.Calls[last].ID] = at
 	}
-	e.Calls, e.changed, e.unsorted = e.Calls[:last], true, true
+	e.Calls = e.Calls[:last]
+	b.touch(e)
 }
 
 func (b *book) find(id uint64) (slot, bool) {
-	if at, ok := b.calls[id]; ok || b.shelf == nil {
-		return at, ok
+	if at, ok := b.calls[id]; ok {
+		return at, true
 	}
 	key, ok := b.shelf.owner(id)
 	if !ok {
@@ -145,11 +174,12 @@ func (b *book) find(id uint64) (slot, bool) {
 }
 
 // entry is nil for a session that the book does not have.
-func (b *book) entry(key sessionKey) *entry {
+func (b *book) entry(key uint64) *entry {
 	e := b.sessions[key]
-	if e == nil && b.shelf != nil {
-		if value := b.shelf.session(key); value != nil {
-			e = &entry{Session: decodeSession(value, nil), key: key, stored: true}
+	if e == nil {
+		if stored, ok := b.shelf.session(key); ok {
+			e = &entry{key: key}
+			new(decoder).session(stored.value, &e.Session)
 			b.sessions[key] = e
 		}
 	}
@@ -157,11 +187,9 @@ func (b *book) entry(key sessionKey) *entry {
 }
 
 func (e *entry) sort() {
-	if !e.unsorted {
-		return
+	if len(e.Calls) > 1 {
+		sort.Sort(byTime(e.Calls))
 	}
-	sort.Sort(byTime(e.Calls))
-	e.unsorted = false
 }
 
 // byTime is for sort.Sort, as slices.SortFunc would copy two calls for each comparison.
@@ -171,13 +199,4 @@ func (c byTime) Len() int      { return len(c) }
 func (c byTime) Swap(i, j int) { c[i], c[j] = c[j], c[i] }
 func (c byTime) Less(i, j int) bool {
 	return cmp.Or(c[i].Time.Compare(c[j].Time), cmp.Compare(c[i].ID, c[j].ID)) < 0
-}
-
-func (b *book) changed() bool {
-	for _, e := range b.sessions {
-		if e.changed {
-			return true
-		}
-	}
-	return len(b.cursors)+len(b.gone) > 0 || b.listings != nil
 }

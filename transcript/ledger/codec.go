@@ -4,49 +4,51 @@ import (
 	"encoding/binary"
 	"hash/crc32"
 	"slices"
-	"time"
+	"sync"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/walk"
 )
 
 // Values are varints and length-prefixed strings, because decoding JSON would
 // take a report ten times as long as all else. Changing them changes formatVersion.
 
-// seal appends a checksum of key and value. bbolt checks only its own two first pages.
-func seal(key, value []byte) []byte {
-	return binary.BigEndian.AppendUint32(value, checksum(key, value))
-}
+const checksumSize = crc32.Size
 
-// sealed is what has been written since the last time, in memory of just its size.
-func (e *encoder) sealed(key []byte) []byte {
-	value := seal(key, e.data)
-	e.data, e.names = value[:0], e.names[:0]
-	return slices.Clone(value)
+// castagnoli is the checksum that processors compute themselves, also for a few bytes.
+var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
+
+// seal appends a checksum of key and of the value that begins at start. bbolt checks only its own two first pages.
+func seal(key, data []byte, start int) []byte {
+	return binary.BigEndian.AppendUint32(data, checksum(key, data[start:]))
 }
 
 func unseal(key, sealed []byte) []byte {
-	end := len(sealed) - crc32.Size
+	end := len(sealed) - checksumSize
 	mustHold(end >= 0 && binary.BigEndian.Uint32(sealed[end:]) == checksum(key, sealed[:end]), "a checksum is wrong")
 	return sealed[:end]
 }
 
 func checksum(key, value []byte) uint32 {
-	return crc32.Update(crc32.ChecksumIEEE(key), crc32.IEEETable, value)
+	return crc32.Update(crc32.Checksum(key, castagnoli()), castagnoli(), value)
 }
 
-// lastActivity is zero for a session with nothing billed. Its calls must be sorted.
-func lastActivity(s *transcript.Session) (last time.Time) {
+// lastActivity is in Unix milliseconds, and 0 for a session with nothing billed. Its calls must be sorted.
+func lastActivity(s *transcript.Session) uint64 {
+	var last int64
 	if len(s.Calls) > 0 {
-		last = s.Calls[len(s.Calls)-1].Time
+		last = s.Calls[len(s.Calls)-1].Time.UnixMilli()
 	}
-	if s.CostState != nil && s.CostState.Time.After(last) {
-		last = s.CostState.Time
+	if s.CostState != nil {
+		last = max(last, s.CostState.Time.UnixMilli())
 	}
-	return last
+	return uint64(max(last, 0))
 }
 
+// session appends a value that is sealed by itself, so that it can be saved from a damaged shard.
 func (e *encoder) session(s *transcript.Session) {
-	e.time(lastActivity(s))
+	start := len(e.data)
+	e.names = e.names[:0]
 	e.text(s.ID)
 	e.text(s.Place.Folder)
 	e.text(s.Place.Directory)
@@ -87,16 +89,14 @@ func (e *encoder) session(s *transcript.Session) {
 			e.tokens(step.Tokens)
 		}
 	}
+	e.data = seal(nil, e.data, start)
 }
 
-func decodeLastActivity(value []byte) time.Time { return (&decoder{data: value}).time() }
-
-// decodeSession overwrites spare, if that has room for the calls.
-func decodeSession(value []byte, spare []transcript.Call) (s transcript.Session) {
-	d := &decoder{data: value}
-	d.time()
-	s.ID = d.text()
-	s.Place = transcript.Place{Folder: d.text(), Directory: d.text(), Evidence: uint8(d.number())}
+// session overwrites s, and its Calls if they have room.
+func (d *decoder) session(value []byte, s *transcript.Session) {
+	d.data, d.at, d.names = unseal(nil, value), 0, d.names[:0]
+	*s = transcript.Session{ID: d.text(), Calls: s.Calls}
+	s.Place = transcript.Place{Folder: d.sharedText(), Directory: d.sharedText(), Evidence: uint8(d.number())}
 	var closed bool
 	if s.Forked, closed = d.flags(); closed {
 		s.CostState = &transcript.CostState{Time: d.time()}
@@ -111,7 +111,7 @@ func decodeSession(value []byte, spare []transcript.Call) (s transcript.Session)
 		s.Compactions = append(s.Compactions, c)
 	}
 	count := int(d.number())
-	s.Calls = slices.Grow(spare[:0], count)[:count]
+	s.Calls = slices.Grow(s.Calls[:0], count)[:count]
 	for i := range s.Calls {
 		c := &s.Calls[i]
 		c.ID, c.Time = d.fixed(), d.time()
@@ -123,45 +123,79 @@ func decodeSession(value []byte, spare []transcript.Call) (s transcript.Session)
 			c.Steps = append(c.Steps, transcript.Step{Source: transcript.Source(d.name()), Model: d.name(), Tokens: d.tokens()})
 		}
 	}
-	return s
 }
 
-func (e *encoder) cursor(c *cursor) {
+func (e *encoder) cursor(c *cursor) []byte {
+	e.data = e.data[:0]
 	e.stamp(c.stamp)
 	e.number(c.Offset)
 	e.number(c.Damaged)
+	e.flags(c.unsure, c.CRLines)
 	e.number(int64(c.sample))
 	e.text(c.Directory)
 	e.text(c.SentModel)
-	e.flags(c.unsure, c.CRLines)
+	return slices.Clone(e.data)
 }
 
-func decodeCursor(value []byte) (c cursor) {
-	d := &decoder{data: value}
-	c.stamp = d.stamp()
-	c.Offset, c.Damaged, c.sample = d.number(), d.number(), uint32(d.number())
-	c.Directory, c.SentModel = d.text(), d.text()
-	c.unsure, c.CRLines = d.flags()
+// decodeCursor is the zero cursor for a file that has none.
+func decodeCursor(note []byte) (c cursor) {
+	if d := (decoder{data: note}); len(note) > 0 {
+		d.cursorStart(&c)
+		c.sample, c.Directory, c.SentModel = uint32(d.number()), d.text(), d.text()
+	}
 	return c
 }
 
-func (e *encoder) listings(l *listings) {
-	e.time(l.since)
-	e.count(len(l.Listings))
-	for dir, listing := range l.Listings {
-		e.text(dir)
-		e.stamp(listing.Stamp)
-		e.text(listing.Names)
+// decodeCursorStart is as much of a cursor as tells whether its file has to be read.
+func decodeCursorStart(note []byte) (c cursor) {
+	if d := (decoder{data: note}); len(note) > 0 {
+		d.cursorStart(&c)
 	}
+	return c
 }
 
-func decodeListings(value []byte) listings {
-	d := &decoder{data: value}
-	since, count := d.time(), d.number()
-	l := listings{make(transcript.Listings, count), since}
-	for range count {
-		dir := d.text()
-		l.Listings[dir] = transcript.Listing{Stamp: d.stamp(), Names: d.text()}
+func (d *decoder) cursorStart(c *cursor) {
+	c.stamp, c.Offset, c.Damaged = d.stamp(), d.number(), d.number()
+	c.unsure, c.CRLines = d.flags()
+}
+
+// directory has all the names in one piece, which becomes one string.
+func (e *encoder) directory(dir *walk.Directory) []byte {
+	e.data = e.data[:0]
+	e.stamp(dir.Stamp)
+	e.time(dir.Listed)
+	e.count(len(dir.Entries))
+	length := 0
+	for i := range dir.Entries {
+		length += len(dir.Entries[i].Name)
 	}
-	return l
+	e.count(length)
+	for i := range dir.Entries {
+		e.data = append(e.data, dir.Entries[i].Name...)
+	}
+	for _, entry := range dir.Entries {
+		e.count(len(entry.Name))
+		e.flags(entry.IsDir, false)
+		e.count(len(entry.Note))
+		e.data = append(e.data, entry.Note...)
+	}
+	e.data = seal([]byte(dir.Path), e.data, 0)
+	return slices.Clone(e.data)
+}
+
+// decodeDirectory gives notes that point into value.
+func decodeDirectory(value []byte) (dir walk.Directory) {
+	if value == nil {
+		return dir
+	}
+	d := &decoder{data: value}
+	dir.Stamp, dir.Listed, dir.Entries = d.stamp(), d.time(), make([]walk.Entry, d.number())
+	names := d.text()
+	for i := range dir.Entries {
+		entry, length := &dir.Entries[i], d.number()
+		entry.Name, names = names[:length], names[length:]
+		entry.IsDir, _ = d.flags()
+		entry.Note = d.bytes()
+	}
+	return dir
 }

@@ -1,64 +1,61 @@
 package ledger
 
 import (
-	"cmp"
-	"runtime"
+	"maps"
 	"slices"
-	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
+	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
-// A holding is a session that a book has in memory, or else its stored value.
-type holding struct {
-	key   sessionKey
-	entry *entry
-	value []byte
-}
-
-// holdings are the sessions that q asks for, in the order of their keys.
-// It moves calls about, so nothing may be added after it.
-func (b *book) holdings(q Query) []holding {
-	asked := keyOf(q.Session)
-	if q.Session != "" {
-		b.entry(asked)
-	}
-	held := make([]holding, 0, len(b.sessions))
-	for key, e := range b.sessions {
-		e.sort()
-		if last := lastActivity(&e.Session); !last.IsZero() && (key == asked || !q.onlySession() && !last.Before(q.Since)) {
-			held = append(held, holding{key: key, entry: e})
+// asked are the sessions that q asks for, in the order of their keys.
+func (s *shelf) asked(q Query) (found []storedSession) {
+	named := keyOf(q.Session)
+	if q.onlySession() {
+		if session, ok := s.session(named); ok {
+			found = append(found, session)
 		}
+		return found
 	}
-	if b.shelf != nil && !q.onlySession() {
-		for key, value := range b.shelf.sessionsSince(q.Since) {
-			if b.sessions[key] == nil {
-				held = append(held, holding{key: key, value: value})
+	since := uint64(max(q.Since.UnixMilli(), 0))
+	for number := range shardCount {
+		sessions := s.sessions.get(byte(number))
+		for row := range sessions.rows() {
+			if sessions.at(row, lastColumn) >= since || sessions.at(row, keyColumn) == named {
+				found = append(found, sessionAt(sessions, row))
 			}
 		}
-	}
-	slices.SortFunc(held, func(a, b holding) int { return cmp.Compare(a.key, b.key) })
-	return held
-}
-
-// convertBooks joins the books, whose directories may be copies of each other, and converts the sessions that q asks for.
-func convertBooks[T any](books []*book, q Query, convert func(*transcript.Session) (T, bool)) []T {
-	var lists [][]holding
-	for _, b := range books {
-		if held := b.holdings(q); len(held) > 0 {
-			lists = append(lists, held)
+		if number == 0 { // the others hold about as many
+			found = slices.Grow(found, len(found)*shardCount*9/8)
 		}
 	}
-	if len(lists) == 1 {
-		return convertAll(lists[0], convert)
+	return found
+}
+
+// convertShelves joins the shelves, whose directories may be copies of each other, and converts the sessions that q asks for.
+func convertShelves[T any](shelves []*shelf, q Query, convert func(*transcript.Session) (T, bool)) []T {
+	shelves = slices.DeleteFunc(shelves, func(s *shelf) bool { return s.bucket == nil && !s.sessions.isChanged() })
+	if len(shelves) == 1 {
+		return convertAll(shelves[0].asked(q), convert)
 	}
-	all := newBook(nil)
-	for _, held := range lists {
-		all.adopt(convertAll(held, keep))
+	// A session that one shelf has recent calls of can have its older ones on another.
+	keys := map[uint64]bool{}
+	for _, s := range shelves {
+		for _, session := range s.asked(q) {
+			keys[session.key] = true
+		}
 	}
-	return convertAll(all.holdings(Query{}), convert)
+	joined := newBook(nil)
+	for _, s := range shelves {
+		var parts []storedSession
+		for key := range maps.Keys(keys) {
+			if part, ok := s.session(key); ok {
+				parts = append(parts, part)
+			}
+		}
+		joined.adopt(convertAll(parts, keep))
+	}
+	return convertAll(joined.close().asked(Query{}), convert)
 }
 
 func keep(s *transcript.Session) (transcript.Session, bool) {
@@ -69,32 +66,21 @@ func keep(s *transcript.Session) (transcript.Session, bool) {
 
 // convertAll runs on every core. Each decodes into the same memory again and again,
 // as touching new memory would take longer than the decoding does.
-func convertAll[T any](held []holding, convert func(*transcript.Session) (T, bool)) []T {
-	results, wanted := make([]T, len(held)), make([]bool, len(held))
-	var next atomic.Int64
-	work := func() error {
-		var decoded transcript.Session
-		for i := next.Add(1) - 1; i < int64(len(held)); i = next.Add(1) - 1 {
-			session := &decoded
-			if h := held[i]; h.entry != nil {
-				session = &h.entry.Session
-			} else if err := catchDamage(func() error {
-				decoded = decodeSession(unseal(h.key.bytes(), h.value), decoded.Calls)
-				return nil
-			}); err != nil {
-				return err
-			}
-			if !lastActivity(session).IsZero() {
-				results[i], wanted[i] = convert(session)
-			}
+func convertAll[T any](stored []storedSession, convert func(*transcript.Session) (T, bool)) []T {
+	type scratch struct {
+		decoder
+		session transcript.Session
+	}
+	results, wanted := make([]T, len(stored)), make([]bool, len(stored))
+	err := parallel.Each(len(stored), 16, func(memory *scratch, i int) error {
+		session := &memory.session
+		err := catchDamage(func() error { memory.decoder.session(stored[i].value, session); return nil })
+		if err == nil && lastActivity(session) > 0 {
+			results[i], wanted[i] = convert(session)
 		}
-		return nil
-	}
-	var workers errgroup.Group
-	for range min(runtime.GOMAXPROCS(0), len(held)) {
-		workers.Go(work)
-	}
-	mustHold(workers.Wait() == nil, "a session cannot be read")
+		return err
+	})
+	mustHold(err == nil, "a session cannot be read")
 
 	kept := results[:0]
 	for i := range results {

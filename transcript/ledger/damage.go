@@ -89,17 +89,31 @@ func salvage(file string) map[string][]transcript.Session {
 	rescued := map[string][]transcript.Session{}
 	_ = withTx(file, true, func(tx *bolt.Tx) error {
 		return tx.ForEach(func(name []byte, b *bolt.Bucket) error {
-			_ = catchDamage(func() error {
-				return b.Bucket(sessionsBucket).ForEach(func(key, value []byte) error {
-					_ = catchDamage(func() error {
-						rescued[string(name)] = append(rescued[string(name)], decodeSession(unseal(key, value), nil))
-						return nil
-					})
+			for number := range shardCount {
+				_ = catchDamage(func() error {
+					sessions := decodeShard(b.Bucket(sessionsBucket).Get([]byte{byte(number)}), sessionWidth)
+					if sound := soundSessions(sessions); len(sound) > 0 {
+						rescued[string(name)] = append(rescued[string(name)], sound...)
+					}
 					return nil
 				})
-			})
+			}
 			return nil
 		})
 	})
 	return rescued
+}
+
+// soundSessions needs no sound table, as a wrong row leads to a wrong checksum.
+func soundSessions(s shard) (sound []transcript.Session) {
+	var d decoder
+	for row := range s.rows() {
+		_ = catchDamage(func() error {
+			var session transcript.Session
+			d.session(sessionAt(s, row).value, &session)
+			sound = append(sound, session)
+			return nil
+		})
+	}
+	return sound
 }

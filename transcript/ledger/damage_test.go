@@ -108,7 +108,7 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 	db, err := bolt.Open(l.File, 0o600, nil)
 	must(t, err)
 	must(t, db.Update(func(tx *bolt.Tx) error {
-		return tx.Bucket([]byte("meta")).Put([]byte("format"), binary.BigEndian.AppendUint32([]byte("2"), crc32.ChecksumIEEE([]byte("format2"))))
+		return tx.Bucket([]byte("meta")).Put([]byte("format"), binary.BigEndian.AppendUint32([]byte("2"), crc32.Checksum([]byte("format2"), crc32.MakeTable(crc32.Castagnoli))))
 	}))
 	must(t, db.Close())
 

@@ -27,7 +27,7 @@ type Ledger struct {
 	// Projects are Claude Code's projects directories, such as ~/.claude/projects.
 	// The store may know others; their calls are not returned.
 	Projects []string
-	// Progress, if set, is told the bytes read and the bytes to read, after each file.
+	// Progress, if set, is told the bytes read and the bytes to read, as reading goes on.
 	// It is called from other goroutines, one at a time.
 	Progress func(done, total int64)
 }
@@ -85,15 +85,15 @@ func (l Ledger) Read(ctx context.Context, q Query) (*Snapshot, error) {
 func ReadAs[T any](ctx context.Context, l Ledger, q Query, convert func(*transcript.Session) (T, bool)) (results []T, status Status, err error) {
 	report, err := withStore(ctx, l.File, func(s *store) {
 		status = Status{Damaged: map[string]int64{}}
-		var books []*book
+		var shelves []*shelf
 		for _, root := range l.roots() {
 			b := s.book(root.path)
 			if root.followed && !q.Stored {
-				l.update(ctx, b, root.path, q, &status)
+				update{root.path, b, &status, l.Progress}.run(ctx, q)
 			}
-			books = append(books, b)
+			shelves = append(shelves, b.close())
 		}
-		results = convertBooks(books, q, convert)
+		results = convertShelves(shelves, q, convert)
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, Status{Incomplete: true}, nil

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -113,6 +114,46 @@ func TestAReadCoversOnlyItsDirectories(t *testing.T) {
 	wantOutput(t, both, all, 321)
 	must(t, os.RemoveAll(work.Projects[0]))
 	wantOutput(t, work, all, 301)
+}
+
+func TestASessionInTwoDirectoriesComesWhole(t *testing.T) {
+	before, after := newLedger(t), newLedger(t)
+	say(t, before, "moved", 0, 1)
+	say(t, before, "ended", 0, 20)
+	say(t, after, "moved", 2*time.Hour, 300)
+	both := ledger.Ledger{File: before.File, Projects: slices.Concat(before.Projects, after.Projects)}
+	wantOutput(t, both, ledger.Query{Since: rows.Start.Add(time.Hour)}, 301)
+}
+
+func TestALargeDirectoryIsFollowed(t *testing.T) {
+	l := newLedger(t)
+	const count = 1100 // more than one core's share, and several sessions to a shard
+	for i := range count {
+		say(t, l, fmt.Sprint("s", i), 0, 1)
+	}
+	wantOutput(t, l, all, count)
+	must(t, os.Remove(say(t, l, "s0", 0, 1)))
+	for i := 1; i < count; i += 100 {
+		say(t, l, fmt.Sprint("s", i), time.Hour, 10_000)
+	}
+	wantOutput(t, l, ledger.Query{Since: rows.Start.Add(time.Minute)}, 11*10_001)
+	wantOutput(t, l, all, count+11*10_000)
+}
+
+func TestASettledReadWritesNothing(t *testing.T) {
+	l := newLedger(t)
+	say(t, l, "one", 0, 1)
+	// A file or directory that has only just changed is saved once more when it has been left alone.
+	for before, tries := []byte(nil), 0; ; tries++ {
+		wantOutput(t, l, all, 1)
+		after := storedBytes(t, l)
+		if bytes.Equal(before, after) {
+			return
+		}
+		if before = after; tries > 10_000 {
+			t.Fatal("every read writes")
+		}
+	}
 }
 
 func TestHistorySurvivesMovingTheDirectoryBehindALink(t *testing.T) {

@@ -1,188 +1,183 @@
 package ledger
 
 import (
-	"bytes"
 	"cmp"
-	"encoding/binary"
-	"iter"
 	"maps"
 	"slices"
-	"sort"
-	"time"
 
 	bolt "go.etcd.io/bbolt"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
 )
 
 // A shelf is a book as it is stored: one bucket, named after the projects directory, which holds
 //
 //	name         the bucket's name again, under a checksum
-//	files        path -> cursor
-//	directories  their listings, as one value
-//	sessions     hash of the id -> the session with all its calls; its sequence counts them
-//	owners       first byte of a call's id -> sorted pairs of call id and session key
+//	directories  path -> its listing, with each file's cursor
+//	sessions     shards of (hash of the id, last activity, end in the data), and the sessions with all their calls
+//	owners       shards of (call id, hash of its session's id)
 //
 // With many calls to a value, a report is one pass over a few megabytes. Reading
 // the same calls as rows of SQLite, without cgo, takes longer than a whole report.
 type shelf struct {
-	files, directories, sessions, owners *bolt.Bucket
-	shards                               map[byte][]byte // of owners, already checked
+	bucket           *bolt.Bucket // nil if nothing is stored
+	sessions, owners shards
+	// changedDirectories are sealed values by path, and nil for a directory that is gone.
+	changedDirectories map[string][]byte
 }
 
 var (
-	nameKey, listingsKey           = []byte("name"), []byte("listings")
-	filesBucket, directoriesBucket = []byte("files"), []byte("directories")
-	sessionsBucket, ownersBucket   = []byte("sessions"), []byte("owners")
+	nameKey, directoriesBucket   = []byte("name"), []byte("directories")
+	sessionsBucket, ownersBucket = []byte("sessions"), []byte("owners")
 )
 
-func openShelf(b *bolt.Bucket) *shelf {
-	s := &shelf{b.Bucket(filesBucket), b.Bucket(directoriesBucket), b.Bucket(sessionsBucket), b.Bucket(ownersBucket), map[byte][]byte{}}
-	mustHold(s.files != nil && s.directories != nil && s.sessions != nil && s.owners != nil, "a bucket is missing")
+const (
+	keyColumn, lastColumn, endColumn, sessionWidth = 0, 1, 2, 3
+	ownerColumn, ownerWidth                        = 1, 2
+)
+
+func openShelf(bucket *bolt.Bucket) *shelf {
+	s := &shelf{bucket: bucket, changedDirectories: map[string][]byte{}}
+	s.sessions.width, s.owners.width = sessionWidth, ownerWidth
+	if bucket != nil {
+		s.sessions.bucket, s.owners.bucket = bucket.Bucket(sessionsBucket), bucket.Bucket(ownersBucket)
+		mustHold(s.sessions.bucket != nil && s.owners.bucket != nil && bucket.Bucket(directoriesBucket) != nil, "a bucket is missing")
+	}
 	return s
 }
 
-func createShelf(tx *bolt.Tx, name []byte) (*shelf, error) {
+func createBucket(tx *bolt.Tx, name []byte) (*bolt.Bucket, error) {
 	b, err := tx.CreateBucket(name)
 	if err != nil {
 		return nil, err
 	}
-	for _, inner := range [][]byte{filesBucket, directoriesBucket, sessionsBucket, ownersBucket} {
+	for _, inner := range [][]byte{directoriesBucket, sessionsBucket, ownersBucket} {
 		if _, err := b.CreateBucket(inner); err != nil {
 			return nil, err
 		}
 	}
-	s, err := openShelf(b), b.Put(nameKey, seal(name, nil))
-	// With every shard there from the start, one that is lost cannot pass for empty and let its calls count twice.
-	for number := range 256 {
-		key := []byte{byte(number)}
-		err = cmp.Or(err, s.owners.Put(key, seal(key, nil)))
+	return b, b.Put(nameKey, seal(name, nil, 0))
+}
+
+// A storedSession is a session that has been neither checked nor decoded.
+type storedSession struct {
+	key   uint64
+	value []byte
+}
+
+func sessionAt(s shard, row int) storedSession {
+	var start uint64
+	if row > 0 {
+		start = s.at(row-1, endColumn)
 	}
-	return s, err
+	return storedSession{s.at(row, keyColumn), s.data[start:s.at(row, endColumn)]}
 }
 
-func (k sessionKey) bytes() []byte { return binary.BigEndian.AppendUint64(nil, uint64(k)) }
-
-// session is the checked value, or nil.
-func (s *shelf) session(key sessionKey) []byte {
-	value := s.sessions.Get(key.bytes())
-	if value == nil {
-		return nil
+func (s *shelf) session(key uint64) (storedSession, bool) {
+	sessions := s.sessions.get(shardOf(key))
+	row, found := sessions.find(key)
+	if !found {
+		return storedSession{}, false
 	}
-	return unseal(key.bytes(), value)
+	return sessionAt(sessions, row), true
 }
 
-// sessionsSince yields values that are still sealed.
-func (s *shelf) sessionsSince(since time.Time) iter.Seq2[sessionKey, []byte] {
-	return func(yield func(sessionKey, []byte) bool) {
-		var count uint64
-		var previous []byte
-		c := s.sessions.Cursor()
-		for key, value := c.First(); key != nil; key, value = c.Next() {
-			mustHold(len(key) == 8 && bytes.Compare(previous, key) < 0, "sessions are out of order")
-			previous = key
-			count++
-			if (since.IsZero() || !decodeLastActivity(value).Before(since)) && !yield(sessionKey(binary.BigEndian.Uint64(key)), value) {
-				return
-			}
-		}
-		mustHold(count == s.sessions.Sequence(), "sessions are missing")
-	}
-}
-
-// An owner says which session holds a call.
-type owner struct {
-	call    uint64
-	session sessionKey
-}
-
-const ownerSize = 16
-
-func shardOf(call uint64) byte { return byte(call >> 56) }
-
-func ownerAt(shard []byte, i int) owner {
-	pair := shard[i*ownerSize:]
-	return owner{binary.BigEndian.Uint64(pair), sessionKey(binary.BigEndian.Uint64(pair[8:]))}
-}
-
-func (s *shelf) shard(number byte) []byte {
-	shard, checked := s.shards[number]
-	if !checked {
-		shard = unseal([]byte{number}, s.owners.Get([]byte{number}))
-		s.shards[number] = shard
-	}
-	return shard
-}
-
-func (s *shelf) owner(call uint64) (sessionKey, bool) {
-	shard := s.shard(shardOf(call))
-	i, found := sort.Find(len(shard)/ownerSize, func(i int) int { return cmp.Compare(call, ownerAt(shard, i).call) })
+func (s *shelf) owner(call uint64) (session uint64, found bool) {
+	owners := s.owners.get(shardOf(call))
+	row, found := owners.find(call)
 	if !found {
 		return 0, false
 	}
-	return ownerAt(shard, i).session, true
+	return owners.at(row, ownerColumn), true
 }
 
-// save writes b's changes, and empties it on the way, as bbolt needs as much memory again.
-// Keys go in order, which bbolt needs to stay linear.
-func (s *shelf) save(b *book) (err error) {
-	s.files.FillPercent, s.sessions.FillPercent = 0.9, 0.9 // half-empty pages would double what a report touches
-	var value encoder
-	put := func(bucket *bolt.Bucket, key []byte) { err = cmp.Or(err, bucket.Put(key, value.sealed(key))) }
-	for _, name := range b.gone {
-		err = cmp.Or(err, s.files.Delete([]byte(name)))
-	}
-	for _, c := range b.cursors {
-		value.cursor(c.cursor)
-		put(s.files, []byte(c.name))
-	}
-	b.cursors, b.calls = nil, nil
-	count := s.sessions.Sequence()
-	for _, key := range slices.Sorted(maps.Keys(b.sessions)) {
-		e := b.sessions[key]
-		if delete(b.sessions, key); !e.changed {
-			continue
-		}
-		e.sort()
-		value.session(&e.Session)
-		put(s.sessions, key.bytes())
-		if !e.stored {
-			count++
+// directories are the checked values, by path.
+func (s *shelf) directories() map[string][]byte {
+	values := map[string][]byte{}
+	if s.bucket != nil {
+		c := s.bucket.Bucket(directoriesBucket).Cursor()
+		for path, value := c.First(); path != nil; path, value = c.Next() {
+			value = unseal(path, value) // before copying a path whose length may be wrong
+			values[string(path)] = value
 		}
 	}
-	err = cmp.Or(err, s.sessions.SetSequence(count))
-	for i, placed := range b.placed {
-		if key := []byte{byte(i)}; len(placed) > 0 {
-			err = cmp.Or(err, s.owners.Put(key, seal(key, withOwners(s.shard(key[0]), placed))))
+	return values
+}
+
+// An owner says which session holds a call.
+type owner struct{ call, session uint64 }
+
+// shelve encodes changed sessions and new owners into their shards, on every core.
+// It reads the shards beforehand, as a transaction is for one goroutine at a time.
+func (s *shelf) shelve(sessions *[shardCount][]keyedEntry, owners *[shardCount][]owner) {
+	for number := range shardCount {
+		if len(owners[number]) > 0 {
+			s.owners.get(byte(number))
+		}
+		if len(sessions[number]) > 0 {
+			s.sessions.get(byte(number))
 		}
 	}
-	if b.listings != nil {
-		value.listings(b.listings)
-		put(s.directories, listingsKey)
+	type scratch struct {
+		encoder
+		table []byte
+	}
+	err := parallel.Each(shardCount, 8, func(memory *scratch, i int) error {
+		return catchDamage(func() error {
+			number, merged := byte(i), shard{table: memory.table[:0]}
+			if len(owners[i]) > 0 {
+				mergeOwners(&merged, s.owners.get(number), owners[i])
+				s.owners.set(number, merged)
+			}
+			if merged.table = merged.table[:0]; len(sessions[i]) > 0 {
+				mergeSessions(&merged, s.sessions.get(number), sessions[i], &memory.encoder)
+				s.sessions.set(number, merged)
+			}
+			memory.table = merged.table
+			return nil
+		})
+	})
+	mustHold(err == nil, "a stored session cannot be read")
+}
+
+func mergeOwners(into *shard, old shard, placed []owner) {
+	slices.SortStableFunc(placed, func(a, b owner) int { return cmp.Compare(a.call, b.call) })
+	merge(old, placed, func(o owner) uint64 { return o.call },
+		func(row int) { into.addRow(old.at(row, keyColumn), old.at(row, ownerColumn)) },
+		func(o owner) { into.addRow(o.call, o.session) })
+}
+
+func mergeSessions(into *shard, old shard, changed []keyedEntry, e *encoder) {
+	slices.SortFunc(changed, func(a, b keyedEntry) int { return cmp.Compare(a.key, b.key) })
+	e.data = e.data[:0]
+	merge(old, changed, func(c keyedEntry) uint64 { return c.key },
+		func(row int) {
+			e.data = append(e.data, sessionAt(old, row).value...)
+			into.addRow(old.at(row, keyColumn), old.at(row, lastColumn), uint64(len(e.data)))
+		},
+		func(c keyedEntry) {
+			c.sort()
+			e.session(&c.Session)
+			into.addRow(c.key, lastActivity(&c.Session), uint64(len(e.data)))
+		})
+	into.data = e.data
+}
+
+func (s *shelf) changed() bool {
+	return s.sessions.isChanged() || s.owners.isChanged() || len(s.changedDirectories) > 0
+}
+
+// save puts keys in order, which bbolt needs to stay linear.
+func (s *shelf) save(bucket *bolt.Bucket) error {
+	err := cmp.Or(s.sessions.save(bucket.Bucket(sessionsBucket)), s.owners.save(bucket.Bucket(ownersBucket)))
+	directories := bucket.Bucket(directoriesBucket)
+	directories.FillPercent = 0.9 // half-empty pages would double what a report touches
+	for _, path := range slices.Sorted(maps.Keys(s.changedDirectories)) {
+		if value := s.changedDirectories[path]; value != nil {
+			err = cmp.Or(err, directories.Put([]byte(path), value))
+		} else {
+			err = cmp.Or(err, directories.Delete([]byte(path)))
+		}
 	}
 	return err
-}
-
-// withOwners is a shard with some owners added. Of two for the same call, the later stands.
-func withOwners(shard []byte, placed []owner) []byte {
-	slices.SortStableFunc(placed, func(a, b owner) int { return cmp.Compare(a.call, b.call) })
-	merged := make([]byte, 0, len(shard)+(len(placed)+1)*ownerSize)
-	for i, o := range placed {
-		if i+1 < len(placed) && placed[i+1].call == o.call {
-			continue
-		}
-		for ; len(shard) > 0 && ownerAt(shard, 0).call <= o.call; shard = shard[ownerSize:] {
-			if ownerAt(shard, 0).call < o.call {
-				merged = append(merged, shard[:ownerSize]...)
-			}
-		}
-		merged = binary.BigEndian.AppendUint64(binary.BigEndian.AppendUint64(merged, o.call), uint64(o.session))
-	}
-	return append(merged, shard...)
-}
-
-func (s *shelf) listings() listings {
-	value := s.directories.Get(listingsKey)
-	if value == nil {
-		return listings{}
-	}
-	return decodeListings(unseal(listingsKey, value))
 }

@@ -181,25 +181,24 @@ func checkFormat(tx *bolt.Tx) error {
 }
 
 // addShelf also marks a new store with its format, and counts the shelf for checkFormat.
-func addShelf(tx *bolt.Tx, projects string) (*shelf, error) {
+func addShelf(tx *bolt.Tx, projects string) (*bolt.Bucket, error) {
 	meta, err := tx.CreateBucketIfNotExists(metaBucket)
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(meta.Put(formatKey, seal(formatKey, []byte(strconv.Itoa(formatVersion)))), meta.SetSequence(meta.Sequence()+1)); err != nil {
+	if err := errors.Join(meta.Put(formatKey, seal(formatKey, []byte(strconv.Itoa(formatVersion)), 0)), meta.SetSequence(meta.Sequence()+1)); err != nil {
 		return nil, err
 	}
-	return createShelf(tx, []byte(projects))
+	return createBucket(tx, []byte(projects))
 }
 
 // book opens the book of a projects directory.
 func (s *store) book(projects string) *book {
-	b := newBook(nil)
+	var bucket *bolt.Bucket
 	if s.tx != nil {
-		if bucket := s.tx.Bucket([]byte(projects)); bucket != nil {
-			b.shelf = openShelf(bucket)
-		}
+		bucket = s.tx.Bucket([]byte(projects))
 	}
+	b := newBook(bucket)
 	if s.books == nil {
 		s.books = map[string]*book{}
 	}
@@ -211,15 +210,17 @@ func (s *store) book(projects string) *book {
 func (s *store) commit() (err error) {
 	changed := false
 	for projects, b := range s.books {
-		if !b.changed() {
+		shelf := b.close()
+		if !shelf.changed() {
 			continue
 		}
-		if b.shelf == nil {
-			if b.shelf, err = addShelf(s.tx, projects); err != nil {
+		bucket := shelf.bucket
+		if bucket == nil {
+			if bucket, err = addShelf(s.tx, projects); err != nil {
 				return err
 			}
 		}
-		if err := b.shelf.save(b); err != nil {
+		if err := shelf.save(bucket); err != nil {
 			return err
 		}
 		changed = true

@@ -4,106 +4,117 @@ import (
 	"context"
 	"errors"
 	"io/fs"
-	"maps"
+	"sync"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/walk"
 )
 
-const (
-	// clockTick bounds the steps in which file times advance. A second write within one can leave the stamp as it was.
-	clockTick = 20 * time.Millisecond
-	// listingsLife bounds the harm from a file system that does not mark a directory as changed.
-	listingsLife = time.Hour
-)
-
-// A cursor is how far a file has been read.
-type cursor struct {
-	stamp transcript.Stamp
-	transcript.Position
-	sample uint32
-	unsure bool // look again even if the stamp is the same
+// An update adds to a book what is new in the files under a projects directory.
+type update struct {
+	projects string
+	book     *book
+	status   *Status
+	progress func(done, total int64)
 }
 
-// A fileCursor is a cursor under its file's path below the projects directory.
-type fileCursor struct {
-	name string
-	*cursor
-}
-
-// listings spare reading the directories, which is most of the time that finding nothing new takes.
-type listings struct {
-	transcript.Listings
-	since time.Time // when all were last read
-}
-
-// update adds to b what is new in the files under projects.
-func (l Ledger) update(ctx context.Context, b *book, projects string, q Query, status *Status) {
-	started := time.Now()
-	files, problems := findFiles(b, projects, q, started)
-	status.Problems = append(status.Problems, problems...)
-
-	name := func(f *transcript.File) string { return f.Path[len(projects):] }
-	noteDamage := func(f *transcript.File, c cursor) {
-		if c.Damaged > 0 {
-			status.Damaged[f.Path] = c.Damaged
-		}
-	}
-	var jobs []job
-	if b.shelf == nil {
-		jobs = make([]job, 0, len(files))
-	}
-	var done, total int64
-	known := b.cursorsInOrder(!q.onlySession() && len(problems) == 0)
-	for i := range files {
-		file := &files[i]
-		c := known.take(name(file))
-		if c.stamp == file.Stamp && !c.unsure {
-			noteDamage(file, c)
-			continue
-		}
-		jobs = append(jobs, job{file: file, cursor: c, unread: max(file.Stamp.Size-c.Offset, 0)})
-		total += jobs[len(jobs)-1].unread
-	}
-	known.finish()
-
-	runAll(ctx, jobs, func(j *job, sessions []transcript.Session, err error) {
-		b.adopt(sessions)
-		switch {
-		case err == nil:
-		case errors.Is(err, ctx.Err()):
-			status.Incomplete = true
-		case !errors.Is(err, fs.ErrNotExist):
-			status.Problems = append(status.Problems, err)
-		}
-		j.cursor.unsure = err != nil || started.Sub(time.Unix(0, j.file.Stamp.Changed)).Abs() < clockTick
-		if done += j.unread; l.Progress != nil {
-			l.Progress(done, total)
-		}
-	})
-	b.cursors = make([]fileCursor, 0, len(jobs))
-	for i := range jobs {
-		if j := &jobs[i]; j.cursor.stamp == j.file.Stamp {
-			b.cursors = append(b.cursors, fileCursor{name(j.file), &j.cursor})
-			noteDamage(j.file, j.cursor)
-		}
-	}
-}
-
-func findFiles(b *book, projects string, q Query, now time.Time) ([]transcript.File, []error) {
+func (u update) run(ctx context.Context, q Query) {
+	started, known := time.Now(), u.book.shelf.directories()
+	w := walk.Walk{Projects: u.projects, Recall: func(path string) walk.Directory { return decodeDirectory(known[path]) }}
 	if q.onlySession() {
-		return transcript.FindSession(projects, q.Session)
+		w.Session = q.Session
 	}
-	var known listings
-	if b.shelf != nil {
-		known = b.shelf.listings()
+	found, problems := w.Run()
+	u.status.Problems = append(u.status.Problems, problems...)
+
+	u.read(ctx, u.plan(found), started)
+
+	values := make([][]byte, len(found))
+	_ = parallel.Each(len(found), 16, func(e *encoder, i int) error {
+		if found[i].Changed {
+			values[i] = e.directory(found[i])
+		}
+		return nil
+	})
+	for i, dir := range found {
+		if delete(known, dir.Path); dir.Changed {
+			u.book.shelf.changedDirectories[dir.Path] = values[i]
+		}
 	}
-	if now.Sub(known.since).Abs() > listingsLife {
-		known = listings{since: now}
+	if w.Session == "" && len(problems) == 0 { // so what was not found is gone
+		for path := range known {
+			u.book.shelf.changedDirectories[path] = nil
+		}
 	}
-	files, current, problems := transcript.FindAgain(projects, known.Listings)
-	if !maps.Equal(current, known.Listings) {
-		b.listings = &listings{current, known.since}
+}
+
+// plan puts the files that have changed into jobs.
+func (u update) plan(found []*walk.Directory) (jobs []*job) {
+	for _, dir := range found {
+		var j *job
+		for i := range dir.Entries {
+			file := &dir.Entries[i]
+			if file.Stamp == (walk.Stamp{}) {
+				continue
+			}
+			c := decodeCursorStart(file.Note)
+			if c.stamp == file.Stamp && !c.unsure {
+				u.noteDamage(dir, file, c.Damaged)
+				continue
+			}
+			unread := max(file.Stamp.Size-c.Offset, 0)
+			if j == nil || !j.hasRoom(unread) {
+				j = &job{dir: dir}
+				jobs = append(jobs, j)
+			}
+			j.files, j.unread = append(j.files, file), j.unread+unread
+		}
 	}
-	return files, problems
+	return jobs
+}
+
+// read runs the jobs on every core, and takes in what they found one at a time.
+func (u update) read(ctx context.Context, jobs []*job, started time.Time) {
+	var done, total int64
+	files := 0
+	for _, j := range jobs {
+		total, files = total+j.unread, files+len(j.files)
+	}
+	u.book.expect(files, total)
+	largestFirst(jobs)
+
+	var turn sync.Mutex
+	err := parallel.Each(len(jobs), 1, func(r *reader, i int) error {
+		j := jobs[i]
+		sessions, failures := r.run(ctx, u.projects, j, started)
+		turn.Lock()
+		defer turn.Unlock()
+		for _, err := range failures {
+			u.noteFailure(ctx, err)
+		}
+		for _, file := range j.files {
+			u.noteDamage(j.dir, file, decodeCursorStart(file.Note).Damaged)
+		}
+		j.dir.Changed = j.dir.Changed || j.moved
+		if done += j.unread; u.progress != nil {
+			u.progress(done, total)
+		}
+		return catchDamage(func() error { u.book.adopt(sessions); return nil })
+	})
+	mustHold(err == nil, "a stored session cannot be read")
+}
+
+func (u update) noteFailure(ctx context.Context, err error) {
+	if errors.Is(err, ctx.Err()) {
+		u.status.Incomplete = true
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		u.status.Problems = append(u.status.Problems, err)
+	}
+}
+
+func (u update) noteDamage(dir *walk.Directory, file *walk.Entry, lines int64) {
+	if lines > 0 {
+		u.status.Damaged[u.projects+dir.Path+file.Name] = lines
+	}
 }

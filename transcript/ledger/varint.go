@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/walk"
 )
 
 type encoder struct {
@@ -53,7 +54,7 @@ func (e *encoder) tokens(t transcript.Tokens) {
 	}
 }
 
-func (e *encoder) stamp(s transcript.Stamp) {
+func (e *encoder) stamp(s walk.Stamp) {
 	e.number(s.Size)
 	e.number(int64(s.Inode))
 	e.number(s.Changed)
@@ -61,9 +62,10 @@ func (e *encoder) stamp(s transcript.Stamp) {
 
 // A decoder trusts its data, which has passed its checksum.
 type decoder struct {
-	data  []byte
-	at    int
-	names []string
+	data   []byte
+	at     int
+	names  []string
+	shared map[string]string
 }
 
 func (d *decoder) number() (n int64) {
@@ -85,16 +87,32 @@ func (d *decoder) fixed() uint64 {
 func (d *decoder) time() time.Time { return time.UnixMilli(int64(d.fixed())).UTC() }
 func (d *decoder) float() float64  { return math.Float64frombits(uint64(d.number())) }
 
-func (d *decoder) text() string {
+func (d *decoder) bytes() []byte {
 	length := int(d.number())
 	d.at += length
-	return string(d.data[d.at-length : d.at])
+	return d.data[d.at-length : d.at]
+}
+
+func (d *decoder) text() string { return string(d.bytes()) }
+
+// sharedText is for what many sessions repeat.
+func (d *decoder) sharedText() string {
+	bytes := d.bytes()
+	text, seen := d.shared[string(bytes)]
+	if !seen {
+		if d.shared == nil {
+			d.shared = map[string]string{}
+		}
+		text = string(bytes)
+		d.shared[text] = text
+	}
+	return text
 }
 
 func (d *decoder) name() string {
 	number := int(d.number())
 	if number == len(d.names) {
-		d.names = append(d.names, d.text())
+		d.names = append(d.names, d.sharedText())
 	}
 	return d.names[number]
 }
@@ -104,8 +122,8 @@ func (d *decoder) flags() (first, second bool) {
 	return bits&1 != 0, bits&2 != 0
 }
 
-func (d *decoder) stamp() transcript.Stamp {
-	return transcript.Stamp{Size: d.number(), Inode: uint64(d.number()), Changed: d.number()}
+func (d *decoder) stamp() walk.Stamp {
+	return walk.Stamp{Size: d.number(), Inode: uint64(d.number()), Changed: d.number()}
 }
 
 func (d *decoder) tokens() transcript.Tokens {

@@ -1,6 +1,7 @@
 package usage
 
 import (
+	"cmp"
 	"slices"
 	"time"
 )
@@ -19,22 +20,29 @@ type Block struct {
 // Blocks divides the calls into blocks of a length, which is at least an hour, oldest first.
 func (h History) Blocks(length time.Duration) []Block {
 	// Each session is in order already, so they are merged a block at a time, which is far quicker than sorting the calls.
-	byFirstCall := func(a, b []Call) int { return a[0].Time.Compare(b[0].Time) }
-	var waiting, begun [][]Call
-	for _, s := range h {
-		if len(s.Calls) > 0 {
-			waiting = append(waiting, s.Calls)
+	type start struct {
+		at      int64 // in milliseconds; a time, behind its pointer, would take the sort four times as long
+		session int
+	}
+	waiting := make([]start, 0, len(h))
+	for i := range h {
+		if calls := h[i].Calls; len(calls) > 0 {
+			waiting = append(waiting, start{calls[0].Time.UnixMilli(), i})
 		}
 	}
-	slices.SortFunc(waiting, byFirstCall)
+	slices.SortFunc(waiting, func(a, b start) int { return cmp.Compare(a.at, b.at) })
 
 	var blocks []Block
+	var begun [][]Call
 	for len(waiting)+len(begun) > 0 {
-		first := slices.MinFunc(append(begun, waiting[:min(len(waiting), 1)]...), byFirstCall)[0].Time
+		if len(waiting) > 0 { // the next may be the first of this block
+			begun, waiting = append(begun, h[waiting[0].session].Calls), waiting[1:]
+		}
+		first := slices.MinFunc(begun, func(a, b []Call) int { return a[0].Time.Compare(b[0].Time) })[0].Time
 		block := Block{Start: first.UTC().Truncate(time.Hour)}
 		block.End = block.Start.Add(max(length, time.Hour))
-		for ; len(waiting) > 0 && !waiting[0][0].Time.After(block.End); waiting = waiting[1:] {
-			begun = append(begun, waiting[0])
+		for ; len(waiting) > 0 && waiting[0].at <= block.End.UnixMilli(); waiting = waiting[1:] {
+			begun = append(begun, h[waiting[0].session].Calls)
 		}
 		for i, calls := range begun {
 			count := firstAt(calls, block.End.Add(1))

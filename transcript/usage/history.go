@@ -9,6 +9,7 @@ package usage
 
 import (
 	"iter"
+	"slices"
 	"sort"
 	"time"
 
@@ -47,6 +48,9 @@ type History []Session
 // Between is the part of h from one time up to, but not including, another.
 // A zero time sets no bound. The result shares its calls with h.
 func (h History) Between(from, to time.Time) History {
+	if from.IsZero() && to.IsZero() {
+		return slices.Clone(h)
+	}
 	var part History
 	for _, s := range h {
 		if !to.IsZero() {

@@ -1,7 +1,6 @@
 package usage
 
 import (
-	"maps"
 	"slices"
 	"time"
 )
@@ -51,24 +50,25 @@ func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.T
 }
 
 func (h History) periods(around func(time.Time) (start, end time.Time)) []Period {
-	byStart := map[int64]*Period{}
+	var periods []Period
+	var ends []int64 // in Unix seconds, to search
 	for _, s := range h {
 		for calls := s.Calls; len(calls) > 0; {
-			start, end := around(calls[0].Time)
-			period := byStart[start.Unix()]
-			if period == nil {
-				period = &Period{Start: start}
-				byStart[start.Unix()] = period
+			at := calls[0].Time
+			i, _ := slices.BinarySearch(ends, at.Unix()+1)
+			if i == len(periods) || at.Before(periods[i].Start) {
+				start, end := around(at)
+				if i, _ = slices.BinarySearch(ends, end.Unix()); i == len(ends) || ends[i] != end.Unix() {
+					periods, ends = slices.Insert(periods, i, Period{Start: start}), slices.Insert(ends, i, end.Unix())
+				}
 			}
-			count := max(firstAt(calls, end), 1)
-			period.add(calls[:count])
+			count := max(firstAt(calls, time.Unix(ends[i], 0)), 1)
+			periods[i].add(calls[:count])
 			calls = calls[count:]
 		}
 	}
-	periods := make([]Period, 0, len(byStart))
-	for _, start := range slices.Sorted(maps.Keys(byStart)) {
-		byStart[start].sortModels()
-		periods = append(periods, *byStart[start])
+	for i := range periods {
+		periods[i].sortModels()
 	}
 	return periods
 }

@@ -1,0 +1,46 @@
+package walk
+
+import (
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+)
+
+func TestAListingIsTrustedOnlyWhileUnchangedAndFresh(t *testing.T) {
+	projects := t.TempDir()
+	rows.Append(t, filepath.Join(projects, "old.jsonl"), "text")
+	rows.Append(t, filepath.Join(projects, "unlisted.jsonl"), "more text")
+	first, _ := Walk{Projects: projects}.Run()
+	if changed := time.Unix(0, first[0].Stamp.Changed); !first[0].Listed.IsZero() && time.Since(changed) < 2*time.Second {
+		t.Error("the listing is to be trusted, though the directory could still change within one tick of a coarse clock")
+	}
+
+	current, other := first[0].Stamp, first[0].Stamp
+	other.Changed--
+	recalled, listed := map[string]string{"old.jsonl": "note"}, map[string]string{"old.jsonl": "note", "unlisted.jsonl": ""}
+	for name, c := range map[string]struct {
+		known Directory
+		want  map[string]string
+	}{
+		"current":   {Directory{Stamp: current, Listed: time.Now()}, recalled},
+		"changed":   {Directory{Stamp: other, Listed: time.Now()}, listed},
+		"unsettled": {Directory{Stamp: current}, listed},
+		"old":       {Directory{Stamp: current, Listed: time.Now().Add(-2 * listingLife)}, listed},
+	} {
+		c.known.Entries = []Entry{{Name: "old.jsonl", Note: []byte("note")}}
+		found, problems := Walk{Projects: projects, Recall: func(string) Directory { return c.known }}.Run()
+		notes := map[string]string{}
+		for _, e := range found[0].Entries {
+			if e.Stamp.Size > 0 {
+				notes[e.Name] = string(e.Note)
+			}
+		}
+		if diff := cmp.Diff(c.want, notes); diff != "" || problems != nil || found[0].Changed != (len(notes) > 1) {
+			t.Errorf("%s: changed is %v, %v\n%s", name, found[0].Changed, problems, diff)
+		}
+	}
+}
