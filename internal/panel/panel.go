@@ -53,6 +53,9 @@ type Panel struct {
 	transcript           string
 	isBehind             bool // the session has rows that history lacks
 
+	unrecordedUSD float64
+	isCompared    bool // since the last report or row
+
 	report         report
 	arrangement    cards.Arrangement
 	arrangementErr error
@@ -97,7 +100,7 @@ func (p *Panel) look(now time.Time) (changed bool) {
 	}
 	if path := p.state.Report(p.follower.process.PID); p.reportWatch.changed(path) {
 		if r, ok := readReport(path); ok {
-			p.report, changed = r, true
+			p.report, p.busyAt, changed = r, now, true
 			p.saveLimits()
 		}
 	}
@@ -128,6 +131,7 @@ func (p *Panel) takeUp(id string) {
 	p.sessionID, p.directory, p.isBehind = id, cmp.Or(p.follower.session.Dir, p.config.Directory), true
 	p.transcript = filepath.Join(p.settings.ClaudeDir(), "projects", transcript.FolderName(p.directory), id+".jsonl")
 	p.profile = readProfile(p.settings, p.follower.process.Environ(), p.directory)
+	p.unrecordedUSD = 0
 	p.history.reader.Burst.Follow(id)
 }
 
@@ -163,7 +167,18 @@ func (p *Panel) update(ctx context.Context, now time.Time) bool {
 	if !now.Before(p.nextRefresh) && p.history.refresh(ctx, p.sessionID, now) {
 		p.nextRefresh, changed = now.Truncate(p.config.Refresh).Add(p.config.Refresh), true
 	}
+	changed = p.compareTotals(now) || changed
 	return p.burst != nil && p.burst.Poll(ctx, p.sessionID, now) || changed
+}
+
+// compareTotals waits for quiet, as Claude Code counts a reply before it writes the row. It reports whether the gap changed.
+func (p *Panel) compareTotals(now time.Time) bool {
+	wasCompared, before := p.isCompared, p.unrecordedUSD
+	if p.isCompared = p.tick(now) == idleTick; p.isCompared && !wasCompared && p.report.Session == p.sessionID {
+		session, _ := p.history.sessions.Session(p.sessionID)
+		p.unrecordedUSD = spend.Unrecorded(session, p.report.Usage.Cost.USD)
+	}
+	return p.unrecordedUSD != before
 }
 
 // findFiles reports whether the session's files differ from when it last looked.

@@ -13,6 +13,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/plan"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
@@ -85,6 +86,40 @@ func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
 	}
 }
 
+func TestClaudeCodesHigherCountShowsOnceTheRowsAreIn(t *testing.T) {
+	home, start := t.TempDir(), time.Now()
+	s := settings.FromEnviron([]string{"HOME=" + home})
+	p, err := Open(s, Config{Target: Target{PID: os.Getpid(), Directory: "/src"}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	count := func(usd string) {
+		os.Remove(state.For(s).Report(os.Getpid()))
+		transcripttest.Append(t, state.For(s).Report(os.Getpid()), `{"session":"mine","usage":{"cost":{"usd":`+usd+`}}}`)
+	}
+	spendADollar := func() {
+		transcripttest.Append(t, filepath.Join(home, ".claude", "projects", "-src", "mine.jsonl"), transcripttest.Reply{Session: "mine", Model: "claude-sonnet-5", Output: 100_000})
+	}
+	wantAt := func(second int, usd float64) {
+		t.Helper()
+		now := start.Add(time.Duration(second) * time.Second)
+		for p.update(t.Context(), now); p.isBehind; {
+			p.update(t.Context(), now)
+		}
+		if got := p.view(now).UnrecordedUSD; got != usd {
+			t.Errorf("at second %d: got %v, want %v", second, got, usd)
+		}
+	}
+	count("1.01")
+	wantAt(0, 0) // its row is on the way
+	spendADollar()
+	wantAt(1, 0)
+	wantAt(10, 0)
+	count("1.5")
+	wantAt(11, 0)
+	wantAt(20, 0.5)
+}
+
 func TestLimitToastsComeOncePerSessionAndPaceOncePerDay(t *testing.T) {
 	s := settings.FromEnviron([]string{"HOME=" + t.TempDir()})
 	now := time.Date(2027, 1, 20, 15, 0, 0, 0, time.UTC)
@@ -127,5 +162,16 @@ func TestSlowRefreshStillMovesTheClockAndKeepsTheModInformed(t *testing.T) {
 	}
 	if frames := strings.Count(feed.String(), "\n"); frames != 10 || strings.Contains(feed.String(), "stopped") || !p.history.readAt.Equal(start) {
 		t.Errorf("%d frames in ten minutes, read at %v, want one a minute and no second read", frames, p.history.readAt)
+	}
+}
+
+func TestDoctorPointsToClaudeCodesOwnRemoteControl(t *testing.T) {
+	s := settings.FromEnviron([]string{"HOME=" + t.TempDir(), "CLAUDE_PANEL_REMOTE_CONTROL=true"})
+	for _, want := range []part.Status{part.Warn, part.OK} {
+		checks := Doctor(t.Context(), s)
+		if !slices.ContainsFunc(checks, func(c part.Check) bool { return c.Name == "Remote Control" && c.Status == want }) {
+			t.Errorf("want %v in %+v", want, checks)
+		}
+		transcripttest.Append(t, s.ClaudeSettingsFile(), `{"remoteControlAtStartup":true}`)
 	}
 }

@@ -20,6 +20,7 @@ type report struct {
 				AutoCompactThreshold int64
 			}
 		}
+		Cost        struct{ USD float64 }
 		RateLimits  []plan.Limit
 		PromptCache struct {
 			ExpiresAt     int64

@@ -25,6 +25,7 @@ func (p *Panel) view(now time.Time) cards.View {
 		SessionID: p.sessionID, Directory: p.directory, NoSession: p.follower.noSession,
 		Window:        p.profile.window(told, session, latest, p.history.reader.Prices),
 		Cache:         cacheOf(told, latest),
+		UnrecordedUSD: p.unrecordedUSD,
 		RestartTokens: p.options.RestartTokens, TurnRows: p.config.TurnRows,
 		Subscription: p.profile.subscription, Limits: p.state.Limits().Load(now),
 		UsesAPIKey: p.profile.hasAPIKey && len(p.report.Usage.RateLimits) == 0,

@@ -121,6 +121,18 @@ func TestNarrowTurnTableDropsColumnsAndCutsNoFigure(t *testing.T) {
 	}
 }
 
+func TestNoFigureIsCutFromThirtyPerCentOfEightyColumns(t *testing.T) {
+	v := viewOf(steady(300, 900_000)...).withPast(59, "/src/api", 123)
+	v.Cache = Cache{ExpiresAt: now.Add(time.Hour), Lifetime: time.Hour, Tokens: 900_000}
+	v.Subscription = plan.Subscription{Name: "Max 20x", MonthlyUSD: 200}
+	v.Limits = []plan.Limit{{Kind: plan.FiveHours, Percent: 96, ResetsAt: now.Add(time.Hour)}, {Kind: plan.SevenDays, Percent: 90, ResetsAt: now.Add(50 * time.Hour)}}
+	for width := 24; width <= 60; width++ {
+		if cut := matching(v.Draw(Arrangement{}, width).Rows(), regexp.MustCompile("…")); len(cut) > 0 {
+			t.Errorf("at %d columns: %q", width, cut)
+		}
+	}
+}
+
 func TestUnpricedIsNeverZero(t *testing.T) {
 	call := reply(0, 1000, 0, 0)
 	call.Model, call.Unpriced = "claude-new-9", true

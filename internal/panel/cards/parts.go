@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
@@ -56,8 +57,8 @@ func (s *sheet) chartRow(label string, chart, figure ui.Line) ui.Line {
 
 // labelled flows items to the right of a label. A narrow card cannot spare the indent.
 func (s *sheet) labelled(label string, items ...ui.Line) []ui.Line {
-	if s.width < 40 && label == "" {
-		return ui.Flow(s.width, dot, items...)
+	if s.width < 40 {
+		return ui.Flow(s.width, dot, slices.Insert(items, 0, ui.Text(ui.Dim, label))...)
 	}
 	lines := ui.Flow(s.width-labelWidth, dot, items...)
 	for i := range lines {

@@ -64,7 +64,7 @@ func (s *sheet) pace(limit plan.Limit) ui.Line {
 	case hitAt.IsZero():
 		return figure("on pace for ", ui.Normal, percent(heading/100), "")
 	}
-	return ui.Text(ui.Raised, "on pace to run out "+clock(hitAt, s.Now))
+	return ui.Text(ui.Raised, "set to run out "+clock(hitAt, s.Now))
 }
 
 // shares divides a limit among projects. Anthropic does not say what used it.

@@ -56,6 +56,9 @@ func (s *sheet) headline(latest usage.Turn) []ui.Line {
 	sum, times := s.session.Summary(), s.timesAverage()
 	tone := gradeFrom(ui.Plain, times, 1.5, 2, 3)
 	items := []ui.Line{ui.Bold(tone, cost(sum.Totals))}
+	if s.UnrecordedUSD > 0 {
+		items = append(items, figure("", ui.Plain, "+"+humanize.USD(s.UnrecordedUSD), " in /cost"))
+	}
 	if rate, ok := hourlyRate(sum); ok {
 		items = append(items, figure("", ui.Plain, derived(rate, sum.Totals), "/hr"))
 	}

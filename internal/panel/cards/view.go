@@ -35,6 +35,7 @@ type View struct {
 	NoSession            string // why there is no SessionID
 	Window               Window
 	Cache                Cache
+	UnrecordedUSD        float64 // what Claude Code counts for the session beyond its transcripts
 	RestartTokens        int64
 	TurnRows             int
 

@@ -70,6 +70,14 @@ func (l Limit) UsedToday(now time.Time) float64 {
 	return l.Percent - l.DayStart
 }
 
+// validUntil gives a reading with no reset time a day, or it would stand for ever.
+func (l Limit) validUntil() time.Time {
+	if l.ResetsAt.IsZero() {
+		return l.ReadAt.Add(24 * time.Hour)
+	}
+	return l.ResetsAt
+}
+
 func sameDay(t, now time.Time) bool {
 	return t.In(now.Location()).Format(time.DateOnly) == now.Format(time.DateOnly)
 }
@@ -83,7 +91,7 @@ func (s Store) Load(now time.Time) []Limit {
 	if data, err := os.ReadFile(string(s)); err != nil || json.Unmarshal(data, &limits) != nil {
 		return nil
 	}
-	return slices.DeleteFunc(limits, func(l Limit) bool { return !l.ResetsAt.IsZero() && !l.ResetsAt.After(now) })
+	return slices.DeleteFunc(limits, func(l Limit) bool { return !l.validUntil().After(now) })
 }
 
 // Save records readings taken at one time, unless another session has later ones.

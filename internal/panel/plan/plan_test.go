@@ -36,6 +36,16 @@ func TestStoreKeepsTheLatestReadingAndTheDaysFirst(t *testing.T) {
 	}
 }
 
+func TestReadingWithNoResetTimeLastsADay(t *testing.T) {
+	store := Store(filepath.Join(t.TempDir(), "limits.json"))
+	if err := store.Save([]Limit{{Kind: "spend_limit", Percent: 99}}, noon); err != nil {
+		t.Fatal(err)
+	}
+	if soon, late := store.Load(noon.Add(23*time.Hour)), store.Load(noon.Add(25*time.Hour)); len(soon) != 1 || len(late) != 0 {
+		t.Errorf("got %v, and then %v", soon, late)
+	}
+}
+
 func TestPace(t *testing.T) {
 	for _, c := range []struct {
 		used    float64

@@ -4,6 +4,7 @@ package spend
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
@@ -61,4 +62,15 @@ func CompactionAfter(session usage.Session, latest usage.Turn) (transcript.Compa
 		return session.Compactions[n-1], true
 	}
 	return transcript.Compaction{}, false
+}
+
+// Unrecorded is how far Claude Code's own count for a running session is above its transcripts': calls that
+// leave no row, such as compactions, are written down only at exit. It is 0 when that is slight or cannot be told.
+func Unrecorded(session usage.Session, countedUSD float64) float64 {
+	sum := session.Summary()
+	hasSecondary := slices.ContainsFunc(sum.Models, func(m usage.ModelTotals) bool { return IsSecondary(m.Model) })
+	if gap := countedUSD - sum.USD; gap >= max(0.05, sum.USD/50) && sum.Unpriced == 0 && !hasSecondary {
+		return gap
+	}
+	return 0
 }
