@@ -1,6 +1,7 @@
 package litellm
 
 import (
+	"bytes"
 	"encoding/json"
 	"io/fs"
 	"os"
@@ -21,16 +22,22 @@ const (
 )
 
 // A cache is what one report leaves for the next. Any trouble with it costs only time.
+// Its file is two lines of JSON, so that the requests can be under way while the long one is read.
 type cache struct {
+	cacheHead
+	ledgers map[string]cachedLedger
+
+	path    string
+	unread  []byte // the line of ledgers
+	mu      sync.Mutex
+	changed bool
+}
+
+type cacheHead struct {
 	Format   int
 	Started  time.Time
 	Today    date
 	Requests []string
-	Ledgers  map[string]cachedLedger
-
-	path    string
-	mu      sync.Mutex
-	changed bool
 }
 
 // A cachedLedger is every day with use in a span of closed days.
@@ -40,26 +47,32 @@ type cachedLedger struct {
 }
 
 func openCache(dir, identity string, now time.Time) *cache {
-	c, path := &cache{}, ""
+	c := &cache{}
 	if dir != "" {
-		path = filepath.Join(dir, cachePrefix+string(idOf(identity))+".json")
+		c.path = filepath.Join(dir, cachePrefix+string(idOf(identity))+".json")
 	}
-	data, _ := os.ReadFile(path)
-	if json.Unmarshal(data, c) != nil || c.Format != cacheFormat || c.Ledgers == nil || c.Today > dateOf(now) || now.Sub(c.Started) > cacheLife {
-		c = &cache{Format: cacheFormat, Started: now, Ledgers: map[string]cachedLedger{}}
+	data, _ := os.ReadFile(c.path)
+	data, c.unread, _ = bytes.Cut(data, []byte("\n"))
+	if json.Unmarshal(data, &c.cacheHead) != nil || c.Format != cacheFormat || c.Today > dateOf(now) || now.Sub(c.Started) > cacheLife {
+		c.cacheHead, c.unread = cacheHead{Format: cacheFormat, Started: now}, nil
 	}
 	if c.Today != dateOf(now) {
 		c.Today, c.Requests = dateOf(now), nil
 	}
-	c.path = path
 	return c
+}
+
+func (c *cache) readLedgers() {
+	if json.Unmarshal(c.unread, &c.ledgers) != nil || c.ledgers == nil {
+		c.ledgers = map[string]cachedLedger{}
+	}
 }
 
 // closedDays returns the days of want that are kept, and the spans that are not.
 func (c *cache) closedDays(name string, want span) (days []day, missing []span) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	kept, ok := c.Ledgers[name]
+	kept, ok := c.ledgers[name]
 	have := span{max(kept.Span.From, want.From), min(kept.Span.To, want.To)}
 	if !ok || have.days() <= 0 {
 		return nil, []span{want}
@@ -71,8 +84,8 @@ func (c *cache) closedDays(name string, want span) (days []day, missing []span) 
 func (c *cache) keep(name string, closed span, days []day) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if kept, ok := c.Ledgers[name]; !ok || !kept.Span.has(closed.From) || !kept.Span.has(closed.To) {
-		c.Ledgers[name], c.changed = cachedLedger{closed, within(days, closed)}, true
+	if kept, ok := c.ledgers[name]; !ok || !kept.Span.has(closed.From) || !kept.Span.has(closed.To) {
+		c.ledgers[name], c.changed = cachedLedger{closed, within(days, closed)}, true
 	}
 }
 
@@ -83,8 +96,10 @@ func (c *cache) save(requests []string) {
 		return
 	}
 	c.Requests = requests
-	if data, err := json.Marshal(c); err == nil && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
-		_ = renameio.WriteFile(c.path, data, 0o600)
+	var data bytes.Buffer
+	lines := json.NewEncoder(&data)
+	if lines.Encode(c.cacheHead) == nil && lines.Encode(c.ledgers) == nil && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
+		_ = renameio.WriteFile(c.path, data.Bytes(), 0o600)
 	}
 	removeExpired(filepath.Dir(c.path))
 }

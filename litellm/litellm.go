@@ -58,6 +58,7 @@ func (c Client) Report(ctx context.Context, opts Options) (*Report, error) {
 
 	s.cache = openCache(c.CacheDir, s.base+"\n"+s.token+"\n"+opts.TeamID, now)
 	s.askAhead(ctx, s.cache.Requests)
+	s.cache.readLedgers()
 	found, err := s.gather(ctx, opts)
 	if err != nil {
 		return nil, err
