@@ -37,7 +37,7 @@ type Client struct {
 type Options struct {
 	// TeamID defaults to the key's team, or else to its owner's only team.
 	TeamID string
-	// Start is the first ledger day, by default the 1st of the month eleven
+	// Start is in the first UTC day of the ledger, by default the 1st of the month eleven
 	// months ago. The cycle and the last week are always read in full.
 	Start time.Time
 	// Now defaults to the present.

@@ -27,12 +27,12 @@ func (d *Document) chip(now time.Time) Chip {
 		c = Chip{Text: noToday + " · over budget", Details: []string{d.Error}, Alarm: true}
 	case d.Error != "":
 		c = Chip{Text: noToday, Details: []string{d.Error}}
-	case d.Source == SourceLocal:
+	case d.Source == sourceLocal:
 		c = d.localChip()
 	default:
 		c = d.proxyChip()
 	}
-	if d.Source == SourceProxy {
+	if d.Source == sourceProxy {
 		now = now.UTC()
 	}
 	c.Expires = slices.MinFunc([]time.Time{now.Add(StaleAfter), startOfDay(now, 1)}, time.Time.Compare).UTC().Truncate(time.Second)

@@ -10,8 +10,8 @@ import (
 
 // Where a document's today and yesterday come from.
 const (
-	SourceProxy = "litellm"
-	SourceLocal = "local"
+	sourceProxy = "litellm"
+	sourceLocal = "local"
 )
 
 // A Document is cost.json.
@@ -35,11 +35,11 @@ func (d *Document) Age(now time.Time) time.Duration {
 
 // standsIn reports whether d holds a proxy's figures, recent enough to outlast a failed run.
 func (d *Document) standsIn(now time.Time) bool {
-	return d.Source == SourceProxy && d.Error == "" && d.Age(now) < StaleAfter
+	return d.Source == sourceProxy && d.Error == "" && d.Age(now) < StaleAfter
 }
 
 func newDocument(r reading, now time.Time) *Document {
-	d := &Document{Source: SourceProxy, Local: r.Local, OtherGateway: r.otherGateway}
+	d := &Document{Source: sourceProxy, Local: r.Local, OtherGateway: r.otherGateway}
 	d.Report = litellm.Report{GeneratedAt: now.UTC().Truncate(time.Second), Members: []litellm.Member{}}
 	switch {
 	case r.Report != nil:
@@ -48,7 +48,7 @@ func newDocument(r reading, now time.Time) *Document {
 		d.Error = r.Failure.Error()
 		d.OverBudget, _ = errors.AsType[*litellm.OverBudgetError](r.Failure)
 	default:
-		d.Source, d.Notes = SourceLocal, r.Notes
+		d.Source, d.Notes = sourceLocal, r.Notes
 		d.Cycle = litellm.Cycle{Start: startOfMonth(now), Basis: "the calendar month, as there is no proxy"}
 		if r.Local.Gap == "" {
 			d.Today, d.Yesterday = dollars(r.Local.Today), dollars(r.Local.Yesterday)

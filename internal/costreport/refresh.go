@@ -89,6 +89,8 @@ func gather(ctx context.Context, s *settings.Settings, req Request, last *Docume
 		if proxy.isOtherGateway(r.Failure, last, req.Now) {
 			r.Failure, r.otherGateway = nil, proxy.Host()
 			r.Notes = []string{"Claude Code's gateway, " + proxy.Host() + ", is not a LiteLLM proxy with a database, so it has no figures here."}
+		} else if proxy.Inferred && errors.Is(r.Failure, litellm.ErrUnreachable) {
+			r.Failure = fmt.Errorf("%w; if Claude Code's gateway is not LiteLLM, set LITELLM_BASE_URL=none", r.Failure)
 		}
 	}
 	wg.Wait()

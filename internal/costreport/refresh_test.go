@@ -150,7 +150,7 @@ func TestAnOutageDoesNotChangeAGatewaysKind(t *testing.T) {
 		minutes, status int
 		source          string
 		fails           bool
-	}{{1, 404, SourceProxy, true}, {31, 404, SourceLocal, false}, {32, 502, SourceLocal, false}} {
+	}{{1, 404, sourceProxy, true}, {31, 404, sourceLocal, false}, {32, 502, sourceLocal, false}} {
 		answerAll(proxy, step.status)
 		if doc, _, err := refresh(t, s, step.minutes); doc.Source != step.source || (err != nil) != step.fails {
 			t.Errorf("%+v gives %s and the error %v", step, doc.Source, err)
@@ -158,12 +158,20 @@ func TestAnOutageDoesNotChangeAGatewaysKind(t *testing.T) {
 	}
 }
 
+func TestAGatewayOfUnknownKindSaysHowToIgnoreIt(t *testing.T) {
+	proxy, s := withProxy(t, "ANTHROPIC")
+	answerAll(proxy, 502)
+	if doc, _, _ := refresh(t, s, 0); !strings.Contains(doc.Error, "LITELLM_BASE_URL=none") {
+		t.Errorf("the error is %q", doc.Error)
+	}
+}
+
 func TestAProxyWithNoDatabaseFailsOnlyWhereItWasAskedFor(t *testing.T) {
-	for prefix, source := range map[string]string{"ANTHROPIC": SourceLocal, "LITELLM": SourceProxy} {
+	for prefix, source := range map[string]string{"ANTHROPIC": sourceLocal, "LITELLM": sourceProxy} {
 		t.Run(prefix, func(t *testing.T) {
 			proxy, s := withProxy(t, prefix)
 			proxy.Refuse("/", 500, "no_database_master_key")
-			if doc, html, err := refresh(t, s, 0); doc.Source != source || (err != nil) != (source == SourceProxy) || !strings.Contains(html, "database") {
+			if doc, html, err := refresh(t, s, 0); doc.Source != source || (err != nil) != (source == sourceProxy) || !strings.Contains(html, "database") {
 				t.Errorf("source %s, error %v", doc.Source, err)
 			}
 		})

@@ -58,7 +58,7 @@ func checkProxy(s *settings.Settings) part.Check {
 }
 
 func checkReport(s *settings.Settings) part.Check {
-	check := part.Check{Name: "Cost report", Status: part.Warn, Fix: "cloudcli-cost"}
+	check := part.Check{Name: "Cost report", Status: part.Warn, Fix: "run: cloudcli-cost"}
 	files := costreport.PluginFiles(s)
 	chosen, _ := costreport.ChooseFiles(s, "")
 	switch last, err := files.Read(); {

@@ -37,7 +37,7 @@ func sampleRows() []Row {
 	return rows
 }
 
-func (p *Proxy) ledger(query url.Values, size int, visible func(Row) bool) reply {
+func (p *Proxy) ledger(query url.Values, size int, entity func(*Row) string, visible func(Row) bool) reply {
 	from, to, key, model := query.Get("start_date"), query.Get("end_date"), query.Get("api_key"), query.Get("model")
 	if from == "" || to == "" {
 		return refusal(400, "missing_dates")
@@ -54,7 +54,7 @@ func (p *Proxy) ledger(query url.Values, size int, visible func(Row) bool) reply
 	slices.SortFunc(rows, func(a, b *Row) int { return strings.Compare(b.Date, a.Date) })
 	rows, pages := pageOf(rows, page, size)
 
-	w := ledgerWriter{aliases: map[string]string{}}
+	w := ledgerWriter{aliases: map[string]string{}, entity: entity}
 	for _, key := range slices.Concat(gjson.Get(p.Team, "keys").Array(), gjson.Get(p.Deleted, "keys").Array()) {
 		w.aliases[key.Get("token").Str] = key.Get("key_alias").Raw
 	}
@@ -75,6 +75,7 @@ func sum(rows []*Row) (total Row) {
 type ledgerWriter struct {
 	strings.Builder
 	aliases map[string]string // as JSON, by hash
+	entity  func(*Row) string
 }
 
 // each writes a comma-separated item for every group of rows that has a name.
@@ -100,10 +101,17 @@ func (w *ledgerWriter) day(date string, rows []*Row) {
 	fmt.Fprintf(w, `{"date":%q,%s,"breakdown":{"mcp_servers":{},"endpoints":{},`, date, metrics(rows))
 	w.breakdown("models", rows, func(row *Row) string { return row.Model })
 	w.breakdown("model_groups", rows, func(row *Row) string { return row.Group })
-	w.breakdown("providers", rows, func(*Row) string { return "anthropic" })
-	w.breakdown("entities", rows, func(*Row) string { return teamID })
+	w.breakdown("providers", rows, provider)
+	w.breakdown("entities", rows, w.entity)
 	w.keys("api_keys", rows)
 	w.WriteString("}}")
+}
+
+func provider(row *Row) string {
+	if row.Model == "" {
+		return "unknown"
+	}
+	return "anthropic"
 }
 
 func (w *ledgerWriter) breakdown(field string, rows []*Row, nameOf func(*Row) string) {

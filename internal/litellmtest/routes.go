@@ -132,7 +132,7 @@ func (p *Proxy) userLedger(c caller, query url.Values) reply {
 	case size > 1000:
 		return refusal(422, "page_size_too_big")
 	}
-	return p.ledger(query, size, func(row Row) bool { return userID == "" || row.User == userID })
+	return p.ledger(query, size, func(row *Row) string { return row.User }, func(row Row) bool { return userID == "" || row.User == userID })
 }
 
 func (p *Proxy) teamLedger(c caller, query url.Values) reply {
@@ -149,7 +149,7 @@ func (p *Proxy) teamLedger(c caller, query url.Values) reply {
 	for _, key := range keysOf(p.Team, c.userID) {
 		own = append(own, gjson.Get(key, "token").Str)
 	}
-	return p.ledger(query, number(query, "page_size", 10), func(row Row) bool { return whole || slices.Contains(own, row.Key) })
+	return p.ledger(query, number(query, "page_size", 10), func(*Row) string { return teamID }, func(row Row) bool { return whole || slices.Contains(own, row.Key) })
 }
 
 func number(query url.Values, name string, fallback int) int {

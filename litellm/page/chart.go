@@ -37,6 +37,7 @@ type chart struct {
 	Ticks         []tick
 	Legend        []series
 	Pace          *pace
+	StartsEarlier bool // than the cycle
 	top           float64
 }
 
@@ -85,6 +86,7 @@ func cycleChart(days []litellm.Day, cycle litellm.Cycle, b *litellm.Budget, colo
 	for ; earlier < len(days) && days[earlier].Date < cycle.FirstDay; earlier++ {
 		c.Bars[earlier].Earlier = true
 	}
+	c.StartsEarlier = earlier > 0
 	if paced {
 		c.Pace = &pace{
 			Label:  fmt.Sprintf("%s a day is the pace to the %s cap of %s", humanize.USD(perDay), humanize.USD(*b.Cap), b.Title()),

@@ -1,7 +1,6 @@
 package page
 
 import (
-	"strings"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
@@ -41,19 +40,19 @@ func noCap(b litellm.Budget) string {
 
 func budgetGauge(b litellm.Budget, now time.Time) gauge {
 	g := newGauge(b)
-	g.Title, g.Period = sentenceCase(b.Title()), periodOf(b, now)
+	g.Title, g.Period = capitalised(b.Title()), periodOf(b, now)
 	if b.Forecast == nil {
 		g.Gap = b.ForecastGap
 		return g
 	}
-	capHit := cell{Text: "not this cycle"}
+	capHit := cell{Text: "not by the reset"}
 	switch {
 	case b.Cap == nil:
 		capHit = unknown(noCap(b))
 	case b.Over():
 		capHit = cell{Text: "already", Alarm: true}
 	case !b.Forecast.CapHit.IsZero():
-		capHit, g.State = cell{Text: b.Forecast.CapHit.Format("Mon Jan 2"), Alarm: true}, "short"
+		capHit, g.State = cell{Text: capHitText(b.Forecast.CapHit, now), Alarm: true}, "short"
 	}
 	if b.Cap != nil && *b.Cap > 0 {
 		g.Projected = 100 * min(b.Forecast.AtReset / *b.Cap, 1)
@@ -62,7 +61,13 @@ func budgetGauge(b litellm.Budget, now time.Time) gauge {
 	return g
 }
 
-func sentenceCase(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
+// capHitText gives the time of day only once it is near enough to mean something.
+func capHitText(at, now time.Time) string {
+	if at.Sub(now) < 48*time.Hour {
+		return moment(at)
+	}
+	return at.Format("Mon Jan 2")
+}
 
 func periodOf(b litellm.Budget, now time.Time) string {
 	switch {

@@ -36,13 +36,10 @@ func (v Value) Known() bool { return v.Unpriced == 0 || v.USD > 0 }
 
 // String is the amount, marked as a least one if some calls have no price.
 func (v Value) String() string {
-	switch {
-	case !v.Known():
-		return "—"
-	case v.Unpriced > 0:
-		return "≥ " + humanize.USD(v.USD)
+	if !v.Known() {
+		return dash
 	}
-	return humanize.USD(v.USD)
+	return humanize.Cost(v.USD, v.Unpriced > 0)
 }
 
 // A Share is one project's or one model's part.

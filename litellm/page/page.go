@@ -63,7 +63,7 @@ func failureSection(err error) section {
 	s := section{Title: "Over budget", Alert: sentence(over.Error())}
 	if over.Spend != nil && over.Cap != nil {
 		card := newGauge(litellm.Budget{Spend: *over.Spend, Cap: over.Cap})
-		card.Title = sentenceCase(cmp.Or(over.Owner, "you"))
+		card.Title = capitalised(cmp.Or(over.Owner, "you"))
 		s.Gauges = []gauge{card}
 	}
 	return s

@@ -90,6 +90,14 @@ func TestWhatIsUnknownOrGuessedSaysSo(t *testing.T) {
 		"Your ledger is unknown: ", "Today — no ledger", "The team's ledger is unknown: the proxy shows you only your own keys")
 }
 
+func TestANearCapHasItsTimeAndAYoungCycleItsEarlierDays(t *testing.T) {
+	proxy := litellmtest.Start(t)
+	litellmtest.Set(&proxy.Team, "keys.0.max_budget", 265)
+	litellmtest.Set(&proxy.Team, "team_info.budget_duration", "7d")
+	litellmtest.Set(&proxy.Team, "team_info.budget_reset_at", "2026-10-19T00:00:00Z")
+	expectText(t, draw(t, page.Page{Report: report(t, proxy)}), "Cap hit Thu Oct 15, 20:27 UTC", "Faded days are before the cycle")
+}
+
 func TestForeignTextStaysText(t *testing.T) {
 	const hostile = `"'><script src=//x></script>`
 	proxy := litellmtest.Start(t)

@@ -60,7 +60,9 @@ type cell struct {
 	Alarm        bool
 }
 
-func unknown(reason string) cell { return cell{Text: "—", Detail: reason} }
+const dash = "—"
+
+func unknown(reason string) cell { return cell{Text: dash, Detail: reason} }
 
 func money(usd float64) cell { return cell{Text: humanize.USD(usd)} }
 
@@ -97,8 +99,13 @@ func moment(t time.Time) string {
 // sentence capitalises text, unless it starts with something other than a word, such as a host.
 func sentence(text string) string {
 	word, _, _ := strings.Cut(text, " ")
-	if first, size := utf8.DecodeRuneInString(text); word != "" && !strings.ContainsAny(word, "./") {
-		text = string(unicode.ToUpper(first)) + text[size:]
+	if word != "" && !strings.ContainsAny(word, "./") {
+		text = capitalised(text)
 	}
 	return strings.TrimSuffix(text, ".") + "."
+}
+
+func capitalised(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	return string(unicode.ToUpper(first)) + text[size:]
 }
