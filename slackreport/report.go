@@ -61,8 +61,12 @@ type ShapeError struct{ Problems []Problem }
 func (e *ShapeError) Error() string {
 	var text strings.Builder
 	text.WriteString("the report does not fit its shape:")
-	for _, problem := range e.Problems {
+	const shown = 60 // more is a log pasted by mistake, which would flood an agent's context
+	for _, problem := range e.Problems[:min(shown, len(e.Problems))] {
 		text.WriteString("\n  " + problem.String())
+	}
+	if more := len(e.Problems) - shown; more > 0 {
+		fmt.Fprintf(&text, "\n  and %d more", more)
 	}
 	return text.String()
 }

@@ -2,6 +2,7 @@ package slackreport
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -70,4 +71,11 @@ func FuzzPayload(f *testing.F) {
 			t.Errorf("accepted %+v", p)
 		}
 	})
+}
+
+func TestAPastedLogGivesAShortError(t *testing.T) {
+	_, err := slackreport.Report{Title: "t", Message: "m", Summary: strings.Repeat("- ok\n", 1005)}.Payload()
+	if text := fmt.Sprint(err); strings.Count(text, "\n") != 61 || !strings.HasSuffix(text, "and 940 more") {
+		t.Errorf("the error has %d bytes: %.200s", len(text), text)
+	}
 }
