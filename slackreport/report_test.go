@@ -74,7 +74,7 @@ func FuzzPayload(f *testing.F) {
 }
 
 func TestAPastedLogGivesAShortError(t *testing.T) {
-	_, err := slackreport.Report{Title: "t", Message: "m", Summary: strings.Repeat("- ok\n", 1005)}.Payload()
+	_, err := Report{Title: "t", Message: "m", Summary: strings.Repeat("- ok\n", 1005)}.Payload()
 	if text := fmt.Sprint(err); strings.Count(text, "\n") != 61 || !strings.HasSuffix(text, "and 940 more") {
 		t.Errorf("the error has %d bytes: %.200s", len(text), text)
 	}
