@@ -46,6 +46,7 @@ const plist = `<?xml version="1.0" encoding="UTF-8"?>
 func (v Service) launchd(s *settings.Settings, command []string) Unit {
 	label := "io.github.cloudcli-kit." + v.Name
 	path := filepath.Join(s.Home(), "Library", "LaunchAgents", label+".plist")
+	log := filepath.Join(s.Home(), "Library", "Logs", v.Name+".log")
 
 	var text bytes.Buffer
 	template.Must(template.New("").Parse(plist)).Execute(&text, map[string]any{ // a buffer takes every write
@@ -54,12 +55,16 @@ func (v Service) launchd(s *settings.Settings, command []string) Unit {
 		"Environment": movedPlaces(s),
 		"Home":        s.Home(),
 		"Interval":    v.everySeconds,
-		"Log":         filepath.Join(s.Home(), "Library", "Logs", v.Name+".log"),
+		"Log":         log,
 	})
 	const domain = "gui/$(id -u)"
+	target := domain + "/" + label
+	enable, load := "launchctl enable "+target, "launchctl bootstrap "+domain+" "+shellquote.Join(path)
 	return Unit{
-		Files:  []part.File{{Path: path, Data: text.Bytes(), Mode: 0o644}},
-		Enable: "launchctl enable " + domain + "/" + label + " && launchctl bootstrap " + domain + " " + shellquote.Join(path),
-		Stop:   "launchctl bootout " + domain + "/" + label,
+		Files:   []part.File{{Path: path, Data: text.Bytes(), Mode: 0o644}},
+		Enable:  enable + " && " + load,
+		Restart: enable + " && (launchctl kickstart -k " + target + " 2>/dev/null || " + load + ")",
+		Stop:    "launchctl bootout " + target,
+		Log:     shellquote.Join("tail", "-n", "20", log),
 	}
 }

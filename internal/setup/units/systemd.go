@@ -14,14 +14,15 @@ Description=%s
 
 [Service]
 ExecStart=%s
+SyslogIdentifier=%s
 `
 
 const daemonTail = `Restart=on-failure
 RestartSec=5
-# These exits mean a wrong or a missing setting, which a restart does not mend.
-RestartPreventExitStatus=2 3
 # The server gets to stop its agents itself, and then whatever is left is killed.
 KillMode=mixed
+# One agent's command that runs out of memory must not end every session.
+OOMPolicy=continue
 
 [Install]
 WantedBy=default.target
@@ -49,9 +50,12 @@ func (v Service) systemd(s *settings.Settings, command []string) Unit {
 	for i, word := range command {
 		words[i] = systemdQuote(strings.ReplaceAll(word, "$", "$$")) // only a command line expands variables
 	}
-	service := fmt.Sprintf(serviceHead, v.Description, strings.Join(words, " "))
+	service := fmt.Sprintf(serviceHead, v.Description, strings.Join(words, " "), v.Name)
 	for _, place := range movedPlaces(s) {
 		service += "Environment=" + systemdQuote(place.Name+"="+place.Value) + "\n"
+	}
+	if v.finalExits != "" {
+		service += "RestartPreventExitStatus=" + v.finalExits + "\n"
 	}
 
 	name, target := v.Name+".service", "default.target"
@@ -62,10 +66,12 @@ func (v Service) systemd(s *settings.Settings, command []string) Unit {
 		files = append(files, file(name, fmt.Sprintf(timerUnit, v.Description, v.everySeconds)))
 	}
 	return Unit{
-		Files:  files,
-		Enable: "systemctl --user daemon-reload && systemctl --user enable --now " + name,
-		Stop:   "systemctl --user stop " + name,
-		Link:   filepath.Join(dir, target+".wants", name),
+		Files:   files,
+		Enable:  "systemctl --user daemon-reload && systemctl --user enable --now " + name,
+		Restart: "systemctl --user daemon-reload && systemctl --user enable " + name + " && systemctl --user restart " + name,
+		Log:     "journalctl --user -n 20 -u " + v.Name,
+		Stop:    "systemctl --user stop " + name,
+		Link:    filepath.Join(dir, target+".wants", name),
 	}
 }
 

@@ -15,20 +15,26 @@ import (
 type Service struct {
 	Name, Description, Command string
 	everySeconds               int
+	// finalExits mean a wrong or a missing setting, which a restart does not mend.
+	// A server in Go can have none: its runtime exits 2 when it crashes.
+	finalExits string
 }
 
 // Services is every service that the kit has.
 var Services = []Service{
-	{Name: "cloudcli", Description: "CloudCLI, patched by cloudcli-kit", Command: "cloudcli-start"},
+	{Name: "cloudcli", Description: "CloudCLI, patched by cloudcli-kit", Command: "cloudcli-start", finalExits: "2 3"},
 	{Name: "cloudcli-cost", Description: "LiteLLM spend report for CloudCLI", Command: "cloudcli-cost", everySeconds: 300},
-	{Name: "cloudcli-hub", Description: "Phone console for coding agents", Command: "cloudcli-hub"},
+	Hub,
 }
+
+// Hub is the phone console's service.
+var Hub = Service{Name: "cloudcli-hub", Description: "Phone console for coding agents", Command: "cloudcli-hub"}
 
 // A Unit is a service as one system's manager wants it.
 type Unit struct {
 	Files []part.File
-	// Enable and Stop are commands for the user to run. Stop works once the files are gone.
-	Enable, Stop string
+	// These are shell commands. Restart also enables it, Stop works once the files are gone, and Log shows its last lines.
+	Enable, Restart, Stop, Log string
 	// Link, if the manager makes one, exists while the unit is enabled.
 	Link string
 }

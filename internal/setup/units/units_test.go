@@ -27,6 +27,28 @@ func TestSystemdEscapes(t *testing.T) {
 	}
 }
 
+func TestTheHubOutlivesAPanicAndAnAgentOutOfMemory(t *testing.T) {
+	unit := string(Hub.For("linux", settings.FromEnviron([]string{"HOME=/h"}), "/bin").Files[0].Data)
+	if strings.Contains(unit, "RestartPreventExitStatus") || !strings.Contains(unit, "\nOOMPolicy=continue\n") {
+		t.Error(unit)
+	}
+}
+
+func TestLaunchdRestartLoadsAnAgentThatIsNotLoaded(t *testing.T) {
+	bin := t.TempDir()
+	launchctl := "#!/bin/sh\necho $1; [ $1 != kickstart ] || [ -n \"$LOADED\" ]\n"
+	if err := os.WriteFile(filepath.Join(bin, "launchctl"), []byte(launchctl), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	for loaded, want := range map[string]string{"1": "enable\nkickstart\n", "": "enable\nkickstart\nbootstrap\n"} {
+		cmd := exec.Command("/bin/sh", "-c", Hub.For("darwin", settings.FromEnviron([]string{"HOME=/" + awkward}), "/bin").Restart)
+		cmd.Env = []string{"PATH=" + bin + ":/usr/bin:/bin", "LOADED=" + loaded}
+		if out, err := cmd.CombinedOutput(); err != nil || string(out) != want {
+			t.Errorf("loaded %q: got %q, %v", loaded, out, err)
+		}
+	}
+}
+
 func TestSystemdAcceptsTheUnits(t *testing.T) {
 	if _, err := exec.LookPath("systemd-analyze"); err != nil {
 		t.Skip(err)
