@@ -42,11 +42,6 @@ func newTurn(p *peer, config Config, mode agent.Mode) *turn {
 
 // Run implements agent.Driver.
 func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
-	var flags []string
-	if d.AddDirFlag != "" {
-		flags = []string{d.AddDirFlag, spec.Uploads}
-	}
-	launcher := d.Launcher
 	var gate Gate
 	if d.NewGate != nil {
 		var err error
@@ -54,9 +49,8 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 			return err
 		}
 		defer gate.Close()
-		launcher = launcher.With(gate.Env()...)
 	}
-	c, err := dial(ctx, launcher, spec.Dir, spec.Emit, slices.Concat(d.Command, flags))
+	c, err := d.launch(ctx, spec, gate)
 	if err != nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"github.com/tidwall/gjson"
 	"github.com/tidwall/pretty"
@@ -22,6 +23,8 @@ const (
 	maxDefaults      = 1 << 20
 )
 
+var shellTools = []string{"run_shell_command", "monitor"}
+
 // systemDefaults is the path of qwen's lowest layer of settings, which few machines have.
 func systemDefaults(getenv func(string) string) string {
 	settings := "/etc/qwen-code/settings.json"
@@ -35,24 +38,28 @@ func systemDefaults(getenv func(string) string) string {
 // A gate is a temporary folder. It has a copy of the system defaults with one
 // more hook, which blocks every command unless the file "open" is there too.
 // A deny rule would outlast the plan's approval, and refusing an ask rule ends the turn.
-type gate struct{ dir string }
+type gate struct {
+	dir string
+	// With qwen's hooks off, the process has a shell or none from its start to its end.
+	hooksOff, noShell bool
+}
 
-func newGate(defaultsPath string) (gate, error) {
+func newGate(defaultsPath string) (*gate, error) {
 	defaults, err := textfile.ReadFile(defaultsPath, maxDefaults)
 	if errors.Is(err, fs.ErrNotExist) {
 		defaults, err = []byte("{}"), nil
 	}
 	if err != nil {
-		return gate{}, err
+		return nil, err
 	}
 	if defaults = pretty.Spec(defaults); !gjson.ValidBytes(defaults) { // qwen allows comments
-		return gate{}, fmt.Errorf("%s is not valid JSON", defaultsPath)
+		return nil, fmt.Errorf("%s is not valid JSON", defaultsPath)
 	}
 	dir, err := os.MkdirTemp("", "cloudcli-hub-qwen-")
 	if err != nil {
-		return gate{}, err
+		return nil, err
 	}
-	g := gate{dir}
+	g := &gate{dir: dir}
 	if defaults, err = sjson.SetBytes(defaults, "hooks.PreToolUse.-1", g.hook()); err == nil {
 		err = os.WriteFile(g.settings(), defaults, 0o600)
 	}
@@ -62,26 +69,39 @@ func newGate(defaultsPath string) (gate, error) {
 	return g, err
 }
 
-func (g gate) hook() any {
+func (g *gate) hook() any {
 	type object = map[string]any
-	return object{"matcher": "^(run_shell_command|monitor)$", "hooks": []object{{
+	return object{"matcher": "^(" + strings.Join(shellTools, "|") + ")$", "hooks": []object{{
 		"type": "command", "name": "cloudcli-hub plan mode",
 		"command": `test -e "$GATE_OPEN" || { echo "$GATE_REFUSAL" >&2; exit 2; }`,
 		"env":     object{"GATE_OPEN": g.flag(), "GATE_REFUSAL": agent.PlanRefusal},
 	}}}
 }
 
-func (g gate) settings() string { return filepath.Join(g.dir, "system-defaults.json") }
+func (g *gate) settings() string { return filepath.Join(g.dir, "system-defaults.json") }
 
-func (g gate) flag() string { return filepath.Join(g.dir, "open") }
+func (g *gate) flag() string { return filepath.Join(g.dir, "open") }
 
-func (g gate) Env() []string { return []string{defaultsVariable + "=" + g.settings()} }
+func (g *gate) Env() []string { return []string{defaultsVariable + "=" + g.settings()} }
 
-func (g gate) Shut(shut bool) error {
-	if shut {
+func (g *gate) Fit(ask func(method string) gjson.Result, shut bool) (flags []string) {
+	g.hooksOff = ask("qwen/status/workspace/hooks").Get("disabled").Bool()
+	if g.noShell = g.hooksOff && shut; g.noShell {
+		return []string{"--exclude-tools=" + strings.Join(shellTools, ",")}
+	}
+	return nil
+}
+
+func (g *gate) Shut(shut bool) error {
+	switch {
+	case g.noShell && !shut:
+		return errors.New("qwen's hooks are off (disableAllHooks), so it gets its shell back only with your next message")
+	case g.hooksOff && !g.noShell && shut:
+		return errors.New("qwen's hooks are off (disableAllHooks), so it can run read-only commands until this turn ends")
+	case shut:
 		return os.RemoveAll(g.flag())
 	}
 	return os.WriteFile(g.flag(), nil, 0o600)
 }
 
-func (g gate) Close() { os.RemoveAll(g.dir) }
+func (g *gate) Close() { os.RemoveAll(g.dir) }

@@ -32,3 +32,16 @@ func TestTheGateKeepsTheMachinesOwnDefaults(t *testing.T) {
 		t.Error("the gate's folder is left")
 	}
 }
+
+func TestWithHooksOffAChangeOfModeSaysWhatItCannotDo(t *testing.T) {
+	for startsShut, want := range map[bool]string{true: "next message", false: "read-only commands"} {
+		g := &gate{dir: t.TempDir()}
+		flags := g.Fit(func(string) gjson.Result { return gjson.Parse(`{"disabled":true}`) }, startsShut)
+		if err := g.Shut(startsShut); err != nil || (flags != nil) != startsShut {
+			t.Errorf("starting shut %v: %q, %v", startsShut, flags, err)
+		}
+		if err := g.Shut(!startsShut); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("starting shut %v, a change gives %v", startsShut, err)
+		}
+	}
+}

@@ -1,0 +1,32 @@
+package hub_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+)
+
+// The hub guards plan mode with a hook, in claude and in qwen.
+func TestPlanModeHoldsWithTheUsersHooksOff(t *testing.T) {
+	for _, d := range dialects {
+		if d.name == "kimi" {
+			continue
+		}
+		t.Run(d.name, func(t *testing.T) {
+			t.Parallel()
+			h := newHub(t)
+			h.addKimiAndQwen(t)
+			h.Write(t, ".claude/settings.json", `{"disableAllHooks":true,"permissions":{"allow":["Bash(touch planned*)"]}}`)
+			h.Write(t, ".qwen/settings.json", strings.Replace(h.Read(t, ".qwen/settings.json"), "{", `{"disableAllHooks":true,`, 1))
+			h.Write(t, h.Project+"/notes.txt", "what the shell would show\n")
+			h.api.Script("Plan it", mockapi.Answer(d.shell("cat notes.txt")), mockapi.Answer(d.shell("touch planned.txt")), mockapi.Say("Done."))
+			id := h.start(t).create(t, d.name, "plan")
+			h.send(t, id, "Plan it")
+			h.waitState(t, id, "idle")
+			if h.exists("planned.txt") || h.api.WaitStep(t, "Plan it", 2).Contains("what the shell would show") {
+				t.Error("a command ran in plan mode")
+			}
+		})
+	}
+}
