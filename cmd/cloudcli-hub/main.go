@@ -32,8 +32,7 @@ Settings, in the environment or the options file:
   USAGE_PROVIDERS      whose quota to show (claude,kimi,qwen)
   QWEN_CONSOLE_TICKET  the console's cookie, for Qwen's credits
   DISCORD_WEBHOOK_URL  where notifications go; Slack and Telegram work too`,
-		Example: `  cloudcli-hub &
-  tailscale serve --bg --https=9443 http://127.0.0.1:4319
+		Example: `  cloudcli-hub &       # or, as a service on your tailnet: cloudcli-hub deploy
   cloudcli-hub pair`,
 		Args: cobra.NoArgs,
 		RunE: withConfig(serve),
@@ -46,7 +45,7 @@ Settings, in the environment or the options file:
 		RunE:    withConfig(pair),
 	}
 	pairCommand.Flags().Bool("json", false, "print the link and the code as JSON")
-	root.AddCommand(pairCommand, &cobra.Command{
+	root.AddCommand(pairCommand, deployCommand(), &cobra.Command{
 		Use:     "rotate",
 		Short:   "Replace the secret, which unpairs every browser at once",
 		Example: "  cloudcli-hub rotate && cloudcli-hub pair",
@@ -96,12 +95,12 @@ func pair(cmd *cobra.Command, config hub.Config) error {
 	}
 	fmt.Fprintf(out, "%s\nOpen  %s\nor type  %s  in the home-screen app.\nBoth work for %.0f minutes; a paired browser stays paired.\n",
 		picture, link, code.Code, pairing.CodeLife.Minutes())
-	if config.IsLocal(url) {
-		fmt.Fprintf(cmd.ErrOrStderr(), "\nThis link works on this machine only. For a phone, run this and pair again:\n"+
-			"  tailscale serve --bg --https=9443 %s\n", url)
+	if url == config.LocalURL() {
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nThis link works on this machine only. For a phone, run this and pair again:\n  %s\n",
+			config.ServeCommand(hub.DefaultTailnetPort))
 	}
-	if _, running := config.Health(cmd.Context()); !running {
-		fmt.Fprintln(cmd.ErrOrStderr(), "\nThe hub is not running: start cloudcli-hub first.")
+	if err := config.CheckRunning(cmd.Context()); err != nil {
+		fmt.Fprintf(cmd.ErrOrStderr(), "\nwarning: %s\n", terminal.Clean(err.Error()))
 	}
 	return nil
 }

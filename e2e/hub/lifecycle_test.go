@@ -115,7 +115,8 @@ func TestNotificationsNameAndLinkTheSession(t *testing.T) {
 		posts <- gjson.GetBytes(body, "content").Str
 	})
 	h.Write(t, ".config/cloudcli/options", "DISCORD_WEBHOOK_URL="+h.api.URL+"/api/webhooks/1/token\n")
-	h.Write(t, "bin/tailscale", "#!/bin/sh\necho '"+`{"Web":{"box.tail1.ts.net:9443":{"Handlers":{"/":{"Proxy":"`+h.url+`"}}}}}`+"'\n")
+	h.Write(t, "bin/tailscale", "#!/bin/sh\necho '"+`{"BackendState":"Running","Self":{"DNSName":"box.tail1.ts.net."},
+		"TCP":{"9443":{"HTTPS":true}},"Web":{"box.tail1.ts.net:9443":{"Handlers":{"/":{"Proxy":"`+h.url+`"}}}}}`+"'\n")
 	h.api.Script("Ship it", mockapi.Answer(mockapi.Bash("touch shipped")))
 	id := h.start(t).create(t, "claude", "ask")
 	want := func(heading string) {

@@ -7,8 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 )
 
@@ -62,17 +60,6 @@ func TestBadSettingsAreNamed(t *testing.T) {
 	} {
 		if _, err := read(t, c.options, c.agents); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v", c, err)
-		}
-	}
-}
-
-func TestServedAt(t *testing.T) {
-	status := gjson.Parse(`{"TCP":{"443":{"HTTPS":true},"9443":{"HTTPS":true}},"AllowFunnel":{"box.tail1.ts.net:443":true},"Web":{
-		"box.tail1.ts.net:443":{"Handlers":{"/":{"Proxy":"http://127.0.0.1:14319"}}},
-		"box.tail1.ts.net:9443":{"Handlers":{"/":{"Proxy":"http://127.0.0.1:4319"}}}}}`)
-	for port, want := range map[int]string{4319: "https://box.tail1.ts.net:9443", 14319: "https://box.tail1.ts.net", 1: ""} {
-		if url, funnel := servedAt(status, port); url != want || funnel != (port == 14319) {
-			t.Errorf("port %d: %q, funnel %v", port, url, funnel)
 		}
 	}
 }

@@ -2,91 +2,77 @@ package hub
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/json"
 	"fmt"
-	"io"
-	"net/http"
-	"os"
 	"path/filepath"
 	"strings"
-	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/tailnet"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/web"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
 )
 
-// buildOf identifies an executable by its start, where Go puts a hash of the whole.
-func buildOf(executable string) (string, error) {
-	const buildIDWithin = 32 << 10
-	file, err := os.Open(executable)
-	if err != nil {
-		return "", err
-	}
-	defer file.Close()
-	hash := sha256.New()
-	_, err = io.Copy(hash, io.LimitReader(file, buildIDWithin))
-	return fmt.Sprintf("%x", hash.Sum(nil)[:8]), err
-}
-
-// Doctor checks the hub's settings, and that the running hub is the one installed in binDir.
+// Doctor checks the hub's settings, that the running hub is the one installed in binDir, and who can reach it.
 func Doctor(ctx context.Context, s *settings.Settings, binDir string) []part.Check {
 	c, err := ReadConfig(s)
 	if err != nil {
 		return []part.Check{{Name: "hub", Status: part.Fail, Detail: err.Error()}}
 	}
-	health, running := c.Health(ctx)
+	health, running := c.health(ctx, c.address())
 	if !running {
-		return []part.Check{{Name: "hub", Status: part.Info, Detail: "not running at " + c.localURL(), Fix: "run cloudcli-hub"}}
+		return []part.Check{{Name: "hub", Status: part.Info, Detail: "not running at " + c.LocalURL(), Fix: "run cloudcli-hub"}}
 	}
-	checks := []part.Check{checkBuild(health, filepath.Join(binDir, "cloudcli-hub"), c.localURL()), checkAgents()}
-	if url, funnel := c.tailscaleURL(ctx); funnel {
-		checks = append(checks, part.Check{
-			Name: "hub address", Status: part.Fail, Detail: url + " is published to the internet by Funnel",
-			Fix: "tailscale serve --bg --https=9443 " + c.localURL() + ", after tailscale funnel reset",
-		})
-	} else if url != "" {
-		checks = append(checks, part.Check{Name: "hub address", Status: part.OK, Detail: url})
+	own := c.checkOwn(health, filepath.Join(binDir, "cloudcli-hub"), "restart it, or run: cloudcli-hub deploy")
+	return append([]part.Check{own, checkAgents(health)}, c.checkAddresses(ctx)...)
+}
+
+// checkOwn tests that the running hub has this Config's folder and an executable's build.
+func (c Config) checkOwn(health web.Health, executable, buildFix string) part.Check {
+	if err := c.checkFolder(health); err != nil {
+		return part.Check{Name: "hub", Status: part.Fail, Detail: err.Error(), Fix: "set DATA_DIR, or a free HUB_PORT, in " + c.settings.OptionsFile()}
+	}
+	switch build, err := buildOf(executable); {
+	case err != nil:
+		return part.Check{Name: "hub", Status: part.Warn, Detail: "running, but " + err.Error(), Fix: "run: cloudcli-kit install"}
+	case build != health.Build:
+		detail := fmt.Sprintf("the hub at %s (%s) is not the build in %s", c.LocalURL(), health.Version, executable)
+		return part.Check{Name: "hub", Status: part.Fail, Detail: detail, Fix: buildFix}
+	}
+	return part.Check{Name: "hub", Status: part.OK, Detail: "the installed build is running at " + c.LocalURL()}
+}
+
+// checkAgents goes by the running hub, whose PATH need not be this process's.
+func checkAgents(health web.Health) part.Check {
+	if len(health.Agents) == 0 {
+		return part.Check{
+			Name: "hub agents", Status: part.Warn, Detail: "none on the hub's PATH",
+			Fix: "install claude, kimi or qwen, and sign in; a service gets its PATH from your login shell",
+		}
+	}
+	return part.Check{Name: "hub agents", Status: part.OK, Detail: strings.Join(health.Agents, ", ")}
+}
+
+func (c Config) checkAddresses(ctx context.Context) (checks []part.Check) {
+	for _, m := range tailnet.Mappings(ctx, c.Port) {
+		check := part.Check{Name: "hub address", Status: part.OK, Detail: m.URL}
+		switch _, host, _ := strings.Cut(m.URL, "://"); {
+		case m.Forwards && m.Funnel:
+			check.Status, check.Detail = part.Fail, fmt.Sprintf("Funnel publishes the hub to the internet, on port %d", m.Port)
+			if check.Fix = "run: tailscale funnel " + m.Flag + " off"; m.Foreground {
+				check.Fix = "end the tailscale funnel command that is running"
+			}
+		case m.URL == "":
+			continue
+		case !c.answersTo(ctx, host):
+			check.Status, check.Detail = part.Fail, "the hub refuses "+m.URL+", as it cannot ask tailscale for this machine's name"
+			check.Fix = "set HUB_URL to that address in " + c.settings.OptionsFile() + ", and restart the hub"
+		}
+		checks = append(checks, check)
 	}
 	return checks
 }
 
-// Health asks the hub on this Config's port.
-func (c Config) Health(ctx context.Context) (health web.Health, running bool) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, c.localURL()+"/healthz", nil)
-	if err != nil {
-		return health, false
-	}
-	// Not the retrying client: a refused connection is the answer.
-	reply, err := httpclient.Do(&http.Client{Timeout: 5 * time.Second}, request, 1<<10)
-	return health, err == nil && json.Unmarshal(reply.Body, &health) == nil && health.Build != ""
-}
-
-func checkBuild(health web.Health, installed, url string) part.Check {
-	switch build, err := buildOf(installed); {
-	case err != nil:
-		return part.Check{Name: "hub", Status: part.Warn, Detail: "running, but " + err.Error(), Fix: "cloudcli-kit install"}
-	case build != health.Build:
-		return part.Check{
-			Name: "hub", Status: part.Fail, Fix: "restart cloudcli-hub",
-			Detail: fmt.Sprintf("the hub at %s (%s) is not the build in %s", url, health.Version, installed),
-		}
-	}
-	return part.Check{Name: "hub", Status: part.OK, Detail: "the installed build is running at " + url}
-}
-
-func checkAgents() part.Check {
-	var found []string
-	for _, name := range builtIn {
-		if _, err := child.Find(name); err == nil {
-			found = append(found, name)
-		}
-	}
-	if len(found) == 0 {
-		return part.Check{Name: "hub agents", Status: part.Warn, Detail: "none on the PATH", Fix: "install claude, kimi or qwen, and sign in"}
-	}
-	return part.Check{Name: "hub agents", Status: part.OK, Detail: strings.Join(found, ", ")}
+func (c Config) answersTo(ctx context.Context, host string) bool {
+	_, answers := c.health(ctx, host)
+	return answers
 }

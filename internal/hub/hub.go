@@ -6,6 +6,8 @@
 //	agent     the Driver interface and the Event type; the dialects are below it
 //	child     the CLIs' processes
 //	store     the registry and the logs
+//
+// Deploy makes it a service, and Doctor checks it.
 package hub
 
 import (
@@ -17,7 +19,6 @@ import (
 	"maps"
 	"net"
 	"net/http"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -33,9 +34,9 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/repos"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/sessions"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/store"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/tailnet"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/web"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/notify"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/version"
 )
 
 // Serve runs the hub until ctx ends, and returns once all its children have gone.
@@ -50,11 +51,7 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 		return fmt.Errorf("%w: set HUB_PORT to a free port", err)
 	}
 	defer listener.Close()
-	executable, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	build, err := buildOf(executable)
+	health, err := c.ownHealth()
 	if err != nil {
 		return err
 	}
@@ -72,11 +69,11 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 	})
 	defer manager.Close()
 
-	var tailnet tailnetName
+	var ownName tailnet.NameCache
 	routes := &web.Server{
 		Sessions: manager, Quota: board, Repos: repos.NewScanner(ctx, c.RepoRoots), Keys: c.Keys(),
-		Health: web.Health{OK: true, Version: version.String(), Build: build},
-		Home:   c.settings.Home(), IsOwnName: func(host string) bool { return host == c.host || tailnet.is(host, time.Now()) },
+		Health: health, Home: c.settings.Home(),
+		IsOwnName: func(host string) bool { return host == c.host || ownName.Is(host, time.Now()) },
 	}
 	for _, notifier := range herald.notifiers {
 		routes.Notifies = append(routes.Notifies, notifier.Name())
@@ -84,7 +81,7 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 	server := &http.Server{Handler: routes.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	defer context.AfterFunc(ctx, func() { server.Close() })()
 
-	log.Info(`serving; run "cloudcli-hub pair" to pair a browser`, "url", c.localURL(), "data", files.Dir)
+	log.Info(`serving; run "cloudcli-hub pair" to pair a browser`, "url", c.LocalURL(), "data", files.Dir)
 	if err := server.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 		return err
 	}

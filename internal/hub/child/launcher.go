@@ -23,9 +23,9 @@ const (
 )
 
 // withheld never reaches a child. Claude Code would bill the API key in place
-// of the subscription, and PORT is the hub's, not that of a server the agent starts.
+// of the subscription, and PORT and DATA_DIR are the hub's, not those of a server that the agent starts.
 var withheld = []string{
-	"ANTHROPIC_API_KEY", "PORT", markVariable,
+	"ANTHROPIC_API_KEY", "PORT", "DATA_DIR", markVariable,
 	"DISCORD_WEBHOOK_URL", "SLACK_REPORT_URL", "TELEGRAM_BOT_TOKEN", "QWEN_CONSOLE_TICKET",
 }
 

@@ -1,4 +1,5 @@
-package hub
+// Package tailnet asks the tailscale command for this machine's name, and for what it serves.
+package tailnet
 
 import (
 	"context"
@@ -10,33 +11,40 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// askTailscale gives nothing if tailscale is missing or down, as on most machines.
-func askTailscale(ctx context.Context, args ...string) gjson.Result {
+// ask gives nothing if tailscale is missing or down, as on most machines.
+func ask(ctx context.Context, args ...string) gjson.Result {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
 	output, _ := exec.CommandContext(ctx, "tailscale", args...).Output()
 	return gjson.ParseBytes(output)
 }
 
-// A tailnetName is this machine's own name under ts.net. Tailscale can come up
-// after the hub, or rename the machine, so another name prompts another look.
-type tailnetName struct {
+// Name is this machine's full name on its tailnet, or "" while it is not connected to one.
+func Name(ctx context.Context) string {
+	status := ask(ctx, "status", "--json", "--peers=false")
+	if status.Get("BackendState").Str != "Running" {
+		return ""
+	}
+	return strings.ToLower(strings.TrimSuffix(status.Get("Self.DNSName").Str, "."))
+}
+
+// A NameCache remembers Name. Tailscale can come up after the hub, or rename
+// the machine, so another name prompts another look.
+type NameCache struct {
 	mu     sync.Mutex
 	name   string
 	looked time.Time
 }
 
-func (n *tailnetName) is(host string, now time.Time) bool {
+// Is reports whether a lower-case host is this machine's name.
+func (n *NameCache) Is(host string, now time.Time) bool {
 	const betweenLooks = 5 * time.Second
-	if !strings.HasSuffix(host, ".ts.net") {
-		return false
-	}
 	n.mu.Lock()
 	defer n.mu.Unlock()
 	if host != n.name && now.Sub(n.looked) >= betweenLooks {
 		n.looked = now
-		if name := askTailscale(context.Background(), "status", "--json", "--peers=false").Get("Self.DNSName").Str; name != "" {
-			n.name = strings.ToLower(strings.TrimSuffix(name, "."))
+		if name := Name(context.Background()); name != "" {
+			n.name = name
 		}
 	}
 	return host == n.name

@@ -1,4 +1,4 @@
-package hub
+package tailnet
 
 import (
 	"os"
@@ -10,20 +10,20 @@ import (
 func TestOnlyThisMachinesTailnetNameIsItsOwn(t *testing.T) {
 	bin := t.TempDir()
 	t.Setenv("PATH", bin)
-	var name tailnetName
+	var name NameCache
 	now := time.Now()
-	if name.is("box.tail1.ts.net", now) {
+	if name.Is("box.tail1.ts.net", now) {
 		t.Error("a name passed with no tailscale to vouch for it")
 	}
-	script := "#!/bin/sh\n[ \"$1\" = status ] && echo '" + `{"Self":{"DNSName":"Box.tail1.ts.net."}}'` + "\n"
+	script := "#!/bin/sh\n[ \"$1\" = status ] && echo '" + `{"BackendState":"Running","Self":{"DNSName":"Box.tail1.ts.net."}}'` + "\n"
 	if err := os.WriteFile(filepath.Join(bin, "tailscale"), []byte(script), 0o700); err != nil {
 		t.Fatal(err)
 	}
-	if name.is("box.tail1.ts.net", now.Add(time.Second)) {
+	if name.Is("box.tail1.ts.net", now.Add(time.Second)) {
 		t.Error("every refused request runs tailscale")
 	}
 	for host, want := range map[string]bool{"box.tail1.ts.net": true, "other.tail1.ts.net": false, "box.tail2.ts.net": false} {
-		if name.is(host, now.Add(time.Minute)) != want {
+		if name.Is(host, now.Add(time.Minute)) != want {
 			t.Errorf("%s: want %v", host, want)
 		}
 	}

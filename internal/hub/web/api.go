@@ -22,6 +22,16 @@ const (
 
 type object = map[string]any
 
+func (s *Server) health(*http.Request) (any, error) {
+	health := s.Health
+	for _, a := range s.Sessions.Agents {
+		if _, err := child.Find(a.Program); err == nil {
+			health.Agents = append(health.Agents, a.Name)
+		}
+	}
+	return health, nil
+}
+
 func (s *Server) pair(r *http.Request) (any, error) {
 	request, err := decode[struct{ Code string }](r, maxRequest)
 	if err != nil {

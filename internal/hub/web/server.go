@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/pairing"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/quota"
@@ -22,9 +23,12 @@ var static embed.FS
 
 // Health is the reply of /healthz, which anyone may read.
 type Health struct {
-	OK      bool   `json:"ok"`
-	Version string `json:"version"`
-	Build   string `json:"build"`
+	OK      bool      `json:"ok"`
+	Version string    `json:"version"`
+	Build   string    `json:"build"`
+	Started time.Time `json:"started"`
+	Folder  string    `json:"folder"` // a hash of the data folder's path
+	Agents  []string  `json:"agents"` // those on the hub's PATH
 }
 
 // A Server is all that the routes need.
@@ -63,7 +67,7 @@ func (s *Server) Handler() http.Handler {
 	open := http.NewServeMux()
 	open.Handle("/api/", s.requireSecret(api))
 	open.Handle("POST /api/pair", route(s.pair))
-	open.Handle("GET /healthz", route(func(*http.Request) (any, error) { return s.Health, nil }))
+	open.Handle("GET /healthz", route(s.health))
 	open.Handle("/", s.page())
 	return s.guard(open)
 }
