@@ -159,24 +159,6 @@ func (f *fileScan) takeCostState(r *row) bool {
 	return true
 }
 
-func (f *fileScan) noteDirectory(cwd []byte) {
-	if f.settled || len(cwd) == 0 || string(cwd) == f.Directory {
-		return
-	}
-	directory := f.name(cwd)
-	if f.settled = f.matchesFolder(directory); f.settled || f.Directory == "" {
-		f.Directory = directory
-	}
-}
-
-func (f *fileScan) matchesFolder(directory string) bool {
-	place := Place{Folder: f.file.Folder, Directory: directory}
-	if place != f.matched && encodesTo(directory, f.file.Folder) {
-		f.matched = place
-	}
-	return place == f.matched
-}
-
 // session is the file's own when id is empty. The pointer is good until the next call.
 func (f *fileScan) session(id []byte) *Session {
 	name := f.file.Session
@@ -232,6 +214,9 @@ func bitIf(condition bool, bit uint8) uint8 {
 func (s *Scanner) name(text []byte) string {
 	name, ok := s.names[string(text)]
 	if !ok {
+		if s.names == nil {
+			s.names = map[string]string{}
+		}
 		name = string(text)
 		s.names[name] = name
 	}

@@ -4,14 +4,11 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"unicode/utf16"
-
-	"github.com/tidwall/gjson"
 )
 
 const (
@@ -77,6 +74,7 @@ func folderOf(path string) string {
 // its first cwd that encodes to the name of its folder, else its first cwd, else "".
 // A session resumed from another machine opens with that machine's rows, so the
 // first cwd alone can mislead. Reading stops at the first cwd that agrees.
+// A line over [MaxLineSize] before that is an error.
 func Directory(path string) (string, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -88,27 +86,36 @@ func Directory(path string) (string, error) {
 	}
 	defer file.Close()
 
-	folder, first := folderOf(path), ""
+	// A scan notes the directory by the same rule, but reads to the end.
+	scan := fileScan{Scanner: new(Scanner), file: File{Folder: folderOf(path)}}
 	lines := bufio.NewScanner(file)
-	lines.Buffer(make([]byte, 32<<10), math.MaxInt)
-	for lines.Scan() {
-		line := bytes.TrimPrefix(lines.Bytes(), []byte("\ufeff"))
-		if !bytes.Contains(line, []byte(`"cwd"`)) {
-			continue
-		}
-		cwd := gjson.GetBytes(line, "cwd").Str
-		if cwd == "" || cwd == first || !gjson.ValidBytes(line) {
-			continue
-		}
-		if encodesTo(cwd, folder) {
-			return cwd, nil
-		}
-		if first == "" {
-			first = cwd
+	lines.Buffer(make([]byte, 32<<10), MaxLineSize)
+	for !scan.settled && lines.Scan() {
+		line := bytes.TrimPrefix(lines.Bytes(), byteOrderMark)
+		if bytes.Contains(line, []byte(`"cwd"`)) && scan.row.read(line, true) == valid {
+			scan.noteDirectory(scan.row.cwd)
 		}
 	}
 	if err := lines.Err(); err != nil {
 		return "", fmt.Errorf("find the directory of a transcript: %w", err)
 	}
-	return first, nil
+	return scan.Directory, nil
+}
+
+func (f *fileScan) noteDirectory(cwd []byte) {
+	if f.settled || len(cwd) == 0 || string(cwd) == f.Directory {
+		return
+	}
+	directory := f.name(cwd)
+	if f.settled = f.matchesFolder(directory); f.settled || f.Directory == "" {
+		f.Directory = directory
+	}
+}
+
+func (f *fileScan) matchesFolder(directory string) bool {
+	place := Place{Folder: f.file.Folder, Directory: directory}
+	if place != f.matched && encodesTo(directory, f.file.Folder) {
+		f.matched = place
+	}
+	return place == f.matched
 }

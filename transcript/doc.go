@@ -8,4 +8,5 @@
 //
 // [ReadContext] tells which rows and live frames give the size of a session's
 // context, and [Directory] which directory a transcript belongs to.
+// [FolderName] is the other way round: the folder for a directory's transcripts.
 package transcript

@@ -16,6 +16,8 @@ const (
 	bufferSize = 256 << 10
 )
 
+var byteOrderMark = []byte("\ufeff")
+
 // A Position is where a scan of a file stopped, and what the next has to know. The zero value is the start.
 type Position struct {
 	Offset    int64  // just after the last complete line
@@ -46,7 +48,7 @@ type Scanner struct {
 // If reading fails or ctx ends, the results hold all up to that point.
 func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from Position) ([]Session, Position, error) {
 	if s.buffer == nil {
-		s.buffer, s.names, s.callAt = make([]byte, bufferSize), map[string]string{}, map[uint64]int{}
+		s.buffer, s.callAt = make([]byte, bufferSize), map[uint64]int{}
 	}
 	s.row.memo, s.wrapped.memo = &s.memo, &s.memo
 	f := &fileScan{Scanner: s, Position: from, file: file, content: content}
@@ -148,7 +150,7 @@ func (f *fileScan) wantsDirectory() bool { return !f.settled && f.file.Main }
 
 // readLine is false for a line that could have held a call and cannot be read.
 func (f *fileScan) readLine(line []byte) bool {
-	line = bytes.TrimPrefix(line, []byte("\ufeff"))
+	line = bytes.TrimPrefix(line, byteOrderMark)
 	suspect := endsLikeReply(line)
 	whole := suspect || f.wantsDirectory()
 	switch f.row.read(line, whole) {
@@ -190,7 +192,7 @@ func (f *fileScan) timeBefore() time.Time {
 			if cut == 0 && start > floor {
 				break
 			}
-			if earlier.read(bytes.TrimPrefix(lines[cut:], []byte("\ufeff")), true) == valid {
+			if earlier.read(bytes.TrimPrefix(lines[cut:], byteOrderMark), true) == valid {
 				if at, ok := parseTime(earlier.timestamp); ok {
 					f.knownTime = at
 					return at
