@@ -2,16 +2,14 @@ package main
 
 import (
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/usageflags"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -28,7 +26,7 @@ func periodsCommand(unit usagereport.Unit) *cobra.Command {
 	flags.Lookup("project-aliases").DefValue = ""
 	weekStart := &weekdays[0]
 	if unit == usagereport.Weekly {
-		weekStart = choiceFlag(flags, "start-of-week", "w", "the first day of a week", weekdays...)
+		weekStart = usageflags.Choice(flags, "start-of-week", "w", "the first day of a week", weekdays...)
 	}
 	asReport(cmd, func(r *request) (usagereport.Report, error) {
 		calendar := usagereport.Calendar{Unit: unit, WeekStart: time.Weekday(slices.Index(weekdays, *weekStart))}
@@ -36,13 +34,14 @@ func periodsCommand(unit usagereport.Unit) *cobra.Command {
 			if *last == 0 {
 				return usagereport.Report{}, cli.BadInput(errors.New("--last is 0: give 1 for the current period"))
 			}
-			r.From, r.To = calendar.Start(r.Now, int(*last)-1), calendar.Start(r.Now, -1)
+			r.From, r.To = calendar.Last(int(*last), r.Now)
 		}
 		history, err := r.history(r.From)
+		project := usageflags.Project(*project, r.settings.Expand)
 		if *instances {
-			return usagereport.Instances(history, r.Options, calendar, *project, *aliases), err
+			return usagereport.Instances(history, r.Options, calendar, project, *aliases), err
 		}
-		return usagereport.Periods(history, r.Options, calendar, *project), err
+		return usagereport.Periods(history, r.Options, calendar, project), err
 	})
 	cmd.MarkFlagsMutuallyExclusive("last", "since")
 	cmd.MarkFlagsMutuallyExclusive("last", "until")
@@ -88,26 +87,10 @@ func (r *request) ofSession(name string, report func(usage.Session, usagereport.
 
 func blocksCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "blocks", Short: "Usage and cost by 5-hour block", Example: "  cloudcli-usage blocks --active --token-limit max"}
-	var options usagereport.BlockOptions
-	flags := cmd.Flags()
-	flags.BoolVarP(&options.OnlyActive, "active", "a", false, "only the block that is open now")
-	flags.BoolVarP(&options.OnlyRecent, "recent", "r", false, "only the last three days")
-	limit := flags.StringP("token-limit", "t", "", "hold the active block against this many `tokens`; max is the largest block so far")
-	hours := flags.Float64P("session-length", "n", usage.BlockLength.Hours(), "the length of a block in `hours`")
-	return asReport(cmd, func(r *request) (_ usagereport.Report, err error) {
-		if !(1 <= *hours && *hours <= 24*365) {
-			return usagereport.Report{}, cli.BadInput(fmt.Errorf("--session-length is %g: give from 1 hour to a year", *hours))
-		}
-		options.Length = time.Duration(*hours * float64(time.Hour))
-		if strings.EqualFold(*limit, "max") {
-			options.TokenLimit = usagereport.LargestBlock
-		} else if *limit != "" {
-			if options.TokenLimit, err = strconv.ParseInt(*limit, 10, 64); err != nil || options.TokenLimit <= 0 {
-				return usagereport.Report{}, cli.BadInput(fmt.Errorf("--token-limit is %q: give a number such as 500000, or max", *limit))
-			}
-		}
+	options := usageflags.Blocks(cmd.Flags())
+	return asReport(cmd, func(r *request) (usagereport.Report, error) {
 		history, err := r.history(time.Time{})
-		return usagereport.Blocks(history, r.Options, options), err
+		return usagereport.Blocks(history, r.Options, *options), err
 	})
 }
 

@@ -45,7 +45,6 @@ ledger has already is not counted again, so importing twice does no harm.`,
 		Args:    cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			var sessions []transcript.Session
-			calls := 0
 			for _, path := range paths {
 				read, err := readExport(path)
 				if err != nil {
@@ -53,23 +52,19 @@ ledger has already is not counted again, so importing twice does no harm.`,
 				}
 				sessions = append(sessions, read...)
 			}
-			for _, session := range sessions {
-				calls += len(session.Calls)
-			}
 			m, err := openMachine(cmd)
 			if err != nil {
 				return err
 			}
-			// Reading first makes the count of new calls true.
-			if _, err := m.sessions(time.Now()); err != nil {
+			if err := m.source.CheckFolders(); err != nil {
 				return err
 			}
-			added, warning, err := m.source.Ledger.Add(cmd.Context(), sessions)
-			if warning != nil {
-				warn(cmd, warning.Error())
-			}
+			done := m.showProgress()
+			added, known, status, err := m.source.Import(cmd.Context(), sessions)
+			done()
+			warn(cmd, m.source.Warnings(status)...)
 			if err == nil {
-				_, err = fmt.Fprintf(cmd.OutOrStdout(), "New calls: %d. Already known: %d.\n", added, calls-added)
+				_, err = fmt.Fprintf(cmd.OutOrStdout(), "New calls: %d. Already known: %d.\n", added, known)
 			}
 			return err
 		},

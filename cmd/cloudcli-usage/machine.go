@@ -1,12 +1,7 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"maps"
-	"os"
-	"path/filepath"
-	"slices"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -20,10 +15,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-const (
-	progressAfter, progressEvery = 500 * time.Millisecond, 100 * time.Millisecond
-	maxWarnings                  = 5
-)
+const progressAfter, progressEvery = 500 * time.Millisecond, 100 * time.Millisecond
 
 // A machine is the user's ledger, read with progress and warnings on standard error.
 type machine struct {
@@ -83,57 +75,11 @@ func (m *machine) showProgress() (done func()) {
 }
 
 func (m *machine) check(status ledger.Status, hasSessions bool) error {
-	err := m.checkFolders(hasSessions)
-	if err == nil {
-		m.warnOf(status)
+	if err := m.source.CheckFolders(); err != nil && !hasSessions {
+		return err
 	}
-	return err
-}
-
-// checkFolders keeps a mistyped CLAUDE_CONFIG_DIR from passing for a machine with no usage.
-func (m *machine) checkFolders(hasSessions bool) error {
-	if m.settings.Get("CLAUDE_CONFIG_DIR") == "" {
-		return nil
-	}
-	var missing []error
-	for _, projects := range m.source.Ledger.Projects {
-		if info, err := os.Stat(filepath.Dir(projects)); err != nil || !info.IsDir() {
-			missing = append(missing, fmt.Errorf("CLAUDE_CONFIG_DIR names %s, which is not a folder", filepath.Dir(projects)))
-		}
-	}
-	if len(missing) == len(m.source.Ledger.Projects) && !hasSessions {
-		return errors.Join(missing...)
-	}
-	for _, problem := range missing {
-		warn(m.cmd, problem.Error())
-	}
+	warn(m.cmd, m.source.Warnings(status)...)
 	return nil
-}
-
-func (m *machine) warnOf(status ledger.Status) {
-	problems := status.Problems
-	// The ledger's own problems come last and matter most.
-	if extra := len(problems) - maxWarnings; extra > 0 {
-		warn(m.cmd, fmt.Sprintf("%d files or folders could not be read, besides these:", extra))
-		problems = problems[extra:]
-	}
-	for _, problem := range problems {
-		warn(m.cmd, problem.Error())
-	}
-	for _, path := range m.source.Ledger.SetAside() {
-		warn(m.cmd, "old calls may be missing, as a ledger was damaged: import a backup if you have one, and move or delete "+path)
-	}
-	if paths := slices.Sorted(maps.Keys(status.Damaged)); len(paths) > 0 {
-		var lines int64
-		for _, path := range paths {
-			lines += status.Damaged[path]
-		}
-		where := paths[0]
-		if len(paths) > 1 {
-			where += fmt.Sprintf(" and %d more", len(paths)-1)
-		}
-		warn(m.cmd, fmt.Sprintf("damaged lines skipped, which may have held calls: %d, in %s", lines, where))
-	}
 }
 
 func warn(cmd *cobra.Command, lines ...string) {

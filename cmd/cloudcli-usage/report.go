@@ -2,16 +2,15 @@ package main
 
 import (
 	"cmp"
-	"errors"
 	"runtime"
 	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/usageflags"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -30,14 +29,14 @@ type outputFlags struct {
 
 // asReport gives cmd the flags that all reports share, and has it print what build returns.
 func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, error)) *cobra.Command {
-	var since, until date
+	var since, until usageflags.Day
 	var out outputFlags
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.VarP(&since, "since", "s", "the first day, as YYYY-MM-DD or YYYYMMDD")
 	flags.VarP(&until, "until", "u", "the last day")
-	zone := zoneFlag(flags)
-	order := choiceFlag(flags, "order", "o", "the order in time", "asc", "desc")
+	zone := usageflags.TimeZone(flags)
+	order := usageflags.Choice(flags, "order", "o", "the order in time", "asc", "desc")
 	breakdown := flags.BoolP("breakdown", "b", false, "add a row for each model")
 	flags.BoolVarP(&out.json, "json", "j", false, "print JSON")
 	flags.BoolVar(&out.csv, "csv", false, "print CSV")
@@ -45,12 +44,12 @@ func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, erro
 	flags.BoolVar(&out.color, "color", false, "use colour even when not on a terminal")
 	flags.BoolVar(&out.noColor, "no-color", false, "use no colour")
 	flags.BoolVar(&out.noCost, "no-cost", false, "leave out money")
-	mode := choiceFlag(flags, "mode", "m", "how to treat the costs in very old transcripts", "auto", "calculate", "display")
+	mode := usageflags.Choice(flags, "mode", "m", "how to treat the costs in very old transcripts", "auto", "calculate", "display")
 	singleThread := flags.Bool("single-thread", false, "read on one core")
 	debug := flags.BoolP("debug", "d", false, "also say where Claude Code's own totals differ")
 	samples := flags.Int("debug-samples", 5, "how many differences --debug shows")
 	addConfigFlag(cmd)
-	ignoreFlags(flags)
+	usageflags.Ignore(flags)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	if cmd.Args == nil {
 		cmd.Args = cobra.NoArgs
@@ -60,18 +59,19 @@ func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, erro
 		if *singleThread {
 			runtime.GOMAXPROCS(1)
 		}
+		from, to, err := usageflags.Span(since, until, zone.Location)
+		if err != nil {
+			return cli.BadInput(err)
+		}
 		m, err := openMachine(cmd)
 		if err != nil {
 			return err
 		}
 		m.source.Mode = usage.Mode(*mode)
 		r := &request{m, usagereport.Options{
-			Now: time.Now().In(zone.location), From: since.start(0, zone.location), To: until.start(1, zone.location),
-			Descending: *order == "desc", Breakdown: *breakdown, Prices: m.source.Prices, Home: m.settings.Home(),
+			Now: time.Now().In(zone.Location), From: from, To: to, Descending: *order == "desc", Breakdown: *breakdown,
+			Prices: m.source.Prices, Home: m.settings.Home(), Folders: m.source.Ledger.Projects,
 		}, args}
-		if !r.To.IsZero() && !r.From.Before(r.To) {
-			return cli.BadInput(errors.New("--since is after --until: swap them"))
-		}
 		report, err := build(r)
 		if err == nil && out.noCost {
 			report, err = report.WithoutCost()
@@ -82,11 +82,7 @@ func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, erro
 		if err := out.print(m, report); err != nil {
 			return err
 		}
-		if len(report.Unpriced) > 0 && *mode == "display" {
-			warn(cmd, "--mode display leaves out every call whose row has no cost, which is all recent ones")
-		} else if len(report.Unpriced) > 0 {
-			warn(cmd, "no price for "+strings.Join(report.Unpriced, ", ")+": the tokens count and the cost does not. Add prices to "+m.settings.ModelsFile())
-		}
+		warn(cmd, report.UnpricedWarning(m.source.Mode, m.settings.ModelsFile())...)
 		if *debug {
 			read, err := m.source.Ledger.Read(cmd.Context(), ledger.Query{Since: r.From})
 			if err != nil {
@@ -97,6 +93,21 @@ func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, erro
 		return nil
 	}
 	return cmd
+}
+
+func addConfigFlag(cmd *cobra.Command) {
+	name := cmd.Name() // the root's is "daily" only until main names it
+	path := cmd.Flags().String("config", "", "take default flags from this ccusage.json `file`")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if *path == "" {
+			return nil
+		}
+		warnings, err := usageflags.ApplyConfig(cmd.Flags(), name, *path)
+		if warn(cmd, warnings...); err != nil {
+			return cli.BadInput(err)
+		}
+		return nil
+	}
 }
 
 func (f outputFlags) print(m *machine, report usagereport.Report) error {

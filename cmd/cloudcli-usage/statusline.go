@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -13,12 +12,9 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/usageflags"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 )
-
-// statusPatience bounds one run's share of a first read. The next run goes on from there.
-const statusPatience = 2 * time.Second
 
 func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
@@ -30,14 +26,14 @@ func statusCommand() *cobra.Command {
 	}
 	var status usagereport.Status
 	flags := cmd.Flags()
-	costSource := choiceFlag(flags, "cost-source", "", "the session's cost, Claude Code's (cc) or the ledger's (ccusage)", "auto", "ccusage", "cc", "both")
-	burnRate := choiceFlag(flags, "visual-burn-rate", "B", "how to mark the pace", "off", "emoji", "text", "emoji-text")
+	costSource := usageflags.Choice(flags, "cost-source", "", "the session's cost, Claude Code's (cc) or the ledger's (ccusage)", "auto", "ccusage", "cc", "both")
+	burnRate := usageflags.Choice(flags, "visual-burn-rate", "B", "how to mark the pace", "off", "emoji", "text", "emoji-text")
 	flags.IntVar(&status.ContextLow, "context-low-threshold", 50, "the context is green below this percentage")
 	flags.IntVar(&status.ContextMedium, "context-medium-threshold", 80, "the context is yellow below this percentage")
-	zone := zoneFlag(flags)
+	zone := usageflags.TimeZone(flags)
 	debug := flags.BoolP("debug", "d", false, "print problems on standard error")
 	addConfigFlag(cmd)
-	ignoreFlags(flags, "cache", "no-cache")
+	usageflags.Ignore(flags, "cache", "no-cache")
 	flags.Float64("refresh-interval", 0, "")
 	flags.Lookup("refresh-interval").Hidden = true
 
@@ -45,7 +41,7 @@ func statusCommand() *cobra.Command {
 		if !(0 <= status.ContextLow && status.ContextLow < status.ContextMedium && status.ContextMedium <= 100) {
 			return cli.BadInput(errors.New("give context thresholds from 0 to 100, with the low one below the medium one"))
 		}
-		status.CostSource, status.BurnRate, status.Now = *costSource, *burnRate, time.Now().In(zone.location)
+		status.CostSource, status.BurnRate, status.Now = *costSource, *burnRate, time.Now().In(zone.Location)
 		var input []byte
 		if !terminal.Is(os.Stdin) {
 			input, err = textfile.Read(os.Stdin, usagereport.MaxStatusInput)
@@ -66,23 +62,13 @@ func printStatus(cmd *cobra.Command, status usagereport.Status, debug bool) erro
 	if err != nil {
 		return err
 	}
-	ctx, cancel := context.WithTimeout(cmd.Context(), statusPatience)
-	defer cancel()
-	since := status.Now.Add(-usagereport.StatusLookback)
-	read, err := m.source.Read(ctx, ledger.Query{Since: since, Session: status.Session})
+	read, err := status.Read(cmd.Context(), m.source)
 	if err != nil {
 		return err
 	}
-	first := read.Status
-	if !read.Incomplete && status.NeedsAll(read.History, since) {
-		if read, err = m.source.Read(ctx, ledger.Query{Stored: len(first.Problems) == 0}); err != nil {
-			return err
-		}
-	}
 	if debug {
-		m.warnOf(first)
+		warn(cmd, m.source.Warnings(read)...)
 	}
-	status.History, status.Incomplete, status.Troubled, status.Prices = read.History, read.Incomplete, len(first.Problems) > 0, m.source.Prices
 
 	// Claude Code draws colours, though what it gives the command is a pipe.
 	line := status.Line().ANSI()

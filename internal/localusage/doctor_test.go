@@ -9,6 +9,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
 	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 )
 
 func TestDoctor(t *testing.T) {
@@ -22,4 +23,34 @@ func TestDoctor(t *testing.T) {
 	if len(checks) != 2 || !strings.HasPrefix(checks[0].Detail, "2 calls since") || checks[1].Detail != "costs leave out glm-5" {
 		t.Errorf("%+v", checks)
 	}
+}
+
+func TestDoctorAndImportCountTheSameCalls(t *testing.T) {
+	here, there := settings.FromEnviron([]string{"HOME=" + t.TempDir()}), open(t)
+	rows.Append(t, filepath.Join(there.Ledger.Projects[0], "a/one.jsonl"),
+		rows.Reply{Output: 1, Usage: `,"iterations":[{"type":"advisor_message","input_tokens":4}]`}, rows.CostState("one", `"claude-haiku-4-5":{"inputTokens":5}`))
+	exported, err := there.Ledger.Read(t.Context(), ledger.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	added, known, _, err := open(t, "HOME="+here.Home()).Import(t.Context(), exported.Sessions)
+	if checks := localusage.Doctor(t.Context(), here); added != 1 || known != 0 || err != nil || !strings.HasPrefix(checks[0].Detail, "1 call since") {
+		t.Errorf("%d new, %d known, %v: %+v", added, known, err, checks)
+	}
+}
+
+func TestDoctorNamesAMistypedFolder(t *testing.T) {
+	checks := localusage.Doctor(t.Context(), settings.FromEnviron([]string{"HOME=" + t.TempDir(), "CLAUDE_CONFIG_DIR=~/.cluade"}))
+	if checks[0].Status != part.Warn || !strings.HasSuffix(checks[0].Detail, ".cluade, which is not a folder") {
+		t.Errorf("%+v", checks)
+	}
+}
+
+// open gives a source with a home of its own, unless the environment names one.
+func open(t *testing.T, environ ...string) *localusage.Source {
+	source, err := localusage.Open(settings.FromEnviron(append([]string{"HOME=" + t.TempDir()}, environ...)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return source
 }

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
+	_ "time/tzdata" // in a container without zone files, TZ would otherwise give UTC days in silence
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
@@ -23,6 +25,8 @@ type Source struct {
 	Ledger ledger.Ledger
 	Prices *models.Table
 	Mode   usage.Mode
+
+	named bool // CLAUDE_CONFIG_DIR chose the folders
 }
 
 // Open reads the prices. Its only error is a models.json that the user has to correct.
@@ -31,16 +35,16 @@ func Open(s *settings.Settings) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Source{Ledger: Ledger(s), Prices: prices, Mode: usage.Auto}, nil
+	source := &Source{Ledger: ledger.Ledger{File: filepath.Join(s.DataDir(), "usage.db"), Projects: namedDirs(s)}, Prices: prices, Mode: usage.Auto}
+	if source.named = len(source.Ledger.Projects) > 0; !source.named {
+		config := s.Path("XDG_CONFIG_HOME", filepath.Join(s.Home(), ".config"))
+		source.Ledger.Projects = []string{filepath.Join(s.Home(), ".claude", "projects"), filepath.Join(config, "claude", "projects")}
+	}
+	return source, nil
 }
 
-// Ledger is the user's ledger.
-func Ledger(s *settings.Settings) ledger.Ledger {
-	return ledger.Ledger{File: filepath.Join(s.DataDir(), "usage.db"), Projects: projectsDirs(s)}
-}
-
-// projectsDirs reads CLAUDE_CONFIG_DIR as ccusage does: a list of configuration directories or of their projects directories.
-func projectsDirs(s *settings.Settings) (dirs []string) {
+// namedDirs reads CLAUDE_CONFIG_DIR as ccusage does: a list of configuration directories or of their projects directories.
+func namedDirs(s *settings.Settings) (dirs []string) {
 	for entry := range strings.SplitSeq(s.Get("CLAUDE_CONFIG_DIR"), ",") {
 		if entry = strings.TrimSpace(entry); entry == "" {
 			continue
@@ -52,11 +56,7 @@ func projectsDirs(s *settings.Settings) (dirs []string) {
 		}
 		dirs = append(dirs, dir)
 	}
-	if len(dirs) > 0 {
-		return dirs
-	}
-	config := s.Path("XDG_CONFIG_HOME", filepath.Join(s.Home(), ".config"))
-	return []string{filepath.Join(s.Home(), ".claude", "projects"), filepath.Join(config, "claude", "projects")}
+	return dirs
 }
 
 // Usage is the result of a read.
@@ -72,6 +72,23 @@ func (s *Source) Read(ctx context.Context, q ledger.Query) (*Usage, error) {
 		return nil, err
 	}
 	return &Usage{history, status}, nil
+}
+
+// Import adds sessions from elsewhere, and counts their calls. It reads the transcripts first, so that
+// a call in one of them is not taken for new.
+func (s *Source) Import(ctx context.Context, sessions []transcript.Session) (added, known int, status ledger.Status, err error) {
+	read, err := s.Ledger.Read(ctx, ledger.Query{Since: time.Now()})
+	if err != nil {
+		return 0, 0, status, err
+	}
+	added, warning, err := s.Ledger.Add(ctx, sessions)
+	if warning != nil {
+		read.Problems = append(read.Problems, warning)
+	}
+	for _, session := range sessions {
+		known += len(session.Calls)
+	}
+	return added, known - added, read.Status, err
 }
 
 // Files are a session's transcripts: the conversation, its subagents and its record of other calls.

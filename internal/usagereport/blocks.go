@@ -98,6 +98,11 @@ func Blocks(h usage.History, o Options, b BlockOptions) Report {
 		Table: func() *Table {
 			title := fmt.Sprintf("Claude Code, by %g-hour block, at API rates", b.Length.Hours())
 			t := newSummaryTable(o, title, column{name: "Start", left: true}, column{name: "Calls", expendable: 2})
+			if b.OnlyActive {
+				t.ifEmpty = o.nothing("active block")
+			} else if b.OnlyRecent {
+				t.ifEmpty = o.nothing("calls of the last three days")
+			}
 			for i, block := range blocks {
 				addBlock(t, block, rows[i])
 			}

@@ -7,27 +7,17 @@ import (
 	"io"
 	"maps"
 	"reflect"
-	"runtime"
 	"slices"
 
 	"github.com/tidwall/pretty"
-	"golang.org/x/sync/errgroup"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
 )
 
 const (
 	indent    = "  "
 	chunkRows = 64
 )
-
-// inChunks calls work on every core, for ranges that cover 0 to count.
-func inChunks(count int, work func(from, to int) error) error {
-	var workers errgroup.Group
-	workers.SetLimit(runtime.GOMAXPROCS(0))
-	for from := 0; from < count; from += chunkRows {
-		workers.Go(func() error { return work(from, min(from+chunkRows, count)) })
-	}
-	return workers.Wait()
-}
 
 // WriteJSON encodes a long list on every core, as that is a quarter of a report by session.
 func (r Report) WriteJSON(w io.Writer) error {
@@ -56,7 +46,8 @@ func encodeMember(value any) (parts [][]byte, err error) {
 		return [][]byte{text}, err
 	}
 	parts = make([][]byte, (list.Len()+chunkRows-1)/chunkRows)
-	err = inChunks(list.Len(), func(from, to int) error {
+	err = parallel.Each(len(parts), 1, func(_ *struct{}, i int) error {
+		from, to := i*chunkRows, min((i+1)*chunkRows, list.Len())
 		text, err := indented(list.Slice(from, to).Interface())
 		if err != nil {
 			return err
@@ -68,7 +59,7 @@ func encodeMember(value any) (parts [][]byte, err error) {
 		if to < list.Len() {
 			text = bytes.TrimSuffix(text, []byte("\n"+indent+"]"))
 		}
-		parts[from/chunkRows] = text
+		parts[i] = text
 		return nil
 	})
 	return parts, err

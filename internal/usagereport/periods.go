@@ -2,6 +2,7 @@ package usagereport
 
 import (
 	"cmp"
+	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -26,8 +27,8 @@ type Calendar struct {
 	WeekStart time.Weekday
 }
 
-// Start is the start of the period some periods before the one that holds now.
-func (c Calendar) Start(now time.Time, before int) time.Time {
+// start is that of the period some periods before the one that holds now.
+func (c Calendar) start(now time.Time, before int) time.Time {
 	year, month, day := now.Date()
 	switch c.Unit {
 	case Weekly:
@@ -38,6 +39,11 @@ func (c Calendar) Start(now time.Time, before int) time.Time {
 		day -= before
 	}
 	return usage.StartOfDay(year, month, day, now.Location())
+}
+
+// Last is the span of the last count periods, the current one among them.
+func (c Calendar) Last(count int, now time.Time) (from, to time.Time) {
+	return c.start(now, count-1), c.start(now, -1)
 }
 
 func (c Calendar) periods(h usage.History, o Options) []usage.Period {
@@ -89,7 +95,7 @@ func (c Calendar) table(o Options, leading ...column) summaryTable {
 }
 
 func (c Calendar) addRows(t summaryTable, periods []usage.Period, leading ...cell) {
-	current := c.Start(t.options.Now, 0)
+	current := c.start(t.options.Now, 0)
 	for _, p := range periods {
 		tone := ui.Plain
 		if p.Start.Equal(current) {
@@ -113,6 +119,9 @@ func Periods(h usage.History, o Options, c Calendar, project string) Report {
 		Unpriced: total.UnpricedModels(),
 		Table: func() *Table {
 			t := c.table(o)
+			if project != "" {
+				t.ifEmpty = o.nothing(fmt.Sprintf("calls of project %q", project)) + ` "cloudcli-usage projects" lists the projects.`
+			}
 			c.addRows(t, periods)
 			return t.finish(total)
 		},

@@ -33,7 +33,7 @@ func Prices(h usage.History, o Options) Report {
 		rows = append(rows, r)
 	}
 	return Report{JSON: map[string]any{"prices": rows}, Unpriced: total.UnpricedModels(), Table: func() *Table {
-		t := &Table{title: "Today's prices of the models used, in dollars per million tokens", columns: []column{
+		t := &Table{title: "Today's prices of the models used, in dollars per million tokens", ifEmpty: o.nothing("calls"), columns: []column{
 			{name: "Model", left: true, shrinks: true}, {name: "Priced as", left: true, expendable: 2}, {name: "Input"}, {name: "Output"},
 			{name: "Cache read"}, {name: "5m write", expendable: 1}, {name: "1h write", expendable: 1}}}
 		for _, r := range rows {
@@ -80,7 +80,7 @@ func Check(comparisons []usage.Comparison, o Options) Report {
 	}
 	totals := map[string]any{"cost": ours, "hiddenCost": hidden, "claudeCodeCost": theirs, "difference": ours - theirs, "differing": differing}
 	return Report{JSON: map[string]any{"comparisons": rows, "totals": totals}, Unpriced: unpriced, Table: func() *Table {
-		t := &Table{title: "Our cost beside Claude Code's own", columns: []column{
+		t := &Table{title: "Our cost beside Claude Code's own", ifEmpty: o.nothing("closed sessions"), columns: []column{
 			{name: "Session", left: true}, {name: "Closed", left: true, expendable: 4}, {name: "Model", left: true, shrinks: true},
 			{name: "Ours", money: true}, {name: "Of it hidden", money: true, expendable: 3}, {name: "Claude Code", money: true},
 			{name: "Difference", money: true, expendable: 2}, {name: "Verdict", left: true, shrinks: true, expendable: 1}}}

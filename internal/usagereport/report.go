@@ -13,6 +13,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 // Options are what all reports have in common.
@@ -22,7 +23,8 @@ type Options struct {
 	Descending bool
 	Breakdown  bool // a row for each model
 	Prices     *models.Table
-	Home       string // shown as ~
+	Home       string   // shown as ~
+	Folders    []string // that were read, to name when they hold nothing
 }
 
 // A Report is one result in both its forms. The table is made only if it is wanted.
@@ -35,6 +37,25 @@ type Report struct {
 
 func (o Options) covers(at time.Time) bool {
 	return !at.Before(o.From) && (o.To.IsZero() || at.Before(o.To))
+}
+
+// nothing says where something, such as "calls", was looked for in vain.
+func (o Options) nothing(what string) string {
+	text := "No " + what
+	if !o.From.IsZero() {
+		text += " from " + o.local(o.From, time.DateOnly)
+	}
+	if !o.To.IsZero() {
+		text += " up to " + o.local(o.To.Add(-1), time.DateOnly)
+	}
+	for i, folder := range o.Folders {
+		if i == 0 {
+			text += " in " + humanize.Path(folder, o.Home)
+		} else {
+			text += " or " + humanize.Path(folder, o.Home)
+		}
+	}
+	return text + ". CLAUDE_CONFIG_DIR chooses the folders."
 }
 
 func (o Options) local(at time.Time, format string) string {
@@ -62,6 +83,17 @@ func (o Options) pathCell(path string) cell {
 
 // isoTime is how JavaScript writes a time, which ccusage's users expect.
 func isoTime(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// UnpricedWarning says what the costs leave out, if anything.
+func (r Report) UnpricedWarning(mode usage.Mode, modelsFile string) []string {
+	switch {
+	case len(r.Unpriced) == 0:
+		return nil
+	case mode == usage.Display:
+		return []string{"--mode display leaves out every call whose row has no cost, which is all recent ones"}
+	}
+	return []string{"no price for " + strings.Join(r.Unpriced, ", ") + ": the tokens count and the cost does not. Add prices to " + modelsFile}
+}
 
 // WithoutCost is the report with no amount of money in it.
 func (r Report) WithoutCost() (Report, error) {

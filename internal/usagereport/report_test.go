@@ -162,16 +162,19 @@ func TestAnIdleSessionDoesNotShareOldLimits(t *testing.T) {
 	}
 }
 
-func TestStatusNeedsAllHistoryUntilThereIsASilence(t *testing.T) {
-	since := noon.Add(-StatusLookback)
-	var calls []usage.Call
-	for after := -StatusLookback; after < 0; after += 4 * time.Hour {
-		calls = append(calls, call(after, 1))
-	}
-	if !(StatusInput{}).NeedsAll(usage.History{{Calls: calls}}, since) {
-		t.Error("unbroken work was taken to have a silence")
-	}
-	if (StatusInput{}).NeedsAll(usage.History{{Calls: append(calls[:3], calls[4:]...)}}, since) {
-		t.Error("a silence was missed")
+func TestAnEmptyTableSaysWhereItLooked(t *testing.T) {
+	h, o := sample()
+	o.Folders = []string{"/home/dev/.claude/projects", "/srv/claude/projects"}
+	later := o
+	later.From, later.To = noon.Add(12*time.Hour), noon.Add(60*time.Hour)
+	for want, report := range map[string]Report{
+		"No calls in ~/.claude/projects or /srv/claude/projects. CLAUDE_CONFIG_DIR": Sessions(nil, o),
+		"No calls from 2026-12-11 up to 2026-12-12 in ":                             Projects(h, later, nil),
+		`No calls of project "shoq" in `:                                            Instances(h, o, Calendar{Unit: Daily}, "shoq", nil),
+		"No active block in ":                                                       Blocks(h[1:], o, BlockOptions{OnlyActive: true}),
+	} {
+		if got := draw(t, report, Style{}); !strings.Contains(got, want) {
+			t.Errorf("no %q in:\n%s", want, got)
+		}
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -30,12 +31,9 @@ func Sessions(h usage.History, o Options) Report {
 	}
 	h = h.Between(o.From, o.To)
 	sessions := make([]*summed, len(h))
-	_ = inChunks(len(h), func(from, to int) error {
-		for i := from; i < to; i++ {
-			s, sum := &h[i], h[i].Summary()
-			sessions[i] = &summed{s, sum, sessionJSON{s.ID, s.Folder, s.Directory, isoTime(sum.First), isoTime(sum.Last), summaryOf(sum)}}
-		}
-		return nil
+	parallel.Do(len(h), chunkRows, func(i int) {
+		s, sum := &h[i], h[i].Summary()
+		sessions[i] = &summed{s, sum, sessionJSON{s.ID, s.Folder, s.Directory, isoTime(sum.First), isoTime(sum.Last), summaryOf(sum)}}
 	})
 	slices.SortFunc(sessions, func(a, b *summed) int { return cmp.Or(cmp.Compare(b.sum.USD, a.sum.USD), cmp.Compare(a.ID, b.ID)) })
 	rows := make([]*sessionJSON, len(sessions))

@@ -17,9 +17,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// StatusLookback is how much history a status line usually needs; see [StatusInput.NeedsAll].
-const StatusLookback = 4 * 24 * time.Hour
-
 // The paces, in input and output tokens a minute, that ccusage calls moderate and high.
 const moderatePace, highPace = 2000, 5000
 
@@ -37,22 +34,6 @@ type Status struct {
 	ContextLow, ContextMedium int    // percentages
 }
 
-// NeedsAll is whether a history read from since is too short to tell where the
-// active block began: blocks follow one from another back to the last long silence.
-func (in StatusInput) NeedsAll(h usage.History, since time.Time) bool {
-	if _, known := in.planWindow(); known {
-		return false
-	}
-	blocks := h.Between(since, time.Time{}).Blocks(usage.BlockLength)
-	for _, block := range blocks {
-		if block.First.Sub(since) > usage.BlockLength {
-			return false
-		}
-		since = block.Last
-	}
-	return len(blocks) > 0
-}
-
 // Line is the status line.
 func (s Status) Line() ui.Line {
 	session, _ := s.History.Session(s.Session)
@@ -61,7 +42,7 @@ func (s Status) Line() ui.Line {
 	if s.Incomplete {
 		parts = append(parts, plain(money+dash+" today (reading history)"))
 	} else {
-		today := s.History.Between(Calendar{Unit: Daily}.Start(s.Now, 0), Calendar{Unit: Daily}.Start(s.Now, -1)).Summary()
+		today := s.History.Between(Calendar{Unit: Daily}.Last(1, s.Now)).Summary()
 		money += amount(today) + " today / "
 		if block, ok := s.block(); ok {
 			money += fmt.Sprintf("%s block (%s left)", amount(block.Summary), humanize.Duration(block.End.Sub(s.Now)))

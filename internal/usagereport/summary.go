@@ -96,7 +96,7 @@ func newSummaryTable(o Options, title string, leading ...column) summaryTable {
 		column{name: "Cache read", expendable: 4},
 		column{name: "Tokens", expendable: 1},
 		column{name: "Cost", money: true})
-	return summaryTable{&Table{title: title, columns: columns}, o, len(leading)}
+	return summaryTable{&Table{title: title, columns: columns, ifEmpty: o.nothing("calls")}, o, len(leading)}
 }
 
 func (t summaryTable) add(s usage.Summary, tone ui.Tone, leading ...cell) {

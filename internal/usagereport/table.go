@@ -18,6 +18,7 @@ type Table struct {
 	rows      []row
 	total     []cell
 	notes     []string
+	ifEmpty   string // why there are no rows
 	hideMoney bool
 }
 
@@ -99,7 +100,7 @@ func (t *Table) Write(w io.Writer, style Style) error {
 	width := cmp.Or(style.Width, math.MaxInt32)
 	lines := []ui.Line{ui.Bold(ui.Plain, t.title).Cut(width), nil}
 	if len(t.rows) == 0 {
-		lines = append(lines, ui.Wrap(width, ui.Plain, "", "Nothing to show.")...)
+		lines = append(lines, ui.Wrap(width, ui.Plain, "", t.ifEmpty)...)
 	} else {
 		lines = append(lines, t.body(t.fit(width, style.Compact))...)
 	}

@@ -52,6 +52,7 @@ func Turns(s usage.Session, o Options) Report {
 				{name: "Turn"}, {name: "Time", left: true, expendable: 3}, {name: "Model", left: true, shrinks: true, expendable: 5},
 				{name: "Context"}, {name: "Growth", expendable: 1}, {name: "Cached", expendable: 2}, {name: "Output", expendable: 4},
 				{name: "Cost", money: true}, {name: "Why", left: true, shrinks: true}}}
+			table.ifEmpty = o.nothing("turns of its main conversation")
 			var inTurns float64
 			for i, t := range turns {
 				table.rows = append(table.rows, turnRow(t, rows[i], median, o))
