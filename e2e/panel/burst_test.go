@@ -5,6 +5,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -37,7 +38,11 @@ func TestBurst(t *testing.T) {
 	wantAll(t, without, "$7.00 · ")
 	wantNone(t, without, "Burst", "compaction")
 
+	var isDown atomic.Bool
 	server := useBurst(t, home, func(w http.ResponseWriter, r *http.Request) {
+		if isDown.Load() {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
 		fmt.Fprint(w, map[string]string{
 			"/api/mod": `{"version":"0.21.0","route":"SECONDARY","problems":[{"severity":"warn","title":"Key \u001b[2J expires soon"}],
 				"session":{"context":120000,"raw":310000,"compact_at":300000,"learned":true,"state":"summarising",
@@ -80,9 +85,12 @@ func TestBurst(t *testing.T) {
 		harness.Eventually(t, "a browser at "+want, func() bool { return home.Read(t, "opened") == opened })
 	}
 	press(panel, server.URL)
+	const promptHasTheKeys = `shift\+tab to cycle`
+	claude.waitFor(promptHasTheKeys)
 	claude.click("This session")
+	claude.waitFor("!" + promptHasTheKeys)
 	press(claude, server.URL)
-	server.Close()
+	isDown.Store(true)
 	home.Write(t, "no-browser", "")
 	for _, p := range []pane{panel, claude} {
 		press(p, "http://"+console)

@@ -44,10 +44,15 @@ func Running(claudeDir string) []Session {
 	return running
 }
 
+// File is a process's entry, which changes with its session and status.
+func File(claudeDir string, pid int) string {
+	return filepath.Join(claudeDir, "sessions", strconv.Itoa(pid)+".json")
+}
+
 // ByPID is the session of one process, if that is alive.
 func ByPID(claudeDir string, pid int) (Session, bool) {
 	var s Session
-	data, err := os.ReadFile(filepath.Join(claudeDir, "sessions", strconv.Itoa(pid)+".json"))
+	data, err := os.ReadFile(File(claudeDir, pid))
 	if err != nil || json.Unmarshal(data, &s) != nil || s.PID != pid || !s.alive() {
 		return Session{}, false
 	}

@@ -3,7 +3,6 @@ package panel
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -44,7 +43,7 @@ func newFollower(claudeDir string, target Target) (*follower, error) {
 // follow notices a /clear or a resume. It is cheap enough to call at every tick.
 func (f *follower) follow() {
 	pid := f.process.PID
-	if pid == 0 || !f.endedAt.IsZero() || !f.entry.changed(f.claudeDir+"/sessions/"+strconv.Itoa(pid)+".json") {
+	if pid == 0 || !f.endedAt.IsZero() || !f.entry.changed(claudesessions.File(f.claudeDir, pid)) {
 		return
 	}
 	if session, ok := claudesessions.ByPID(f.claudeDir, pid); ok {
