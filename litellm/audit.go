@@ -9,6 +9,7 @@ import "time"
 const (
 	doubtOlderSpend = "this counter is well above what the period's use explains, so it may hold earlier spend"
 	doubtZeroed     = "this counter is well below the period's ledger, so it may have been zeroed midway"
+	doubtEdited     = "this budget's period was changed, and the counter keeps its spend until the next reset"
 	doubtMeaning    = "older proxies reset this duration every midnight, and nothing shows which kind this is"
 )
 
@@ -79,7 +80,10 @@ func (f *facts) audit(keys []*keyRow) {
 	case f.team == nil:
 	case f.teamGap == nil:
 		f.team.audit(historyOf(f.teamDays, f.teamFirst), f.now)
-	case f.team.auditable(f.now) && f.teamOutrunsItsKeys(keys):
+	case !f.team.auditable(f.now) || !f.team.created.Before(f.team.period.start):
+	case f.teamEdited:
+		f.team.doubt = doubtEdited
+	case f.teamOutrunsItsKeys(keys):
 		f.team.doubt = doubtOlderSpend
 	}
 	if f.cycle.ambiguous() {
@@ -91,7 +95,7 @@ func (f *facts) audit(keys []*keyRow) {
 // read. The caller's own ledger and the other members' counters bound the period's spend.
 func (f *facts) teamOutrunsItsKeys(own []*keyRow) bool {
 	start := f.team.period.start
-	if f.key.userID == "" || len(f.days) == 0 || len(f.team.keys) == 0 || !f.team.created.Before(start) {
+	if f.key.userID == "" || len(f.days) == 0 || len(f.team.keys) == 0 {
 		return false
 	}
 	var most, older float64
@@ -116,4 +120,19 @@ func (f *facts) teamOutrunsItsKeys(own []*keyRow) bool {
 	}
 	// Where all the counters are of all time, only the caller's earlier spend shows that the team's is too.
 	return wellAbove(f.team.spend, most) || older > 0 && f.team.spend > most+0.9*older
+}
+
+// A sighting is a team's counter when its present reset was first seen.
+type sighting struct {
+	ID     string
+	Reset  time.Time
+	Spend  float64
+	Edited bool
+}
+
+// next tells an edit from a reset: the last reset was not due, and the spend did not fall.
+func (last sighting) next(team *teamRecord, now time.Time) sighting {
+	const clockSkew = time.Hour
+	notDue := last.Reset.IsZero() || last.Reset.After(now.Add(clockSkew))
+	return sighting{team.id, team.period.reset, team.spend, last.ID == team.id && notDue && team.spend >= last.Spend}
 }

@@ -65,6 +65,25 @@ func TestWithoutItsLedgerATeamIsHeldAgainstItsKeys(t *testing.T) {
 	}
 }
 
+func TestAnEditBetweenTwoReportsIsNoticed(t *testing.T) {
+	proxy, client := start(t)
+	client.CacheDir = t.TempDir()
+	withholdTeamLedger(proxy)
+	team := func(daysOn int) litellm.Budget {
+		return budget(t, reportWith(t, client, litellm.Options{Now: litellmtest.Now.AddDate(0, 0, daysOn)}), litellm.ScopeTeam)
+	}
+	team(0)
+	setPeriod(&proxy.Team, "team_info", "14d", "2026-10-29")
+	expectDoubt(t, team(0), "was changed")
+	expectDoubt(t, team(9), "was changed") // it outlasts the cached days
+
+	setPeriod(&proxy.Team, "team_info", "14d", "2026-11-12")
+	set(&proxy.Team, "team_info.spend", 100)
+	if b := team(16); b.Forecast == nil {
+		t.Errorf("after a true reset, the budget is %+v", b)
+	}
+}
+
 // On these days, a proxy that knows the duration and one that resets it every midnight show the same reset.
 func TestTheLedgerSettlesWhatADurationMeans(t *testing.T) {
 	for _, tc := range []struct {

@@ -30,6 +30,8 @@ type facts struct {
 	teamFirst date
 	teamDays  []day
 	teamGap   error // why there are no teamDays
+	// teamEdited is set when an earlier report saw the team's reset elsewhere, and not yet due.
+	teamEdited bool
 }
 
 var errTeamLedgerCut = errors.New("the proxy shows you only your own keys' part of the team's ledger: " +
