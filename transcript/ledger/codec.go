@@ -7,7 +7,6 @@ import (
 	"sync"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/walk"
 )
 
 // Values are varints and length-prefixed strings, because decoding JSON would
@@ -157,45 +156,4 @@ func decodeCursorStart(note []byte) (c cursor) {
 func (d *decoder) cursorStart(c *cursor) {
 	c.stamp, c.Offset, c.Damaged = d.stamp(), d.number(), d.number()
 	c.unsure, c.CRLines = d.flags()
-}
-
-// directory has all the names in one piece, which becomes one string.
-func (e *encoder) directory(dir *walk.Directory) []byte {
-	e.data = e.data[:0]
-	e.stamp(dir.Stamp)
-	e.time(dir.Listed)
-	e.count(len(dir.Entries))
-	length := 0
-	for i := range dir.Entries {
-		length += len(dir.Entries[i].Name)
-	}
-	e.count(length)
-	for i := range dir.Entries {
-		e.data = append(e.data, dir.Entries[i].Name...)
-	}
-	for _, entry := range dir.Entries {
-		e.count(len(entry.Name))
-		e.flags(entry.IsDir, false)
-		e.count(len(entry.Note))
-		e.data = append(e.data, entry.Note...)
-	}
-	e.data = seal([]byte(dir.Path), e.data, 0)
-	return slices.Clone(e.data)
-}
-
-// decodeDirectory gives notes that point into value.
-func decodeDirectory(value []byte) (dir walk.Directory) {
-	if value == nil {
-		return dir
-	}
-	d := &decoder{data: value}
-	dir.Stamp, dir.Listed, dir.Entries = d.stamp(), d.time(), make([]walk.Entry, d.number())
-	names := d.text()
-	for i := range dir.Entries {
-		entry, length := &dir.Entries[i], d.number()
-		entry.Name, names = names[:length], names[length:]
-		entry.IsDir, _ = d.flags()
-		entry.Note = d.bytes()
-	}
-	return dir
 }

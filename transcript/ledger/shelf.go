@@ -13,17 +13,16 @@ import (
 // A shelf is a book as it is stored: one bucket, named after the projects directory, which holds
 //
 //	name         the bucket's name again, under a checksum
-//	directories  path -> its listing, with each file's cursor
+//	directories  path and piece -> part of a listing, with each file's cursor
 //	sessions     shards of (hash of the id, last activity, end in the data), and the sessions with all their calls
 //	owners       shards of (call id, hash of its session's id)
 //
 // With many calls to a value, a report is one pass over a few megabytes. Reading
 // the same calls as rows of SQLite, without cgo, takes longer than a whole report.
 type shelf struct {
-	bucket           *bolt.Bucket // nil if nothing is stored
-	sessions, owners shards
-	// changedDirectories are sealed values by path, and nil for a directory that is gone.
-	changedDirectories map[string][]byte
+	bucket             *bolt.Bucket // nil if nothing is stored
+	sessions, owners   shards
+	changedDirectories map[string][]byte // see [storedDirectories.changes]
 }
 
 var (
@@ -37,7 +36,7 @@ const (
 )
 
 func openShelf(bucket *bolt.Bucket) *shelf {
-	s := &shelf{bucket: bucket, changedDirectories: map[string][]byte{}}
+	s := &shelf{bucket: bucket}
 	s.sessions.width, s.owners.width = sessionWidth, ownerWidth
 	if bucket != nil {
 		s.sessions.bucket, s.owners.bucket = bucket.Bucket(sessionsBucket), bucket.Bucket(ownersBucket)
@@ -91,9 +90,8 @@ func (s *shelf) owner(call uint64) (session uint64, found bool) {
 	return owners.at(row, ownerColumn), true
 }
 
-// directories are the checked values, by path.
-func (s *shelf) directories() map[string][]byte {
-	values := map[string][]byte{}
+func (s *shelf) directories() storedDirectories {
+	values := storedDirectories{}
 	if s.bucket != nil {
 		c := s.bucket.Bucket(directoriesBucket).Cursor()
 		for path, value := c.First(); path != nil; path, value = c.Next() {

@@ -21,32 +21,14 @@ type update struct {
 
 func (u update) run(ctx context.Context, q Query) {
 	started, known := time.Now(), u.book.shelf.directories()
-	w := walk.Walk{Projects: u.projects, Recall: func(path string) walk.Directory { return decodeDirectory(known[path]) }}
+	w := walk.Walk{Projects: u.projects, Recall: known.recall}
 	if q.onlySession() {
 		w.Session = q.Session
 	}
 	found, problems := w.Run()
 	u.status.Problems = append(u.status.Problems, problems...)
-
 	u.read(ctx, u.plan(found), started)
-
-	values := make([][]byte, len(found))
-	_ = parallel.Each(len(found), 16, func(e *encoder, i int) error {
-		if found[i].Changed {
-			values[i] = e.directory(found[i])
-		}
-		return nil
-	})
-	for i, dir := range found {
-		if delete(known, dir.Path); dir.Changed {
-			u.book.shelf.changedDirectories[dir.Path] = values[i]
-		}
-	}
-	if w.Session == "" && len(problems) == 0 { // so what was not found is gone
-		for path := range known {
-			u.book.shelf.changedDirectories[path] = nil
-		}
-	}
+	u.book.shelf.changedDirectories = known.changes(found, w.Session == "" && len(problems) == 0)
 }
 
 // plan puts the files that have changed into jobs.

@@ -3,7 +3,6 @@ package walk
 import (
 	"cmp"
 	"io/fs"
-	"slices"
 	"time"
 )
 
@@ -36,12 +35,10 @@ func (r *run) list(tree Handle, path, within string) (d *Directory, ok bool) {
 	if err != nil {
 		r.report("list", path, err)
 	}
-	d = &Directory{Path: path, Stamp: stamp, Entries: entriesOf(listed, known.Entries)}
+	d = &Directory{Path: path, Stamp: stamp, Entries: entriesOf(listed, known.Entries), Changed: true}
 	if err == nil && r.started.Sub(time.Unix(0, stamp.Changed)) > settleTime {
 		d.Listed = r.started
 	}
-	d.Changed = !d.Listed.IsZero() ||
-		!slices.EqualFunc(d.Entries, known.Entries, func(a, b Entry) bool { return a.Name == b.Name && a.IsDir == b.IsDir })
 	return d, err == nil || len(listed) > 0
 }
 

@@ -34,7 +34,7 @@ type Directory struct {
 	Stamp   Stamp
 	Listed  time.Time
 	Entries []Entry
-	Changed bool // it is worth recalling in the place of the one before
+	Changed bool // it may differ from the one recalled
 }
 
 // An Entry is a transcript, a link or a directory.
