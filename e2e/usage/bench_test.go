@@ -54,6 +54,7 @@ func besideCcusage(b *testing.B, home *harness.Home) {
 		rows.Append(b, path, rows.Reply{Session: session, After: time.Since(rows.Start).Truncate(time.Millisecond), Output: 100})
 	}
 
+	b.Run("floor", func(b *testing.B) { floor(b, home.Path(".claude/projects")) })
 	for _, work := range []struct {
 		name   string
 		before func()
