@@ -1,4 +1,4 @@
-// Package humanize writes money, counts, lengths of time and paths for a person to read.
+// Package humanize writes money, counts, lengths of time, paths and long text for a person to read.
 package humanize
 
 import (
@@ -86,6 +86,18 @@ func Duration(d time.Duration) string {
 	default:
 		return fmt.Sprintf("%dd%dh", minutes/(24*60), minutes/60%24)
 	}
+}
+
+// Cut is text in at most maxRunes, of which the last is "…" if there was more.
+func Cut(text string, maxRunes int) string {
+	count, end := 0, 0
+	for at := range text {
+		if count++; count > maxRunes {
+			return text[:end] + "…"
+		}
+		end = at
+	}
+	return text
 }
 
 // Path writes a path inside home with "~".
