@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
@@ -48,7 +47,7 @@ func convertShelves[T any](shelves []*shelf, q Query, convert func(*transcript.S
 	joined := newBook(nil)
 	for _, s := range shelves {
 		var parts []storedSession
-		for key := range maps.Keys(keys) {
+		for key := range keys {
 			if part, ok := s.session(key); ok {
 				parts = append(parts, part)
 			}
