@@ -78,7 +78,7 @@ func TestABackgroundTaskOutlivesItsTurnAndReports(t *testing.T) {
 	h.WaitGone(t, "stream-json")
 }
 
-func TestClaudeChangesModeMidTurnAndClears(t *testing.T) {
+func TestClaudeChangesModeMidTurn(t *testing.T) {
 	t.Parallel()
 	h := newHub(t).start(t)
 	h.api.Script("Two steps", mockapi.Answer(mockapi.Bash("touch one")), mockapi.Answer(mockapi.Bash("touch two")))
@@ -89,15 +89,6 @@ func TestClaudeChangesModeMidTurnAndClears(t *testing.T) {
 	h.allow(t, id)
 	if h.waitState(t, id, "idle"); !h.exists("two") {
 		t.Error("the second command did not run")
-	}
-
-	h.api.Script("Afresh", mockapi.Say("Hello."))
-	for _, text := range []string{"/clear", "Afresh"} {
-		h.send(t, id, text)
-		h.waitState(t, id, "idle")
-	}
-	if h.api.WaitStep(t, "Afresh", 0).Contains("Two steps") {
-		t.Error("the cleared conversation was resumed")
 	}
 }
 

@@ -30,3 +30,25 @@ func TestPlanModeHoldsWithTheUsersHooksOff(t *testing.T) {
 		})
 	}
 }
+
+func TestClaudeCanSearchAndWriteItsPlanWithoutAShell(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	h.Write(t, ".claude/settings.json", `{"plansDirectory":"docs/plans"}`)
+	h.Write(t, h.Project+"/src/notes.txt", "a needle in the project\n")
+	outside := h.Write(t, "elsewhere/notes.txt", "a needle elsewhere\n")
+	h.api.ScriptFunc("Plan it", func(r mockapi.Request) mockapi.Reply {
+		path := planFile.FindString(r.Body.Get("messages").Raw)
+		return mockapi.Answer([]mockapi.Part{
+			mockapi.Tool("Grep", object{"pattern": "needle", "output_mode": "content"}),
+			mockapi.Tool("Write", object{"file_path": path[max(0, strings.Index(path, h.Dir)):], "content": "# The plan\n"}),
+			mockapi.Tool("Grep", object{"pattern": "needle", "path": outside}),
+		}[min(r.Step, 2)])
+	})
+	id := h.start(t).create(t, "claude", "plan")
+	h.send(t, id, "Plan it")
+	h.waitState(t, id, "waiting") // a search outside the folder still asks
+	if request := h.api.WaitStep(t, "Plan it", 2); !request.Contains("a needle in the project") || request.Contains("the hub allows no writes") || h.exists("docs") {
+		t.Errorf("the search or the plan failed: %s", h.call(t, "GET", "sessions/"+id+"/events", nil))
+	}
+}

@@ -6,6 +6,7 @@ import (
 	"context"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // An Agent is a CLI that the hub can offer.
@@ -36,6 +37,7 @@ type Turn struct {
 	Dir     string
 	Session string // the CLI's own id, or "" to start a session
 	Model   string // "" leaves the choice to the CLI
+	Effort  string // likewise; only ever what the driver has reported
 	Mode    Mode
 	Uploads string       // a folder outside Dir that the agent may read
 	Inputs  <-chan Input // starts with a Message
@@ -54,10 +56,22 @@ type Input struct {
 // is never taken goes to the next turn.
 type Message struct{ ID, Text string }
 
+// Command splits a slash command, such as "/model opus". The name is "" for any other message.
+func (m Message) Command() (name, arguments string) {
+	name = m.Text
+	if i := strings.IndexFunc(m.Text, unicode.IsSpace); i >= 0 {
+		name, arguments = m.Text[:i], strings.TrimSpace(m.Text[i:])
+	}
+	if strings.LastIndex(name, "/") != 0 { // not a path either
+		return "", ""
+	}
+	return name, arguments
+}
+
 // IsCommand reports whether the message is a slash command, which cannot join a running turn.
 func (m Message) IsCommand() bool {
-	word, _, _ := strings.Cut(m.Text, " ")
-	return strings.HasPrefix(word, "/") && strings.Count(word, "/") == 1
+	name, _ := m.Command()
+	return name != ""
 }
 
 // A Catalog is what a CLI offers. A nil list is unknown.

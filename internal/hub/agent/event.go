@@ -26,7 +26,9 @@ const (
 
 // These kinds report on the session, and are not kept in its log.
 const (
-	SessionIs  Kind = "session"    // ID: the CLI's own
+	SessionIs  Kind = "session"    // ID: the CLI's own, or "" if the next turn starts a new one
+	ModelIs    Kind = "model"      // Text, set by a command; "" leaves the choice to the CLI
+	EffortIs   Kind = "effort"     // Text, likewise
 	ModeIs     Kind = "mode"       // Mode, changed by the agent
 	ContextIs  Kind = "context"    // Context
 	CatalogIs  Kind = "catalog"    // Catalog
@@ -106,6 +108,9 @@ func Headline(text string) string {
 
 // Forgotten is shown when a CLI has cleaned a session away, or was stopped before it saved any of it.
 var Forgotten = Event{Kind: Notice, Failed: true, Text: "The agent has no record of this conversation, so it starts a new one."}
+
+// SignInHint follows a CLI's own advice, which is for its terminal.
+const SignInHint = "To sign in, run the agent in a terminal on the hub's machine."
 
 // NotUnderstood shows a frame as it came.
 func NotUnderstood(frame string) Event { return Event{Kind: Unknown, Text: Clip(frame)} }

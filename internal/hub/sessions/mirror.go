@@ -156,7 +156,7 @@ func unseen(history []agent.Event, mirror store.Mirror) []agent.Event {
 
 // nativeIs saves the CLI's id for the session, which /clear changes. It needs s.mu.
 func (s *Session) nativeIs(id string) error {
-	if id == s.record.Native || !plainID.MatchString(id) {
+	if id == s.record.Native || id != "" && !plainID.MatchString(id) {
 		return nil
 	}
 	if s.record.Native != "" {

@@ -66,7 +66,7 @@ func (s *Session) start(a agent.Agent) {
 	}
 	s.run = r
 	turn := agent.Turn{
-		Dir: s.record.Dir, Session: s.record.Native, Model: s.record.Model, Mode: s.record.Mode,
+		Dir: s.record.Dir, Session: s.record.Native, Model: s.record.Model, Effort: s.record.Effort, Mode: s.record.Mode,
 		Uploads: s.manager.Store.Uploads(s.ID), Inputs: r.inputs, Emit: s.observe,
 	}
 	go func() {
@@ -95,6 +95,12 @@ func (s *Session) apply(event agent.Event) error {
 	case agent.ModeIs:
 		s.record.Mode = event.Mode
 		return errors.Join(s.save(), s.append(agent.Event{Kind: agent.Notice, Text: "Mode is now " + string(event.Mode)}))
+	case agent.ModelIs:
+		s.record.Model = event.Text
+		return s.save()
+	case agent.EffortIs:
+		s.record.Effort = event.Text
+		return s.save()
 	case agent.ContextIs:
 		s.record.Context = event.Context
 		return nil

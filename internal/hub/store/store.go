@@ -41,6 +41,7 @@ type Facts struct {
 	Dir      string        `json:"dir"`
 	Title    string        `json:"title"`
 	Model    string        `json:"model"`
+	Effort   string        `json:"effort,omitempty"`
 	Mode     agent.Mode    `json:"mode"`
 	Archived bool          `json:"archived"`
 	Notify   bool          `json:"notify"`

@@ -162,6 +162,13 @@ func TestAPIErrors(t *testing.T) {
 	}
 }
 
+func TestSignedOutSaysWhereToSignIn(t *testing.T) {
+	b := newBench(t, Config{}, agent.ModeAsk, 1)
+	if b.line(`{"id":1,"error":{"code":-32000,"message":"Authentication required"}}`); !strings.HasSuffix(b.end.Text, agent.SignInHint) {
+		t.Errorf("the turn ends with %q", b.end.Text)
+	}
+}
+
 func TestASteerThatIsTurnedDownIsNotTaken(t *testing.T) {
 	b := newBench(t, likeKimi, agent.ModeAsk, 1)
 	b.pushes = true

@@ -29,6 +29,8 @@ type Config struct {
 	Delegates bool `json:"-"`
 	// PlanFolder is where such an agent writes its plan, below the folder that has the session's id for a name.
 	PlanFolder string `json:"-"`
+	// AfterCommand reports what a slash command has changed, where the agent does not.
+	AfterCommand func(name, arguments string) []agent.Event `json:"-"`
 }
 
 // A Mode maps one of the hub's modes to the agent's.

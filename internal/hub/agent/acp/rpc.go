@@ -41,9 +41,10 @@ func (p *peer) respond(id gjson.Result, result object) {
 }
 
 const (
-	codeNoMethod = -32601
-	codeNoFile   = -32002
-	codeRefused  = -32603
+	codeSignedOut = -32000
+	codeNoMethod  = -32601
+	codeNoFile    = -32002
+	codeRefused   = -32603
 )
 
 func (p *peer) refuse(id gjson.Result, code int, message string) {
@@ -78,7 +79,11 @@ func readError(failure gjson.Result) error {
 	if !failure.IsObject() {
 		return nil
 	}
-	return errors.New(agent.Clip(cmp.Or(failure.Get("data.details").Str, failure.Get("message").Str, failure.Raw)))
+	reason := agent.Clip(cmp.Or(failure.Get("data.details").Str, failure.Get("message").Str, failure.Raw))
+	if failure.Get("code").Int() == codeSignedOut {
+		reason += "\n" + agent.SignInHint
+	}
+	return errors.New(reason)
 }
 
 // A connection is a peer with a running CLI at the other end.

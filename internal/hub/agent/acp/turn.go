@@ -204,6 +204,10 @@ func (t *turn) prompt(message agent.Message) {
 			t.end.Outcome, t.end.Text, t.lingers = agent.Failed, err.Error(), false
 		} else if reason := result.Get("stopReason").Str; reason != "end_turn" {
 			t.end.Outcome, t.end.Text = agent.Failed, "The agent stopped: "+reason
+		} else if t.command && t.config.AfterCommand != nil {
+			for _, event := range t.config.AfterCommand(message.Command()) {
+				t.emit(event)
+			}
 		}
 	})
 }

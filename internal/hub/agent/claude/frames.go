@@ -188,5 +188,8 @@ func (t *translator) result(frame gjson.Result) agent.Event {
 		return agent.Event{Kind: agent.End, Outcome: agent.Done}
 	}
 	reason := cmp.Or(frame.Get("result").Str, frame.Get("errors.0").Str, frame.Get("subtype").Str)
+	if strings.Contains(reason, "/login") {
+		reason += "\n" + agent.SignInHint
+	}
 	return agent.Event{Kind: agent.End, Outcome: agent.Failed, Text: agent.Clip(reason)}
 }

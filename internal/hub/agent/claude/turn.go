@@ -27,6 +27,7 @@ type turn struct {
 	held       []agent.Message   // commands, and what follows them, wait for the result
 	steers     map[string]string // message ids by uuid, until the CLI echoes them
 	asks       map[string]request
+	prompt     agent.Message // the one that began the present turn
 }
 
 func newTurn(configDir string, mode agent.Mode, send func(any), emit func(agent.Event)) *turn {
@@ -37,13 +38,20 @@ func newTurn(configDir string, mode agent.Mode, send func(any), emit func(agent.
 	}
 }
 
+// Without useAutoModeDuringPlan, plan mode leaves approvals to a check on Anthropic's server, which behind
+// a gateway refuses even sub-agents. Without plansDirectory, the plan could be a file that the hub refuses to write.
+const turnSettings = `{"useAutoModeDuringPlan":false,"plansDirectory":""}`
+
+// Claude Code searches with its shell, which plan mode refuses, unless a rule names these tools.
+// They may read the session's folder in any case.
+const searchTools = "Grep(./**),Glob(./**)"
+
 // Run implements agent.Driver.
 func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 	flags := []string{
 		"--permission-prompt-tool=stdio", "--include-partial-messages", "--replay-user-messages",
 		"--thinking-display=summarized", "--permission-mode=" + nativeModes[spec.Mode], "--add-dir=" + spec.Uploads,
-		// Otherwise plan mode leaves approvals to a check on Anthropic's server, and behind a gateway that refuses even sub-agents.
-		`--settings={"useAutoModeDuringPlan":false}`,
+		"--settings=" + turnSettings, "--allowedTools=" + searchTools,
 	}
 	if spec.Session != "" {
 		if len(d.transcripts(spec.Session)) > 0 {
@@ -54,6 +62,9 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 	}
 	if spec.Model != "" {
 		flags = append(flags, "--model="+spec.Model)
+	}
+	if spec.Effort != "" {
+		flags = append(flags, "--effort="+spec.Effort)
 	}
 	cli, err := d.start(spec.Dir, flags...)
 	if err != nil {
@@ -124,7 +135,7 @@ func (t *turn) deliver() {
 		if t.busy {
 			t.steers[uuid] = message.ID
 		} else {
-			t.busy = true
+			t.busy, t.prompt = true, message
 			t.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
 		}
 	}
@@ -152,6 +163,7 @@ func (t *turn) line(line string) (over bool) {
 	case "control_response":
 		t.response(frame.Get("response"))
 	case "result":
+		t.carryOver(frame.Get("result").Str)
 		return t.finish(t.result(frame))
 	default:
 		t.track(frame)
@@ -181,7 +193,9 @@ func (t *turn) track(frame gjson.Result) {
 	case "init":
 		t.busy = true
 		t.emit(agent.Event{Kind: agent.Working})
-		t.emit(agent.Event{Kind: agent.SessionIs, ID: frame.Get("session_id").Str})
+		if id := frame.Get("session_id").Str; id != "" {
+			t.emit(agent.Event{Kind: agent.SessionIs, ID: id})
+		}
 	case "background_tasks_changed":
 		t.background = len(frame.Get("tasks").Array())
 	case "task_notification":

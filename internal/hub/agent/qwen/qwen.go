@@ -26,7 +26,18 @@ var config = acp.Config{
 		agent.ModeEdits: {ID: "auto-edit", Allows: "Edits files unasked. Asks before commands that are not read-only."},
 		agent.ModeFull:  {ID: "yolo", Allows: "Edits and runs anything, unasked."},
 	},
-	AddDirFlag: "--add-dir",
+	AddDirFlag:   "--add-dir",
+	AfterCommand: afterCommand,
+}
+
+func afterCommand(name, arguments string) []agent.Event {
+	switch {
+	case name == "/clear" || name == "/reset" || name == "/new": // resuming the old id would bring the conversation back
+		return []agent.Event{{Kind: agent.SessionIs}}
+	case name == "/model" && arguments != "": // qwen keeps the choice, which the hub's would undo
+		return []agent.Event{{Kind: agent.ModelIs}}
+	}
+	return nil
 }
 
 var actions = map[string]agent.Action{"write_file": agent.Edit, "edit": agent.Edit, "run_shell_command": agent.Execute}

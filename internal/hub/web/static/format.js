@@ -32,6 +32,17 @@ export function within(path, dir, prefix) {
   return path.startsWith(`${dir}/`) ? prefix + path.slice(dir.length + 1) : path;
 }
 
+/** @param {View} session */
+export function modelLabel({ model, effort }) {
+  return [model.replace(/^.*\|/, "") || "Default model", effort].filter(Boolean).join(" · ");
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it removes
+const terminalCodes = /\x1b\[[0-?]*[ -/]*[@-~]|\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)/g;
+
+/** A command's output without its colour codes, and with a line for each that it redrew. @param {string} text */
+export const plainOutput = (text) => text.replace(terminalCodes, "").replace(/\r\n?/g, "\n");
+
 /** An attachment's name without the hub's prefix. @param {string} stored */
 export const fileName = (stored) => stored.slice(stored.indexOf("-") + 1);
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { ago, markOf, percent, span } from "./format.js";
+import { ago, markOf, percent, plainOutput, span } from "./format.js";
 
 test("a percentage is never a false zero or a false hundred", () => {
   assert.deepEqual([null, 0, 0.001, 0.23, 0.999, 1].map(percent), ["–", "0%", "<1%", "23%", "99%", "100%"]);
@@ -18,4 +18,9 @@ test("a question in prose needs the user until it has been read", () => {
   assert.equal(markOf({ state: "idle", question: true, unread: true }).kind, "needs-you");
   assert.equal(markOf({ state: "idle", question: true }), null);
   assert.equal(markOf({ state: "running", outcome: "failed" }).kind, "running");
+});
+
+test("output made for a terminal reads as text", () => {
+  const output = "\x1b[1;31mFAIL\x1b[0m \x1b]8;;file:///a\x07a.go\x1b]8;;\x1b\\\r\n10%\r100%";
+  assert.equal(plainOutput(output), "FAIL a.go\n10%\n100%");
 });

@@ -2,7 +2,7 @@
 import { call } from "./api.js";
 import { Composer } from "./composer.js";
 import { button, el, fill, iconButton, toast } from "./dom.js";
-import { baseName, percent } from "./format.js";
+import { baseName, modelLabel, percent } from "./format.js";
 import { change, modesOf, openMenu, openModels, openModes } from "./menu.js";
 import { unsent } from "./message.js";
 import { outbox, waiting } from "./outbox.js";
@@ -141,7 +141,7 @@ export class SessionPane {
     fill(
       this.#chips,
       button(`chip mode-${view.mode}`, () => openModes(view, this.setup), `Mode: ${view.mode}`),
-      button("chip model", () => openModels(view), view.model.replace(/^.*\|/, "") || "Default model"),
+      button("chip model", () => openModels(view), modelLabel(view)),
       view.context &&
         view.context.size > 0 &&
         el("span", "detail", `${percent(view.context.used / view.context.size)} context`),

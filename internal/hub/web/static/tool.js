@@ -1,7 +1,7 @@
 /** @import { Item, Tool } from "./types" */
 /** @import { Child } from "./dom.js" */
 import { el, fill } from "./dom.js";
-import { within } from "./format.js";
+import { plainOutput, within } from "./format.js";
 
 const shortDiff = 16;
 
@@ -71,7 +71,8 @@ export class ToolCard {
   }
 
   /** @param {Item} result */
-  finish({ text = "", failed }) {
+  finish({ text: output = "", failed }) {
+    const text = plainOutput(output);
     this.element.classList.remove("pending");
     this.element.classList.toggle("failed", Boolean(failed));
     const preview = text.trimStart().slice(0, 200).split("\n")[0] || "No output";

@@ -21,6 +21,7 @@ export interface View {
   dir: string;
   title: string;
   model: string;
+  effort?: string;
   mode: string;
   archived: boolean;
   notify: boolean;

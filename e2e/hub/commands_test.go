@@ -1,0 +1,41 @@
+package hub_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+)
+
+// Each turn has a process of its own, and a command changes only that one.
+func TestWhatACommandSetsOutlastsItsProcess(t *testing.T) {
+	for name, c := range map[string]struct {
+		picked        string
+		commands      []string
+		model, effort string
+	}{
+		"claude": {"sonnet", []string{"/clear", "/model opus", "/effort Low"}, "opus", "low"},
+		"qwen":   {"mock-b(openai)", []string{"/clear", "/model mock-a"}, "mock-a", ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			h := newHub(t)
+			h.addKimiAndQwen(t)
+			h.api.Script("Afresh", mockapi.Say("Hello."))
+			id := h.start(t).create(t, name, "ask")
+			h.call(t, "PATCH", "sessions/"+id, object{"model": c.picked})
+			for _, text := range slices.Concat([]string{"To be forgotten"}, c.commands, []string{"Afresh"}) {
+				h.send(t, id, text)
+				h.waitState(t, id, "idle")
+			}
+			request := h.api.WaitStep(t, "Afresh", 0)
+			if effort := request.Body.Get("output_config.effort").Str; !strings.Contains(request.Model, c.model) || effort != c.effort {
+				t.Errorf("the turn used %s with the effort %q", request.Model, effort)
+			}
+			if request.Contains("To be forgotten") {
+				t.Error("the cleared conversation was resumed")
+			}
+		})
+	}
+}
