@@ -55,9 +55,10 @@ type Marker struct{ File, Text string }
 
 // A Seam is a feature's edits to one file. They share their bound names.
 type Seam struct {
-	File  string
-	Edits []anchor.Edit
-	Wraps []Wrap
+	File     string
+	Versions string // when not empty, other versions of CloudCLI do without this seam
+	Edits    []anchor.Edit
+	Wraps    []Wrap
 }
 
 // State is how a feature ended.

@@ -130,15 +130,10 @@ func (p *Plan) ruledOut(f Feature) (State, string) {
 			return Retired, fmt.Sprintf("CloudCLI does this itself now (%s has %q)", path.Base(marker.File), marker.Text)
 		}
 	}
-	if f.Versions != "" {
-		versions, err := semver.NewConstraint(f.Versions)
-		if err != nil {
-			return Missing, err.Error()
-		}
-		versions.IncludePrerelease = true
-		if version, err := semver.NewVersion(p.Version); err != nil || !versions.Check(version) {
-			return Missing, "needs CloudCLI " + f.Versions
-		}
+	if safe, err := p.isVersion(f.Versions); err != nil {
+		return Missing, err.Error()
+	} else if !safe {
+		return Missing, "needs CloudCLI " + f.Versions
 	}
 	for _, id := range f.Needs {
 		i := slices.IndexFunc(p.Features, func(s Status) bool { return s.ID == id })
@@ -152,6 +147,20 @@ func (p *Plan) ruledOut(f Feature) (State, string) {
 	return OK, ""
 }
 
+// isVersion reports whether the package is in a range of versions. An empty range holds all.
+func (p *Plan) isVersion(versions string) (bool, error) {
+	if versions == "" {
+		return true, nil
+	}
+	constraint, err := semver.NewConstraint(versions)
+	if err != nil {
+		return false, err
+	}
+	constraint.IncludePrerelease = true
+	version, err := semver.NewVersion(p.Version)
+	return err == nil && constraint.Check(version), nil
+}
+
 // add puts the whole feature into the plan, or on failure none of it.
 func (p *Plan) add(f Feature) (detail string, err error) {
 	splices := maps.Clone(p.splices)
@@ -161,7 +170,11 @@ func (p *Plan) add(f Feature) (detail string, err error) {
 		}
 	}
 	for _, seam := range f.Seams {
-		if seam.File != Entry || !p.options.NoFrontend {
+		wanted, err := p.isVersion(seam.Versions)
+		if err != nil {
+			return "", err
+		}
+		if wanted && (seam.File != Entry || !p.options.NoFrontend) {
 			if err := p.locate(splices, f.ID, seam); err != nil {
 				return "", err
 			}

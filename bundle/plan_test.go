@@ -28,6 +28,8 @@ func TestEachFeatureEndsByItself(t *testing.T) {
 		{Feature{ID: "orphan", Needs: []string{"garbled"}}, Missing, "needs garbled, which is missing"},
 		{Feature{ID: "landed", Retired: []Marker{{greeter, "hello"}}}, Retired, "does this itself"},
 		{Feature{ID: "early", Versions: ">=2"}, Missing, "needs CloudCLI >=2"},
+		{Feature{ID: "due", Seams: []Seam{{File: "gone.js", Versions: "<2"}}}, Missing, "this release has no gone.js"},
+		{Feature{ID: "mistyped", Seams: []Seam{{File: greeter, Versions: "soon"}}}, Missing, "soon"},
 		{Feature{ID: "unbuilt", Build: func(d *Draft) error { d.Page = ""; return errors.New("no") }}, Missing, "no"},
 		{shout, OK, ""},
 	}
@@ -43,6 +45,16 @@ func TestEachFeatureEndsByItself(t *testing.T) {
 		}
 	}
 	wantFiles(t, freshly(t, with(cases[4].feature, shout)), files(t, p))
+	if got := start(t, p); got != "HELLO YOU!" {
+		t.Errorf("the server says %q", got)
+	}
+}
+
+func TestASeamForOtherVersionsIsLeftOut(t *testing.T) {
+	both := shout
+	both.Seams = append([]Seam{{File: greeter, Versions: ">=2", Edits: []anchor.Edit{{Match: `'hello '`, Replace: `'later '`}}}}, shout.Seams...)
+	p := install(t)
+	apply(t, p, with(both))
 	if got := start(t, p); got != "HELLO YOU!" {
 		t.Errorf("the server says %q", got)
 	}

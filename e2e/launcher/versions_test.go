@@ -44,7 +44,7 @@ func TestOlderReleasesWorkWithoutWhatIsMissing(t *testing.T) {
 				if reason == "" {
 					t.Errorf("%s does not say why", id)
 				}
-				if version == "1.37.2" && !slices.Contains(missingOn1372, id) {
+				if version == "1.37.2" {
 					t.Errorf("%s: %s", id, reason)
 				}
 			}
@@ -52,9 +52,6 @@ func TestOlderReleasesWorkWithoutWhatIsMissing(t *testing.T) {
 		})
 	}
 }
-
-// Each of these patches code that first came with 1.37.3.
-var missingOn1372 = []string{"branches", "clear-sidebar", "token-history"}
 
 func TestAReleaseNeverSeenLosesOnlyWhatHasMoved(t *testing.T) {
 	home, model := newHome(t)

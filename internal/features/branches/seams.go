@@ -10,7 +10,8 @@ import (
 var Feature = bundle.Feature{
 	ID: "branches", Group: "history",
 	Seams: []bundle.Seam{{
-		File: shared.ClaudeSessions,
+		File:     shared.ClaudeSessions,
+		Versions: ">=1.37.3", // earlier ones have no editing, and hide nothing
 		Wraps: []bundle.Wrap{
 			{Function: "isUserPromptRow", Hook: "isPrompt"},
 			{Function: "dropSupersededPromptBranches", Hook: "dropEdited"},

@@ -13,7 +13,8 @@ var Feature = bundle.Feature{
 	ID: "clear-sidebar", Group: "commands",
 	Needs: []string{"clear-command"},
 	Seams: []bundle.Seam{{
-		File: shared.Modules + "websocket/services/session-upsert-broadcast.service.js",
+		File:     shared.Modules + "websocket/services/session-upsert-broadcast.service.js",
+		Versions: ">=1.37.3", // earlier ones keep the two kinds of id apart
 		Edits: []anchor.Edit{
 			{Match: `= ⟦sessionsDb.getSessionByProviderSessionId(«id»)⟧`, Before: `«kit».announcedRow(`, After: `, «id», sessionsDb)`},
 			{Match: `providerSessionId: ⟦«row».provider_session_id⟧`, Before: `«kit».announcedAlias(`, After: `, «row», sessionsDb)`},

@@ -2,6 +2,7 @@
 package tokenhistory
 
 import (
+	"github.com/cloudcli-kit/cloudcli-kit/anchor"
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/shared"
 )
@@ -11,10 +12,22 @@ var Feature = bundle.Feature{
 	ID: "token-history", Group: "history",
 	Needs: []string{"token-chip"},
 	Seams: []bundle.Seam{{
-		File: shared.Modules + "providers/services/provider-token-usage.service.js",
+		File: usageService, Versions: ">=1.37.3",
 		Wraps: []bundle.Wrap{
 			{Function: "summarizeClaudeTokenUsage", Hook: "summarize"},
 			{Function: "claudeEntriesHaveUsage", Hook: "isEnough"},
 		},
+	}, {
+		File: usageService, Versions: "<1.37.3",
+		Wraps: []bundle.Wrap{{Function: "readClaudeTokenUsage", Hook: "summarizeText"}},
+	}, {
+		// There a history with no reading wipes the live one after each turn.
+		File: shared.ClaudeSessions, Versions: "<1.37.3",
+		Edits: []anchor.Edit{
+			{Match: `const «rows» = Array.isArray(result) ? result :`},
+			{Match: `limit: normalizedLimit,⟦⟧`, After: ` tokenUsage: «kit».summarize(undefined, «rows»),`},
+		},
 	}},
 }
+
+const usageService = shared.Modules + "providers/services/provider-token-usage.service.js"

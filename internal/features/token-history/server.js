@@ -15,6 +15,25 @@ export function summarize(_next, rows) {
 }
 
 /**
+ * @param {unknown} next
+ * @param {string} transcript
+ */
+export function summarizeText(next, transcript) {
+  const lines = transcript.split("\n");
+  const lastReply = lines.findLastIndex((line) => isReply(parse(line)));
+  return summarize(next, lines.slice(Math.max(lastReply, 0)).map(parse));
+}
+
+/** @param {string} line */
+function parse(line) {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return null; // empty, or half written
+  }
+}
+
+/**
  * Whether the end of a transcript will do, or all of it has to be read.
  * @param {unknown} _next
  * @param {any[]} rows
