@@ -61,6 +61,22 @@ func row(kind, role, uuid, parent, text string) map[string]any {
 	return map[string]any{"type": kind, "uuid": uuid, "parentUuid": parent, "message": map[string]any{"role": role, "content": text}}
 }
 
+func TestASteerIsShownAndFound(t *testing.T) {
+	a := shared(t)
+	queued := func(uuid, mode, text string) map[string]any {
+		attachment := map[string]any{"type": "queued_command", "commandMode": mode, "prompt": text}
+		return map[string]any{"type": "attachment", "uuid": uuid, "parentUuid": "u", "attachment": attachment}
+	}
+	id := a.transcript(t, "44444444-4444-4444-8444-444444444444", row("user", "user", "u", "", "start it"),
+		queued("n", "task-notification", "a numbat notice"), queued("s", "prompt", "mind the numbat"))
+	wantLines(t, a.history(t, id, "mind the numbat"), "user: start it", "user: mind the numbat")
+
+	_, found := a.Do(t, "GET", "/api/providers/search/sessions?q=numbat", nil)
+	if !strings.Contains(found, `"snippet":"mind the numbat"`) || strings.Contains(found, "notice") {
+		t.Errorf("search finds:\n%s", found)
+	}
+}
+
 func TestOnlyAnEditHidesATurn(t *testing.T) {
 	a := shared(t)
 	filler := map[string]any{"role": "assistant", "model": "<synthetic>", "content": "No response requested."}

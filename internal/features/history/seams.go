@@ -1,4 +1,4 @@
-// Package history keeps the CLI's bookkeeping out of the chat and out of search.
+// Package history shows what was said, in the chat and in search: none of the CLI's bookkeeping, and every steer.
 package history
 
 import (
@@ -15,6 +15,9 @@ var Feature = bundle.Feature{
 		Edits: []anchor.Edit{{
 			Match:  `if («entry».sessionId === providerSessionId) { «_».push(⟦«entry»⟧)`,
 			Before: `«kit».withoutBookkeeping(`, After: `)`,
+		}, {
+			Match:  `const sortedMessages = ⟦«_»⟧`,
+			Before: `«kit».placeSteers(`, After: `)`,
 		}},
 		Wraps: []bundle.Wrap{{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "normalize"}},
 	}, {

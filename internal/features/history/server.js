@@ -1,4 +1,7 @@
 import { commandOutput, sentence, textOf } from "../shared/messages.js";
+import { asSteer, asUserRow, isSteer } from "./steers.js";
+
+export { placeSteers } from "./steers.js";
 
 /** @import { Next } from "../shared/hooks.js" */
 
@@ -32,6 +35,8 @@ export function withoutBookkeeping(row) {
  */
 export function normalize(next, row, sessionId) {
   if (isForTheModel(row)) return [];
+  if (isSteer(row))
+    return next(asUserRow(row), sessionId).map((/** @type {object} */ bubble) => asSteer(bubble, "taken"));
   // Upstream unwraps a command's output only when it is a plain string on stdout.
   const output = row?.type === "user" && commandOutput(row);
   if (output) return output.text ? [sentence(row, sessionId, output.text)] : [];
@@ -43,6 +48,7 @@ export function normalize(next, row, sessionId) {
  * @param {any} row
  */
 export function searchable(next, row) {
+  if (isSteer(row)) return next(asUserRow(row));
   if (isBookkeeping(row) || row.isMeta || isForTheModel(row)) return null;
   const output = commandOutput(row);
   if (output) return output.text ? { text: output.text, role: "assistant" } : null;

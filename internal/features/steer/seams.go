@@ -17,11 +17,6 @@ var Feature = bundle.Feature{
 			{Match: `const clientOptions = («data».options`},
 			{Match: `⟦chatRunRegistry⟧.startRun({`, Before: `«kit».joinIfRunning(`, After: `, «data»)`},
 		}},
-		{
-			File:  shared.ClaudeSessions,
-			Wraps: []bundle.Wrap{{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "drawSteer"}},
-			Edits: []anchor.Edit{{Match: `const sortedMessages = ⟦«_»⟧`, Before: `«kit».placeSteers(`, After: `)`}},
-		},
 		{File: bundle.Entry, Edits: []anchor.Edit{
 			{Match: `provider:«provider»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»isLoading:«busy»,`},
 			{Match: `return⟦{input:«_»,setInput:«…»}⟧`, Before: ` «kit».onComposer(`, After: `,«provider»)`},

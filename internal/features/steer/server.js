@@ -1,6 +1,7 @@
-// Admits a message while a run is going, and shows where each one stands, live and in history.
+// Admits a message while a run is going, and shows where each one stands.
 
-/** @import {Next} from "../shared/hooks.js" */
+import { asSteer } from "../history/steers.js";
+
 /** @import {Message, Watcher} from "../turns/conversation.js" */
 
 /**
@@ -22,7 +23,7 @@ export function joinIfRunning(registry, data) {
 const watcher = {
   pending(chat, { id, text, options: { images, files } }) {
     chat.stand(id, {
-      ...marked({ kind: "text", role: "user", content: text, images, files }, "pending"),
+      ...asSteer({ kind: "text", role: "user", content: text, images, files }, "pending"),
       settles: [text],
     });
   },
@@ -35,7 +36,7 @@ const watcher = {
     const settles = messages.filter((message) => !message.watcher).map(({ text }) => text);
     for (const { id } of messages) chat.withdraw(id);
     for (const bubble of context.normalizeMessage({ ...frame, timestamp })) {
-      chat.emit({ ...marked(bubble, midTurn ? "taken" : "late"), settles });
+      chat.emit({ ...asSteer(bubble, midTurn ? "taken" : "late"), settles });
     }
   },
 
@@ -53,45 +54,4 @@ function joined(messages) {
     ? contents.join("\n")
     : contents.flatMap((part) => (typeof part === "string" ? { type: "text", text: part } : part));
   return { ...last, frame: { ...last.frame, message: { role: "user", content } } };
-}
-
-/**
- * History is sorted by time, and a steer's is when it was typed, which can be long before the model read it.
- * @param {any[]} rows in the transcript's order
- */
-export function placeSteers(rows) {
-  let latest = "";
-  return rows.map((row) => {
-    if (row.timestamp > latest) latest = row.timestamp;
-    return isSteer(row) ? { ...row, timestamp: latest } : row;
-  });
-}
-
-/**
- * Wraps normalizeMessage.
- * @param {Next} next @param {any} row @param {string} sessionId
- */
-export function drawSteer(next, row, sessionId) {
-  if (!isSteer(row)) return next(row, sessionId);
-  const { timestamp, attachment } = row;
-  const uuid = attachment.source_uuid ?? row.uuid;
-  const bubbles = next(
-    { type: "user", uuid, timestamp, message: { role: "user", content: attachment.prompt } },
-    sessionId,
-  );
-  return bubbles.map((/** @type {object} */ bubble) => marked(bubble, "taken"));
-}
-
-/** Task notices and other sessions' messages are queued in the same way, and are not the user speaking. @param {any} row */
-function isSteer(row) {
-  const { type, commandMode, isMeta, origin } = row?.attachment ?? {};
-  return type === "queued_command" && commandMode === "prompt" && !isMeta && (origin?.kind ?? "human") === "human";
-}
-
-/**
- * A turn cannot be resumed from its middle, so a steer gets no anchor to edit or fork from.
- * @param {object} bubble @param {"pending" | "taken" | "late"} state
- */
-function marked(bubble, state) {
-  return { ...bubble, transcriptAnchorId: undefined, kit: { type: "steer", state } };
 }
