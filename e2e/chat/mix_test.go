@@ -93,21 +93,15 @@ func (m *mix) kill() {
 
 // finish lets the last run end by itself, then stops whatever waits in the background.
 func (m *mix) finish() {
-	m.sync()
+	catchUp(m.Chat)
 	harness.Eventually(m.t, "the last run to complete", func() bool { return !m.busy() })
 	harness.Eventually(m.t, "claude to go", func() bool {
 		m.Abort()
-		m.sync()
+		catchUp(m.Chat)
 		return !m.busy() && len(m.Home.Processes(claudeFlag)) == 0
 	})
 	m.Home.WaitGone(m.t, mixJob)
-	m.sync()
-}
-
-// sync returns once the server has read everything sent, and its answers have arrived.
-func (m *mix) sync() {
-	m.SendFrame("ping", nil)
-	m.Wait("the answer to a ping", func(frame gjson.Result) bool { return frame.Get("code").Str == "UNKNOWN_MESSAGE_TYPE" })
+	catchUp(m.Chat)
 }
 
 func (m *mix) check() {

@@ -2,7 +2,6 @@ package chat
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -97,6 +96,13 @@ func TestOnCloudCLI1372AndThroughAShutdown(t *testing.T) {
 	suite.finish()
 	s.waitComplete("success")
 	page.wantOnceInOrder("reported back after", "The suite passed.")
+	page.Reload()
+	page.WaitText(pane, "The suite passed.")
+	page.WaitText(chip, "3.4K")
+	usage := s.Get(t, "/api/providers/sessions/"+s.Session+"/token-usage").Get("data.[used,total]").Raw
+	if history := s.Get(t, "/api/providers/sessions/"+s.Session+"/messages").Get("data.tokenUsage.[used,total]").Raw; usage != "[3430,1000000]" || history != usage {
+		t.Errorf("the reading is %s, and with the history %s", usage, history)
+	}
 
 	build := s.startTool()
 	page.WaitFor(stopButton)
@@ -118,9 +124,8 @@ func TestOnCloudCLI1372AndThroughAShutdown(t *testing.T) {
 	s.Server.Stop()
 	s.waitRow("Not sent: CloudCLI was shut down")
 	s.waitComplete("failed")
-	if got := values(s.Frames(), "returned.text"); !slices.Equal(got, []string{"Second thought"}) {
-		t.Errorf("returned %q", got)
-	}
 	s.Home.WaitGone(t, claudeFlag)
 	build.waitGone()
+	s.restart()
+	page.waitDraft("First thought\n\nSecond thought")
 }

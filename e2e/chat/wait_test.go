@@ -3,6 +3,8 @@ package chat
 import (
 	"os"
 	"slices"
+	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -27,14 +29,22 @@ func TestAWaitIsDrawnAndItsReportCanAskPermission(t *testing.T) {
 	s.Chat = s.ChatIn(t, s.Session)
 	s.Subscribe(0)
 	s.waitRow("Waiting on 1 background task")
+	transcript := s.transcript()
+	// A server that falls behind must not date its row after the report.
+	s.Cmd.Process.Signal(syscall.SIGSTOP)
 	suite.finish()
-	s.waitRow("Background work reported back after")
+	harness.Eventually(t, "the report to begin", func() bool { return strings.Contains(s.Home.Read(t, transcript), made) })
+	s.Cmd.Process.Signal(syscall.SIGCONT)
 	request := s.WaitKind("permission_request")
 	if !s.busy() {
 		t.Error("the chat is idle during the report")
 	}
 	s.SendFrame("chat.permission-response", map[string]any{"requestId": request.Get("requestId").Str, "allow": true})
 	s.WaitText("All green.")
+	reported, call := where(s.Frames(), "kit.outcome", "reported"), where(s.Frames(), "kind", "tool_use")
+	if len(reported) != 1 || reported[0].Get("timestamp").Time().After(call[0].Get("timestamp").Time()) {
+		t.Errorf("want one row before the report's %v, got %v", call, reported)
+	}
 	s.waitComplete("success")
 	if _, err := os.Stat(made); err != nil {
 		t.Error(err)

@@ -2,17 +2,18 @@
 
 import { renderers, row } from "../rows/row.js";
 import { replaceRows } from "../shared/session-store.js";
-import { restore, setComposer, stopCurrentSession } from "./composer.js";
+import { restore, setComposer, showsClaude, stopCurrentSession } from "./composer.js";
+import { returnedRow } from "./rows.js";
 
 /** @import {Store} from "../shared/session-store.js" */
 
 /** @type {Record<string, "warn" | "failed">} */
 const TONES = { stopped: "warn", replaced: "warn", silent: "failed" };
 
-renderers.set("work", ({ content, kit }) =>
+renderers.set("work", ({ kit }) =>
   row({
     tone: "live",
-    text: content,
+    text: kit.text,
     since: kit.since,
     until: kit.until,
     details: { label: kit.waiting ? "What it is waiting for" : "What is running", lines: kit.lines },
@@ -31,15 +32,36 @@ renderers.set("returned", ({ kit }) =>
 
 export const onComposer = setComposer;
 
+/** @type {Store | undefined} */
+let currentStore;
+
 /** @param {boolean} handled @param {any} frame @param {Store} store */
 export function onFrame(handled, frame, store) {
   const { sessionId } = frame;
+  currentStore = store;
   // The server follows this with the rows that still stand.
   if (frame.kind === "chat_subscribed") replaceRows(store, sessionId, (old) => old.standing);
   if (frame.replaces) replaceRows(store, sessionId, (old) => old.standing && old.replaces === frame.replaces);
+  // This row is sent again with each offer of its message.
+  if (frame.kit?.type === "returned") replaceRows(store, sessionId, (old) => old.id === frame.id);
   for (const text of frame.settles ?? []) dropLocalBubble(store, sessionId, text);
-  if (frame.returned) restore({ ...frame.returned, sessionId });
+  if (frame.returned) restore(frame.returned);
   return handled;
+}
+
+/**
+ * With no connection upstream drops a message, though it has drawn it and emptied the composer.
+ * @param {any} frame
+ */
+export function onUnsent({ sessionId, content: text, options }) {
+  if (text === undefined || !showsClaude()) return;
+  const timestamp = new Date().toISOString();
+  const message = { id: timestamp, sessionId, text, attachments: options.attachments };
+  restore(message);
+  if (!currentStore) return;
+  dropLocalBubble(currentStore, sessionId, text);
+  const reason = "Not sent: there is no connection to CloudCLI";
+  currentStore.appendRealtime(sessionId, { ...returnedRow({ ...message, reason, timestamp }), provider: "claude" });
 }
 
 /**

@@ -6,7 +6,8 @@ import { LiveSettings } from "./live-settings.js";
 import { ProcessTree } from "./process-tree.js";
 import { TaskList } from "./tasks.js";
 
-/** @import {Task, Turns} from './machine.js' */
+/** @import {Turns} from "./machine.js" */
+/** @import {Task} from "./work.js" */
 
 export class ClaudeProcess {
   #input = new PassThrough({ objectMode: true });

@@ -5,57 +5,72 @@ import { fetchSignedIn } from "../shared/signed-in.js";
 /**
  * @typedef {object} Composer
  * @property {string | null} sessionId
+ * @property {string} provider
  * @property {(update: (text: string) => string) => void} setInput
  * @property {(update: (files: File[]) => File[]) => void} setFiles
  * @property {(frame: object) => void} send
- *
- * @typedef {{path: string, name?: string, mimeType?: string}} Attachment
- * @typedef {{sessionId: string, text: string, attachments: Attachment[]}} Returned
  */
+
+/** @import {Attachment, Typed} from "./kept.js" */
+
+// After each change upstream saves the draft and reads it back, which undoes a second
+// change made in between. So messages that come within this time go in as one.
+const GATHER_MS = 100;
+/** Upstream stores a draft a second after it changes. Until then a reload would lose it. */
+const SAVED_MS = 2000;
 
 /** @type {Composer | undefined} */
 let composer;
-/** Held until their session is on show. @type {Returned[]} */
-let waiting = [];
-let scheduled = false;
+/** @type {Map<string, Typed>} */
+const offered = new Map();
+/** The server offers a message again until it hears that it is restored. @type {Set<string>} */
+const restored = new Set();
 
 /** @param {Composer} current */
 export function setComposer(current) {
   composer = current;
-  schedule();
 }
 
-/** @param {Returned} message */
+/** @param {Typed} message */
 export function restore(message) {
-  waiting.push(message);
-  schedule();
+  if (offered.size === 0) setTimeout(restoreOffered, GATHER_MS);
+  offered.set(message.id, message);
+}
+
+export function showsClaude() {
+  return composer?.provider === "claude";
 }
 
 export function stopCurrentSession() {
   composer?.send({ type: "chat.abort", sessionId: composer.sessionId });
 }
 
-// After each change upstream saves the draft and reads it back, which undoes a second
-// change made in between. So messages that come together go in as one, and the next after a pause.
-function schedule() {
-  if (scheduled || !waiting.some((message) => message.sessionId === composer?.sessionId)) return;
-  scheduled = true;
-  setTimeout(restoreWaiting, 100);
-}
-
-function restoreWaiting() {
-  scheduled = false;
-  if (!composer) return;
+function restoreOffered() {
+  // Another session's are offered again when a tab opens it.
+  const messages = [...offered.values()].filter(({ sessionId }) => sessionId === composer?.sessionId);
+  offered.clear();
+  if (!composer || messages.length === 0) return;
   const { sessionId, setInput, setFiles } = composer;
-  const due = waiting.filter((message) => message.sessionId === sessionId);
-  waiting = waiting.filter((message) => !due.includes(message));
-  setInput((typed) => [typed, ...due.map(({ text }) => text)].filter(Boolean).join("\n\n"));
+  const due = messages.filter(({ id }) => !restored.has(id));
+  for (const { id } of due) restored.add(id);
+
+  setInput((draft) => {
+    const missing = due.map(({ text }) => text).filter((text) => !holds(draft, text));
+    return [draft, ...missing].filter(Boolean).join("\n\n");
+  });
   for (const attachment of due.flatMap(({ attachments }) => attachments)) {
     download(attachment).then(
       (file) => setFiles((files) => [...files, file]),
       (error) => console.warn(`[kit] cannot attach ${attachment.name} again:`, error),
     );
   }
+  const ids = messages.map(({ id }) => id);
+  setTimeout(() => composer?.send({ type: "kit.restored", sessionId, ids }), SAVED_MS);
+}
+
+/** A draft is shared between tabs and page loads, so it can have the text already. @param {string} draft @param {string} text */
+function holds(draft, text) {
+  return `\n\n${draft}\n\n`.includes(`\n\n${text}\n\n`);
 }
 
 /** The composer holds files, not uploads. @param {Attachment} attachment */

@@ -1,16 +1,22 @@
-// Connects one chat's state machine to CloudCLI: its runs, its listeners and
+// Connects one chat's state machine to CloudCLI: its runs, its tabs and
 // upstream's frame loop, which lives as long as the process and not the run.
 
 import { ClaudeProcess } from "./claude-process.js";
 import { Turns } from "./machine.js";
+import { salvage } from "./recovery.js";
 import { returnedRow, waitEndedRow, workRow } from "./rows.js";
-import { savedRows } from "./transcript.js";
-import { Unconfirmed } from "./unconfirmed.js";
+import { Tabs } from "./tabs.js";
+import { isCommand, Unconfirmed } from "./unconfirmed.js";
+
+/** @import {KeptMessages} from "./kept.js" */
+/** @import {Task, Wait, WaitOutcome, WorkEffects} from "./work.js" */
 
 /**
  * @typedef {object} Message
  * @property {string} id The CLI records the message under this uuid.
+ * @property {string} sessionId
  * @property {string} text
+ * @property {import("./kept.js").Attachment[]} attachments
  * @property {number} sentAt
  * @property {any} options Upstream's run options.
  * @property {any} context Upstream's provider lookups.
@@ -31,21 +37,17 @@ import { Unconfirmed } from "./unconfirmed.js";
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const WORK = "work";
 const DRAWN = ["text", "tool_use", "tool_result"];
-const DETACH = "UPDATE sessions SET provider_session_id = NULL, jsonl_path = NULL WHERE session_id = ?";
 
 export class Conversation {
   /** The time on the newest row from the CLI. The browser sorts rows by time. */
   latestRowAt = 0;
+  tabs = new Tabs();
   /** @type {Turns<Message>} */
   #turns;
   /** @type {ClaudeProcess | undefined} */
   #process;
   /** The current run's writer; between runs the last one's. @type {any} */
   #writer;
-  /** @type {Set<any>} */
-  #listeners = new Set();
-  /** The frames that stand for present state, for tabs that subscribe later. @type {Map<string, object>} */
-  #standing = new Map();
   /** @type {Unconfirmed<Message>} */
   #unconfirmed = new Unconfirmed();
   /** @type {(() => void)[]} */
@@ -59,18 +61,22 @@ export class Conversation {
   /** @type {string | undefined} */
   #title;
   #shownWork = "";
+  #shuttingDown = false;
   #sessionId;
   #upstream;
+  #kept;
 
   /**
    * @param {string} sessionId
    * @param {any} upstream The parts of CloudCLI that the seams hand over.
+   * @param {KeptMessages} kept
    * @param {() => void} onFinished
    */
-  constructor(sessionId, upstream, onFinished) {
+  constructor(sessionId, upstream, kept, onFinished) {
     this.#sessionId = sessionId;
     this.#upstream = upstream;
-    /** @type {import("./machine.js").Effects<Message>} */
+    this.#kept = kept;
+    /** @type {import("./machine.js").Effects<Message> & WorkEffects} */
     const effects = {
       now: Date.now,
       wakeAt: (at) => {
@@ -91,11 +97,7 @@ export class Conversation {
       endInput: () => this.#process?.endInput(),
       kill: () => this.#process?.kill(),
       showWork: (tasks, wait) => this.#showWork(tasks, wait),
-      endWait: (outcome, waitedMs, tasks) => {
-        this.#shownWork = "";
-        this.#standing.delete(WORK);
-        this.emit({ ...waitEndedRow(outcome, waitedMs, tasks), replaces: WORK });
-      },
+      endWait: (outcome, waitedMs, tasks) => this.#endWait(outcome, waitedMs, tasks),
     };
     this.#turns = new Turns(logFaults(effects));
   }
@@ -112,7 +114,8 @@ export class Conversation {
   send(message) {
     const completed = this.#untilComplete();
     this.#title = message.options.sessionSummary;
-    if (message.sender) this.listen(message.sender);
+    this.#kept.keep(message);
+    if (message.sender) this.tabs.add(message.sender);
     if (!this.#writer) this.#openRun();
     message.watcher?.pending(this, message);
     this.#turns.send(message);
@@ -126,7 +129,7 @@ export class Conversation {
   async stop(socket) {
     if (!this.#turns.stoppable) return false;
     const completed = this.#untilComplete();
-    if (socket) this.listen(socket);
+    if (socket) this.tabs.add(socket);
     this.#stopper = socket;
     this.#turns.stop();
     await completed;
@@ -135,27 +138,8 @@ export class Conversation {
 
   /** The server is exiting, and the process with it. Sockets still take what is written at once. */
   shutDown() {
+    this.#shuttingDown = true;
     this.#turns.exited("CloudCLI was shut down");
-  }
-
-  /** Adds a listener for this run and later ones. @param {any} socket */
-  listen(socket) {
-    this.#listeners.add(socket);
-  }
-
-  /** Adds a listener, and shows it the present state. @param {any} socket */
-  subscribe(socket) {
-    this.listen(socket);
-    for (const frame of this.#standing.values()) socket.send(JSON.stringify(frame));
-  }
-
-  /** Sends on a frame that the run has numbered. @param {object} frame */
-  broadcast(frame) {
-    const text = JSON.stringify(frame);
-    for (const socket of this.#listeners) {
-      if (socket.readyState === socket.OPEN) socket.send(text);
-      else this.#listeners.delete(socket);
-    }
   }
 
   /** Adds a frame to the run. @param {object} fields */
@@ -167,12 +151,12 @@ export class Conversation {
 
   /** Shows a row that holds only until the next one under its key. @param {string} key @param {object} fields */
   stand(key, fields) {
-    this.#standing.set(key, this.emit({ ...fields, replaces: key, standing: true }));
+    this.tabs.standing.set(key, this.emit({ ...fields, replaces: key, standing: true }));
   }
 
   /** Takes a standing row away. Upstream ignores a status with no text. @param {string} key */
   withdraw(key) {
-    if (this.#standing.delete(key)) this.emit({ kind: "status", replaces: key });
+    if (this.tabs.standing.delete(key)) this.emit({ kind: "status", replaces: key });
   }
 
   /** @param {object} fields */
@@ -233,7 +217,7 @@ export class Conversation {
         this.#writer.send(frame);
       },
       setSessionId: (/** @type {string} */ id) => {
-        if (this.#writer.getSessionId()) this.#unconfirmed.forgetTaken();
+        if (this.#writer.getSessionId()) this.#kept.release(this.#unconfirmed.forgetTaken());
         this.#writer.setSessionId(id);
       },
       getSessionId: () => this.#writer.getSessionId(),
@@ -244,6 +228,7 @@ export class Conversation {
       this.emit({ kind: "error", content: /** @type {Error} */ (error).message });
     }
     if (await claude.ended()) await this.#recoverUnsaved(resumed);
+    this.#kept.release(this.#unconfirmed.forgetTaken().filter(({ returnedFor }) => !returnedFor));
     this.#turns.exited();
   }
 
@@ -252,12 +237,11 @@ export class Conversation {
    * @param {string | null} resumed the CLI's session when the process started
    */
   async #recoverUnsaved(resumed) {
-    const current = this.#writer.getSessionId();
-    const rows = current ? await savedRows(current) : [];
-    // The CLI refuses to resume a session that it never saved.
-    if (rows?.length === 0 && current !== resumed) this.#upstream.getConnection().prepare(DETACH).run(this.#sessionId);
+    const cliSessionId = this.#writer.getSessionId();
+    const rows = await salvage(this.#upstream, this.#sessionId, { cliSessionId, isNew: cliSessionId !== resumed });
     const { found, neverTaken, lost } = this.#unconfirmed.compare(rows);
     for (const message of lost) this.#giveBack(message, "Not saved: Claude Code ended before it recorded the message");
+    this.#kept.release(found);
     for (const message of found) message.watcher?.taken(this, [message], true);
     for (const message of neverTaken) this.#giveBack(message, "Not sent: the chat was stopped");
   }
@@ -266,6 +250,7 @@ export class Conversation {
   #deliver(messages, midTurn) {
     messages.find(({ watcher }) => watcher)?.watcher?.taken(this, messages, midTurn);
     this.#unconfirmed.taken(messages);
+    this.#kept.release(messages.filter(isCommand));
     for (const message of messages) message.frame = undefined; // It can hold megabytes of images.
   }
 
@@ -291,22 +276,34 @@ export class Conversation {
 
   /** @param {Message} message @param {string} reason */
   #giveBack(message, reason) {
+    const { id, sessionId, text, attachments, watcher } = message;
+    const returned = { id, sessionId, text, attachments, reason, timestamp: new Date().toISOString() };
     message.returnedFor = reason;
-    message.watcher?.returned(this, message);
-    this.emit({ ...returnedRow(message.text, reason), settles: message.watcher ? [] : [message.text] });
+    this.#kept.markReturned(returned);
+    watcher?.returned(this, message);
+    this.emit({ ...returnedRow(returned), settles: watcher ? [] : [text] });
+    // A composer could not store its draft now, so it gets the message from the next server.
+    if (this.#shuttingDown) return;
     // Drafts are shared between tabs, so only one of them restores it.
-    const socket = this.#stopper ?? message.sender;
-    const returned = { text: message.text, attachments: message.options.attachments ?? [] };
-    socket?.send(JSON.stringify(this.#frame({ kind: "status", returned })));
+    this.tabs.pick(this.#stopper, message.sender)?.send(JSON.stringify(this.#frame({ kind: "status", returned })));
   }
 
-  /** @param {import('./machine.js').Task[]} tasks @param {import('./machine.js').Wait | null} wait */
+  /** @param {Task[]} tasks @param {Wait | null} wait */
   #showWork(tasks, wait) {
     const work = JSON.stringify([tasks, wait]);
     if (work === this.#shownWork) return;
     this.#shownWork = work;
     if (tasks.length > 0) this.stand(WORK, workRow(tasks, wait));
     else this.withdraw(WORK);
+  }
+
+  /** @param {WaitOutcome} outcome @param {number} waitedMs @param {Task[]} tasks */
+  #endWait(outcome, waitedMs, tasks) {
+    this.#shownWork = "";
+    this.tabs.standing.delete(WORK);
+    // Rows are sorted by time, and by now the report's first can be older than the present.
+    const timestamp = new Date((outcome === "reported" && this.latestRowAt) || Date.now()).toISOString();
+    this.emit({ ...waitEndedRow(outcome, waitedMs, tasks), timestamp, replaces: WORK });
   }
 }
 

@@ -1,6 +1,16 @@
 // Which turn is a chat's process in, and is anyone owed an answer? This state
 // machine decides; it does no I/O. A *turn* is the CLI's unit (init to result).
 // A *run* is CloudCLI's (busy to `complete`) and covers turns that follow at once.
+//
+//   none ─send→ starting ─ready→ open ─idle with no work, or Stop→ closing ─exited→ none
+//
+// A process that overstays any of the limits below is `killed`, and then exits too.
+// Each event records what happened and ends in #advance, which does what the new state calls for.
+
+import { Outbox } from "./outbox.js";
+import { Work } from "./work.js";
+
+/** @import {Task, WaitOutcome, WorkEffects} from "./work.js" */
 
 /** How long the CLI gets to answer an interrupt before it counts as frozen. */
 export const STOP_MS = 2000;
@@ -12,15 +22,6 @@ export const LINGER_MS = 3000;
 export const REPORT_MS = 30_000;
 
 /**
- * @typedef {object} Task
- * @property {string} id
- * @property {string} type
- * @property {string} description
- * @property {number} startedAt
- * @property {number | null} deadline When the time it was granted runs out.
- *
- * @typedef {'reported' | 'continued' | 'stopped' | 'replaced' | 'silent'} WaitOutcome
- * @typedef {{since: number, until: number | null}} Wait
  * @typedef {{aborted: boolean, failed: boolean, report: boolean}} RunOutcome
  * @typedef {{id: string, needsNewProcess?: boolean}} Sendable
  */
@@ -29,7 +30,6 @@ export const REPORT_MS = 30_000;
  * What the machine asks of the world. An effect never calls back synchronously.
  * @template M
  * @typedef {object} Effects
- * @property {() => number} now
  * @property {(at: number | null) => void} wakeAt Call `wake` then; replaces the last request.
  * @property {() => void} openRun
  * @property {(outcome: RunOutcome) => void} completeRun
@@ -42,8 +42,6 @@ export const REPORT_MS = 30_000;
  * @property {(tasks: Task[]) => void} interrupt Answered by `interrupted`.
  * @property {() => void} endInput
  * @property {() => void} kill No event but `exited` follows.
- * @property {(tasks: Task[], wait: Wait | null) => void} showWork
- * @property {(outcome: WaitOutcome, waitedMs: number, tasks: Task[]) => void} endWait
  */
 
 /** @template {Sendable} M */
@@ -52,26 +50,26 @@ export class Turns {
   #process = "none";
   /** @type {RunOutcome | null} */
   #run = null;
-  /** @type {{message: M, stage: 'new' | 'preparing' | 'pushed' | 'queued' | 'taken'}[]} */
-  #outbox = [];
-  /** @type {Task[]} */
-  #tasks = [];
-  /** @type {number | null} */
-  #waitingSince = null;
-  /** @type {{at: number, unanswered: number} | null} */
+  /** @type {Outbox<M>} */
+  #outbox = new Outbox();
+  /** From Stop until the process is quiet, with the interrupts it owes. @type {{at: number, unanswered: number} | null} */
   #stopping = null;
   /** 'promised' follows a result that only announces the next turn. @type {'none' | 'running' | 'promised'} */
   #turn = "none";
+  /** Permission prompts that are open. */
   #prompts = 0;
+  /** Such a process can still start a report, so it is not closed at once. */
   #hadTasks = false;
   /** The process was told to stop, so it may not start anything more. */
   #dismissed = false;
   /** When the turn, the task list or the process last changed; timeouts count from here. */
   #changedAt = 0;
+  #work;
   #effects;
 
-  /** @param {Effects<M>} effects */
+  /** @param {Effects<M> & WorkEffects} effects */
   constructor(effects) {
+    this.#work = new Work(effects);
     this.#effects = effects;
   }
 
@@ -81,7 +79,7 @@ export class Turns {
   }
 
   get stoppable() {
-    return this.#run !== null || this.#waitingSince !== null;
+    return this.#run !== null || this.#work.wait !== null;
   }
 
   /** @param {M} message */
@@ -92,7 +90,7 @@ export class Turns {
     }
     this.#openRun().report = false;
     if (message.needsNewProcess && this.#process === "open") this.#abandonWork("replaced");
-    this.#outbox.push({ message, stage: "new" });
+    this.#outbox.add(message);
     this.#advance();
   }
 
@@ -103,7 +101,7 @@ export class Turns {
     this.#stopping = { at: this.#effects.now(), unanswered: 0 };
     this.#dismissed = this.#process !== "none";
     this.#interruptIfStopping();
-    this.#endWork("stopped");
+    this.#work.end("stopped");
     if (this.#process === "starting" || (this.#process === "closing" && this.#turn !== "none")) this.#kill();
     this.#advance();
   }
@@ -115,29 +113,24 @@ export class Turns {
 
   /** @param {string} id */
   prepared(id) {
-    const entry = this.#find(id);
-    if (entry && !this.#stopping) {
-      entry.stage = "pushed";
-      this.#effects.push(entry.message);
-    }
+    const message = !this.#stopping && this.#outbox.move(id, "pushed");
+    if (message) this.#effects.push(message);
     this.#advance();
   }
 
   /** The message will not reach the model. @param {string} id @param {string} reason */
   refused(id, reason) {
-    const entry = this.#find(id);
-    if (entry && entry.stage !== "taken") {
-      this.#outbox = this.#outbox.filter((other) => other !== entry);
-      this.#effects.giveBack(entry.message, this.#stopping ? "the chat was stopped" : reason);
-      if (this.#run && this.#turn === "none" && this.#outbox.length === 0) this.#run.failed = true;
+    const message = this.#outbox.cancel(id);
+    if (message) {
+      this.#effects.giveBack(message, this.#stopping ? "the chat was stopped" : reason);
+      if (this.#run && this.#turn === "none" && this.#outbox.empty) this.#run.failed = true;
     }
     this.#advance();
   }
 
   /** @param {string} id */
   queued(id) {
-    const entry = this.#find(id);
-    if (entry) entry.stage = "queued";
+    this.#outbox.move(id, "queued");
     // An interrupt can overtake a message written just before it.
     this.#interruptIfStopping();
     this.#advance();
@@ -145,8 +138,7 @@ export class Turns {
 
   /** @param {string} id */
   taken(id) {
-    const entry = this.#find(id);
-    if (entry) entry.stage = "taken";
+    this.#outbox.move(id, "taken");
     if (this.#turn === "running") this.#deliverTaken(true);
     this.#advance();
   }
@@ -157,10 +149,9 @@ export class Turns {
       this.#advance();
       return;
     }
-    const byUser = this.#outbox.some((entry) => entry.stage === "taken");
     this.#openRun();
     this.#turn = "running";
-    this.#endWait(byUser ? "continued" : "reported");
+    this.#work.endWait(this.#outbox.anyTaken ? "continued" : "reported");
     this.#deliverTaken(false);
     this.#interruptIfStopping();
     this.#advance();
@@ -168,7 +159,7 @@ export class Turns {
 
   /** /compact announces its turn only once the work is done. */
   compacting() {
-    if (this.#outbox.some((entry) => entry.stage === "taken")) this.turnStarted();
+    if (this.#outbox.anyTaken) this.turnStarted();
   }
 
   /** @param {{failed: boolean, moreFollows: boolean}} result */
@@ -182,7 +173,7 @@ export class Turns {
   /** @param {Task[]} tasks */
   tasksChanged(tasks) {
     if (this.#process !== "open") return;
-    this.#tasks = tasks;
+    this.#work.tasks = tasks;
     this.#hadTasks ||= tasks.length > 0;
     if (tasks.length > 0) this.#interruptIfStopping();
     this.#changed();
@@ -211,7 +202,7 @@ export class Turns {
     const expected = !finalReason && (this.#process === "closing" || this.#process === "killed");
     if (this.#run && (!expected || this.#turn === "running")) this.#run.failed = true;
     this.#forgetProcess("none");
-    this.#endWork("silent");
+    this.#work.end("silent");
     // After a planned exit the outbox holds messages that were waiting for the next process.
     if (!expected && !this.#stopping) this.#emptyOutbox(finalReason ?? "Claude Code ended before it took the message");
     this.#advance();
@@ -234,12 +225,9 @@ export class Turns {
     else this.#feedProcess();
 
     const idle = !this.#stopping && !this.#busy;
-    if (idle && this.#tasks.length > 0) this.#waitingSince ??= this.#effects.now();
+    if (idle) this.#work.beginWait();
     if (idle && this.#process === "open" && !this.#hadTasks) this.#close();
-    // An emptied list keeps its row until the report begins.
-    if (!this.#stopping && (this.#tasks.length > 0 || this.#waitingSince === null)) {
-      this.#effects.showWork(this.#tasks, this.#wait);
-    }
+    if (!this.#stopping) this.#work.show();
     if (idle && this.#run) {
       const outcome = this.#run;
       this.#run = null;
@@ -249,34 +237,24 @@ export class Turns {
   }
 
   get #busy() {
-    return this.#outbox.length > 0 || this.#turn !== "none" || this.#prompts > 0;
-  }
-
-  /** @returns {Wait | null} */
-  get #wait() {
-    if (this.#waitingSince === null) return null;
-    const deadlines = this.#tasks.map((task) => task.deadline ?? Infinity);
-    const until = Math.max(this.#waitingSince, ...deadlines);
-    return { since: this.#waitingSince, until: until === Infinity ? null : until };
+    return !this.#outbox.empty || this.#turn !== "none" || this.#prompts > 0;
   }
 
   /** Messages go in one at a time, so each meets the settings it was sent with. */
   #feedProcess() {
-    const next = this.#outbox.find((entry) => entry.stage === "new" || entry.stage === "preparing");
+    const next = this.#outbox.next;
     if (next && this.#process === "none") {
       this.#process = "starting";
       this.#effects.spawn(next.message);
     } else if (next?.stage === "new" && this.#process === "open") {
-      next.stage = "preparing";
+      this.#outbox.move(next.message.id, "preparing");
       this.#effects.prepare(next.message);
     }
   }
 
   #finishStopIfQuiet() {
-    const inFlight = this.#outbox.some((entry) => entry.stage !== "new" && entry.stage !== "preparing");
-    if (this.#process === "killed" && inFlight) {
-      this.#effects.leaveInDoubt(this.#outbox.splice(0).map((entry) => entry.message));
-    }
+    const { inFlight } = this.#outbox;
+    if (this.#process === "killed" && inFlight) this.#effects.leaveInDoubt(this.#outbox.removeAll());
     if (this.#process === "open") {
       if (inFlight || this.#turn === "running" || this.#stopping?.unanswered) return;
       this.#close();
@@ -294,7 +272,7 @@ export class Turns {
     if (this.#turn === "promised") return after(LINGER_MS, () => (this.#turn = "none"));
     if (this.#process === "closing" && this.#turn === "none") return after(EXIT_MS, () => this.#kill());
     if (this.#process !== "open" || this.#busy) return null;
-    const wait = this.#wait;
+    const { wait } = this.#work;
     if (!wait) return after(LINGER_MS, () => this.#close());
     if (wait.until === null) return null;
     return { at: Math.max(wait.until, this.#changedAt) + REPORT_MS, act: () => this.#abandonWork("silent") };
@@ -311,34 +289,20 @@ export class Turns {
   #interruptIfStopping() {
     if (!this.#stopping || this.#process !== "open") return;
     this.#stopping.unanswered++;
-    this.#effects.interrupt(this.#tasks);
+    this.#effects.interrupt(this.#work.tasks);
   }
 
   /** @param {WaitOutcome} outcome */
   #abandonWork(outcome) {
     this.#dismissed = true;
-    this.#effects.interrupt(this.#tasks);
-    this.#endWork(outcome);
+    this.#effects.interrupt(this.#work.tasks);
+    this.#work.end(outcome);
     this.#close();
-  }
-
-  /** @param {WaitOutcome} outcome */
-  #endWork(outcome) {
-    if (this.#tasks.length > 0) this.#waitingSince ??= this.#effects.now();
-    this.#endWait(outcome);
-    this.#tasks = [];
-  }
-
-  /** @param {WaitOutcome} outcome */
-  #endWait(outcome) {
-    if (this.#waitingSince === null) return;
-    this.#effects.endWait(outcome, this.#effects.now() - this.#waitingSince, this.#tasks);
-    this.#waitingSince = null;
   }
 
   #close() {
     this.#process = "closing";
-    this.#tasks = [];
+    this.#work.tasks = [];
     this.#changedAt = this.#effects.now();
     this.#effects.endInput();
   }
@@ -346,7 +310,7 @@ export class Turns {
   #kill() {
     this.#effects.kill();
     this.#forgetProcess("killed");
-    this.#tasks = [];
+    this.#work.tasks = [];
   }
 
   /** @param {'none' | 'killed'} process */
@@ -360,18 +324,12 @@ export class Turns {
 
   /** @param {boolean} midTurn */
   #deliverTaken(midTurn) {
-    const taken = this.#outbox.filter((entry) => entry.stage === "taken").map((entry) => entry.message);
-    this.#outbox = this.#outbox.filter((entry) => entry.stage !== "taken");
+    const taken = this.#outbox.removeTaken();
     if (taken.length > 0) this.#effects.deliver(taken, midTurn);
   }
 
   /** @param {string} reason */
   #emptyOutbox(reason) {
-    for (const { message } of this.#outbox.splice(0)) this.#effects.giveBack(message, reason);
-  }
-
-  /** @param {string} id */
-  #find(id) {
-    return this.#outbox.find((entry) => entry.message.id === id);
+    for (const message of this.#outbox.removeAll()) this.#effects.giveBack(message, reason);
   }
 }

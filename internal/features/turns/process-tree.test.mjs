@@ -1,8 +1,9 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
+import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { test } from "node:test";
-import { ProcessTree } from "./process-tree.js";
+import { killOrphans, ProcessTree } from "./process-tree.js";
 
 test("a marked child goes with what it started and others stay, on Linux even without ps", async (t) => {
   const tree = new ProcessTree();
@@ -17,4 +18,27 @@ test("a marked child goes with what it started and others stay, on Linux even wi
   const [[, signal]] = await Promise.all([once(marked, "close"), tree.kill()]);
   assert.equal(signal, "SIGKILL");
   assert.equal(other.signalCode, null);
+});
+
+test("a CLI whose server has gone is killed; a daemon, a live server's CLI and another database's stay", async (t) => {
+  // The shell stands for a parent with no mark, and is the CLI's server when that is "$$".
+  const start = async (database, flag, server) => {
+    process.env.DATABASE_PATH = database;
+    const mark = new ProcessTree().env.CLOUDCLI_KIT_SERVER.replace(/\d+$/, "");
+    const script = `CLOUDCLI_KIT_SERVER=${mark}${server} "$0" -e 'console.log(); setTimeout(() => {}, 600000)' -- $FLAG; exit`;
+    const shell = spawn("/bin/sh", ["-c", script, process.execPath], { env: { FLAG: flag }, detached: true });
+    t.after(() => shell.exitCode === null && process.kill(-shell.pid));
+    await once(shell.stdout, "data");
+    return shell;
+  };
+  const [ours, flag] = [randomUUID(), "--permission-prompt-tool=stdio"];
+  const spared = [await start(randomUUID(), flag, 0), await start(ours, "--daemon", 0), await start(ours, flag, "$$")];
+  const orphan = await start(ours, flag, 0);
+
+  const [liveServers] = await Promise.all([killOrphans(), once(orphan, "close")]);
+  assert.deepEqual([...liveServers], [spared[2].pid]);
+  assert.deepEqual(
+    spared.map(({ exitCode }) => exitCode),
+    [null, null, null],
+  );
 });

@@ -2,7 +2,10 @@
 
 import { duration } from "../shared/format.js";
 
-/** @import {Task, Wait, WaitOutcome} from "./machine.js" */
+/** @import {Task, Wait, WaitOutcome} from "./work.js" */
+
+/** Typed in a chat, this is Stop. CloudCLI's own page has no button for it during a wait. */
+export const STOP_COMMAND = "/stop";
 
 /** @param {Task[]} tasks @param {Wait | null} wait */
 export function workRow(tasks, wait) {
@@ -10,11 +13,13 @@ export function workRow(tasks, wait) {
   if (!wait) {
     const what = tasks.length === 1 ? tasks[0].description : count(tasks, "task");
     const since = Math.min(...tasks.map(({ startedAt }) => startedAt));
-    return kitRow(`Running in the background · ${what}`, { type: "work", since, lines });
+    const text = `Running in the background · ${what}`;
+    return kitRow(text, { type: "work", text, since, lines });
   }
   const limit = wait.until === null ? "" : ` · up to ${duration(wait.until - wait.since).replace(/ 0[ms]$/, "")}`;
-  const kit = { type: "work", waiting: true, since: wait.since, until: wait.until ?? undefined, lines };
-  return kitRow(`Waiting on ${count(tasks, "background task")}${limit}`, kit);
+  const text = `Waiting on ${count(tasks, "background task")}${limit}`;
+  const kit = { type: "work", text, waiting: true, since: wait.since, until: wait.until ?? undefined, lines };
+  return kitRow(`${text}. Send ${STOP_COMMAND} to end the work.`, kit);
 }
 
 /** @param {WaitOutcome} outcome @param {number} waitedMs @param {Task[]} tasks */
@@ -31,9 +36,9 @@ export function waitEndedRow(outcome, waitedMs, tasks) {
   return kitRow(sentences[outcome], { type: "wait-ended", outcome });
 }
 
-/** @param {string} text @param {string} reason */
-export function returnedRow(text, reason) {
-  return kitRow(`${reason}.\n\n${text}`, { type: "returned", reason, text });
+/** @param {import("./kept.js").Returned} message */
+export function returnedRow({ id, text, reason, timestamp }) {
+  return { ...kitRow(`${reason}.\n\n${text}`, { type: "returned", reason, text }), id: `${id}_returned`, timestamp };
 }
 
 /** @param {string} content @param {object} kit */

@@ -13,7 +13,7 @@ var Feature = bundle.Feature{
 	ID:    "turns",
 	Group: "chat",
 	Needs: []string{"rows"},
-	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, shared.OnFrame("onFrame"), composer},
+	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, shared.OnFrame("onFrame"), composer, offline},
 }
 
 var runtime = bundle.Seam{
@@ -80,11 +80,16 @@ var sessions = bundle.Seam{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{
 
 // The effect runs after every render, so the hook always holds the composer of the session on show.
 var composer = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
-	{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«_»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendMessage:«send»,`},
+	{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«provider»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendMessage:«send»,`},
 	{Near: "Queued file upload failed:", Match: `«react».useCallback(async(«event»,«_»)=>{«event».preventDefault()`},
 	{
 		Match: `⟦⟧return{input:«_»,setInput:«setInput»,«…»setAttachedFiles:«setFiles»,`,
 		Before: `«react».useEffect(()=>{«kit».onComposer({sessionId:«selected»?.id||«current»,` +
-			`setInput:«setInput»,setFiles:«setFiles»,send:«send»})});`,
+			`provider:«provider»,setInput:«setInput»,setFiles:«setFiles»,send:«send»})});`,
 	},
 }}
+
+var offline = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{{
+	Match:  `.send(JSON.stringify(«frame»)):⟦console.warn("WebSocket not connected")⟧`,
+	Before: `(«kit».onUnsent(«frame»),`, After: `)`,
+}}}

@@ -3,6 +3,9 @@
 import { randomUUID } from "node:crypto";
 import { deliberate } from "../shared/hooks.js";
 import { Conversation } from "./conversation.js";
+import { KeptMessages } from "./kept.js";
+import { recoverAtStart } from "./recovery.js";
+import { returnedRow, STOP_COMMAND } from "./rows.js";
 
 /** @import {Next} from "../shared/hooks.js" */
 
@@ -16,6 +19,9 @@ const conversations = new Map();
 const underWay = new Set();
 /** Upstream's chatRunRegistry, sessionsDb and getConnection. @type {Record<string, any>} */
 const upstream = {};
+const kept = new KeptMessages(() => upstream.getConnection());
+/** Settles once what the last server left behind is accounted for. @type {Promise<void> | undefined} */
+let recovered;
 
 /** @param {object} parts */
 export function connect(parts) {
@@ -24,21 +30,36 @@ export function connect(parts) {
 
 /** Runs once, as the server starts. */
 export function start() {
+  recovered = recoverAtStart(upstream, kept).catch((error) => console.error("[kit] turns: recovery failed:", error));
   process.on("exit", () => {
     for (const conversation of conversations.values()) conversation.shutDown();
   });
 }
 
 /**
- * Wraps the handling of a tab's frame, so that a Stop cannot overtake a message.
+ * Wraps the handling of every frame from a tab.
  * @param {Next} next @param {any} socket @param {any} data
  */
 export async function admit(next, socket, data) {
+  await recovered;
   const { type, sessionId } = data;
+  if (type === "kit.restored") return kept.release(data.ids.map((/** @type {string} */ id) => ({ id })));
   if (!MESSAGE_TYPES.includes(type) || upstream.sessionsDb.getSessionById(String(sessionId))?.provider !== "claude") {
     return next(socket, data);
   }
-  conversations.get(sessionId)?.listen(socket);
+  if (data.content?.trim?.() === STOP_COMMAND && (await stopChat(socket, sessionId))) return;
+  // The user has seen what came back, and gone on. CloudCLI's own page says so in no other way.
+  kept.release(kept.returned(sessionId));
+  conversations.get(sessionId)?.tabs.add(socket);
+  return track(next, socket, data);
+}
+
+/**
+ * Follows a message as far as its conversation, so that a Stop cannot overtake it.
+ * @param {Next} next @param {any} socket @param {any} data
+ */
+async function track(next, socket, data) {
+  const { sessionId } = data;
   let arrive = () => {};
   const entry = { sessionId, arrived: new Promise((resolve) => (arrive = () => resolve(undefined))) };
   underWay.add(entry);
@@ -63,13 +84,15 @@ export async function run(next, text, options, writer, context) {
 
   const conversation =
     conversations.get(sessionId) ??
-    new Conversation(sessionId, { ...next.scope, ...upstream }, () => conversations.delete(sessionId));
+    new Conversation(sessionId, { ...next.scope, ...upstream }, kept, () => conversations.delete(sessionId));
   conversations.set(sessionId, conversation);
   options[ORIGIN]?.arrive();
   /** @type {import("./conversation.js").Message} */
   const message = {
     id: randomUUID(),
+    sessionId,
     text,
+    attachments: options.attachments ?? [],
     sentAt: Date.now(),
     options,
     context,
@@ -100,7 +123,7 @@ function refuseIfInUse(id) {
  */
 export function forward(next, frame) {
   const conversation = conversations.get(frame.sessionId);
-  return conversation ? conversation.broadcast(frame) : next(frame);
+  return conversation ? conversation.tabs.broadcast(frame) : next(frame);
 }
 
 /**
@@ -129,10 +152,13 @@ export function needsUpstreamsHold(startsWork, writer) {
  * @param {Next} next @param {any} socket @param {any} data @param {unknown} dependencies
  */
 export async function stop(next, socket, data, dependencies) {
-  await Promise.all(
-    [...underWay].filter(({ sessionId }) => sessionId === data.sessionId).map(({ arrived }) => arrived),
-  );
-  if (!(await conversations.get(data.sessionId)?.stop(socket))) await next(socket, data, dependencies);
+  if (!(await stopChat(socket, data.sessionId))) await next(socket, data, dependencies);
+}
+
+/** Says whether there was anything to stop. @param {any} socket @param {string} sessionId */
+async function stopChat(socket, sessionId) {
+  await Promise.all([...underWay].filter((entry) => entry.sessionId === sessionId).map(({ arrived }) => arrived));
+  return conversations.get(sessionId)?.stop(socket);
 }
 
 /**
@@ -149,7 +175,9 @@ export function abort(next, sessionId) {
  */
 export async function remove(next, sessionId, options) {
   if (options?.force || !upstream.chatRunRegistry.isProcessing(sessionId)) await conversations.get(sessionId)?.stop();
-  return next(sessionId, options);
+  const removed = await next(sessionId, options);
+  kept.releaseDeletedSessions();
+  return removed;
 }
 
 /**
@@ -159,7 +187,12 @@ export async function remove(next, sessionId, options) {
 export function subscribe(next, socket, data, dependencies) {
   next(socket, data, dependencies);
   for (const target of Array.isArray(data.sessions) ? data.sessions : []) {
-    conversations.get(target?.sessionId)?.subscribe(socket);
+    const sessionId = String(target?.sessionId);
+    conversations.get(sessionId)?.tabs.subscribe(socket);
+    for (const returned of kept.returned(sessionId)) {
+      const offer = { ...returnedRow(returned), sessionId, provider: "claude", settles: [returned.text], returned };
+      socket.send(JSON.stringify(offer));
+    }
   }
 }
 

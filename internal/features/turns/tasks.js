@@ -3,7 +3,7 @@
 
 import { WakeUps } from "./wake-ups.js";
 
-/** @import {Task} from './machine.js' */
+/** @import {Task} from "./work.js" */
 
 export class TaskList {
   /** @type {Omit<Task, 'deadline'>[]} */

@@ -20,9 +20,11 @@ export class Unconfirmed {
     this.#inDoubt = messages;
   }
 
-  /** What was taken so far is in another transcript, as after /clear. */
+  /** Drops and returns what was taken so far: it is safe, or in another transcript, as after /clear. */
   forgetTaken() {
+    const taken = [...this.#taken.keys()];
     this.#taken.clear();
+    return taken;
   }
 
   /** @param {string[] | null} rows the transcript's, or null if they cannot be known */
@@ -30,7 +32,7 @@ export class Unconfirmed {
     const isSaved = (/** @type {string} */ id) => rows?.some((row) => row.includes(id));
     // Messages are taken in order, but a command waits for a turn of its own.
     const last = this.#inDoubt.findLastIndex(({ id }) => isSaved(id));
-    const found = this.#inDoubt.filter((message, index) => index === last || (index < last && !isCommand(message)));
+    const found = this.#inDoubt.filter((message, index) => (isCommand(message) ? isSaved(message.id) : index <= last));
     return {
       found,
       neverTaken: this.#inDoubt.filter((message) => !found.includes(message)),
@@ -40,6 +42,6 @@ export class Unconfirmed {
 }
 
 /** A command may leave no row. @param {{text: string}} message */
-function isCommand({ text }) {
+export function isCommand({ text }) {
   return text.startsWith("/");
 }

@@ -2,7 +2,7 @@
 // them out. They are read from the tools' results: a Stop hook would list them,
 // but the row that it adds to the transcript breaks CloudCLI's editing of messages.
 
-/** @import {Task} from "./machine.js" */
+/** @import {Task} from "./work.js" */
 
 const TOOLS = new Set(["ScheduleWakeup", "CronCreate", "CronDelete"]);
 /** A process has one wake-up at most; a new one replaces it. */

@@ -1,0 +1,137 @@
+package chat
+
+import (
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+)
+
+// offered lists the messages that a tab which opens the chat now is given back.
+func (s *scene) offered() []string {
+	visitor := s.ChatIn(s.t, s.Session)
+	defer visitor.Close()
+	visitor.Subscribe(0)
+	catchUp(visitor)
+	return values(visitor.Frames(), "returned.text")
+}
+
+// waitRestored returns once a tab has stored what came back in its draft, and has told the server so.
+func (s *scene) waitRestored() {
+	s.t.Helper()
+	harness.Eventually(s.t, "the server to let go of the messages", func() bool { return len(s.offered()) == 0 })
+}
+
+// restart starts the server again, once it has ended, and connects the scene to it.
+func (s *scene) restart() {
+	s.t.Helper()
+	s.Server.Wait(s.t)
+	s.app = start(s.t, s.Home, s.api)
+	s.Chat = s.ChatIn(s.t, s.Session)
+}
+
+func TestAMessageThatComesBackWithNoTabOpenWaitsForOne(t *testing.T) {
+	s := newScene(t)
+	s.startTool()
+	s.transcript()
+	s.Send("Use tabs")
+	s.waitSteer("pending")
+	s.Close()
+	s.signal(syscall.SIGKILL)
+	harness.Eventually(t, "the run to end", func() bool { return !s.busy() })
+
+	page := s.open(harness.Desktop)
+	page.waitDraft("Use tabs")
+	page.wantOnceInOrder("build it", "Not sent: Claude Code ended")
+	page.Screenshot("returned-later")
+	s.waitRestored()
+	page.Reload()
+	page.wantOnceInOrder("build it")
+	page.waitDraft("Use tabs")
+}
+
+func TestAMessageSentWithNoConnectionStaysInTheComposer(t *testing.T) {
+	s := newScene(t)
+	s.startTool()
+	page := s.open(harness.Phone)
+	page.WaitFor(stopButton)
+	page.goOffline()
+	page.Send("Use tabs")
+	page.WaitText(".kit-row-warn", "no connection")
+	page.waitDraft("Use tabs")
+	page.waitCount(".chat-message.user", 1)
+	page.Screenshot("returned-offline")
+}
+
+func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {
+	s := launch(t, nil).scene(t)
+	build := s.startTool()
+	lint := s.job("lint")
+	taken := s.script("Lint too", lint.inForeground())
+	s.Send(taken)
+	s.waitSteer("pending")
+	harness.Eventually(t, "the CLI to queue it", func() bool { return strings.Contains(s.Home.Read(t, s.transcript()), taken) })
+	build.finish()
+	lint.waitRunning()
+	s.wantHistory(s.script("build it"), taken)
+	page := s.open(harness.DesktopDark)
+	page.WaitFor(stopButton)
+	page.attachPicture()
+	page.Send("Use tabs")
+	page.waitCount(".kit-steer-pending", 1)
+
+	s.Cmd.Process.Kill()
+	s.restart()
+	s.Home.WaitGone(t, claudeFlag)
+	lint.waitGone()
+	page.waitDraft("Use tabs")
+	page.WaitFor(".chat-composer-shell img")
+	page.waitCount(".kit-steer-pending", 0)
+	page.wantOnceInOrder("build it", taken, "Not sent: CloudCLI ended")
+	page.Screenshot("returned-after-a-kill")
+	s.waitRestored()
+	page.waitDraft("Use tabs")
+
+	t.Run("with the page and steering off, a steer is still history and a wait can be stopped", func(t *testing.T) {
+		s.Home.Env["CLOUDCLI_FRONTEND"], s.Home.Env["CLOUDCLI_STEER"] = "0", "0"
+		s.Server.Stop()
+		s := &scene{s.app, s.Chat, t}
+		s.restart()
+		suite := s.startWait(mockapi.Say("A report nobody wanted."))
+		page := s.open(harness.Desktop)
+		page.wantOnceInOrder("build it", taken, "Waiting on 1 background task. Send /stop")
+		page.Eval(`document.querySelector("` + harness.Composer + `").select()`)
+		page.Send("/stop ")
+		page.WaitText(".chat-message", "Stopped 1 background task")
+		page.waitCount(stopButton, 0)
+		page.Screenshot("stop-with-upstreams-page")
+		suite.waitGone()
+	})
+}
+
+func TestSendingAgainDropsWhatCameBack(t *testing.T) {
+	s := newScene(t)
+	s.startTool()
+	s.Send("Use tabs")
+	s.waitSteer("pending")
+	s.Abort()
+	s.waitComplete("aborted")
+	if got := s.offered(); !slices.Equal(got, []string{"Use tabs"}) {
+		t.Errorf("offered %q", got)
+	}
+	s.Turn("Use spaces")
+	if got := s.offered(); len(got) > 0 {
+		t.Errorf("still offered %q", got)
+	}
+}
+
+// catchUp returns once the server has read everything sent, and its answers have arrived.
+func catchUp(chat *harness.Chat) {
+	chat.SendFrame("ping", nil)
+	chat.Wait("the answer to a ping", func(frame gjson.Result) bool { return frame.Get("code").Str == "UNKNOWN_MESSAGE_TYPE" })
+}
