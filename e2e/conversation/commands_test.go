@@ -75,6 +75,33 @@ func TestModelChangesTheModel(t *testing.T) {
 	}
 }
 
+func TestEffortChangesTheEffortAndRenameTheName(t *testing.T) {
+	a := shared(t)
+	chat := a.Chat(t)
+	chat.Options["effort"] = "high"
+	effortOf := func(marker string) string {
+		a.api.Script(marker)
+		chat.Turn(marker)
+		return a.api.WaitStep(t, marker, 0).Body.Get("output_config.effort").Str
+	}
+	chat.Turn("hello")
+	page := a.open(t, harness.Desktop, chat.Session)
+	page.WaitText(".chat-composer-shell button", "High")
+	page.Send("/effort low")
+	page.WaitText(".chat-composer-shell button", "Low")
+	a.history(t, chat.Session, "Set effort level")
+	if got := effortOf("with less effort"); got != "low" {
+		t.Errorf("a tab that still says high got %s", got)
+	}
+	a.Post(t, "/api/providers/claude/sessions/"+chat.Session+"/active-effort", map[string]string{"effort": "high"})
+	if got := effortOf("with more effort"); got != "high" {
+		t.Errorf("after picking high again: %s", got)
+	}
+
+	chat.Turn("/rename Parser notes")
+	page.WaitText("[data-testid=recent-conversation-row]", "Parser notes")
+}
+
 func TestClearEmptiesTheContextAndKeepsTheOldConversation(t *testing.T) {
 	a := shared(t)
 	terminal := "33333333-3333-4333-8333-333333333333"

@@ -10,6 +10,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/compaction"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/history"
 	modelcommand "github.com/cloudcli-kit/cloudcli-kit/internal/features/model-command"
+	renamecommand "github.com/cloudcli-kit/cloudcli-kit/internal/features/rename-command"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/rows"
 	tokenchip "github.com/cloudcli-kit/cloudcli-kit/internal/features/token-chip"
 	tokenhistory "github.com/cloudcli-kit/cloudcli-kit/internal/features/token-history"
@@ -20,7 +21,7 @@ import (
 func conversation() []bundle.Feature {
 	return []bundle.Feature{
 		rows.Feature, history.Feature, branches.Feature,
-		commandmenu.Feature, commandoutput.Feature, modelcommand.Feature, clearcommand.Feature, clearsidebar.Feature,
+		commandmenu.Feature, commandoutput.Feature, modelcommand.Feature, clearcommand.Feature, clearsidebar.Feature, renamecommand.Feature,
 		compaction.Feature, tokenchip.Feature, tokenhistory.Feature,
 	}
 }

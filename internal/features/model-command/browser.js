@@ -3,16 +3,16 @@
 /** @type {((update: (selection: Selection) => Selection) => void) | undefined} */
 let setSelection;
 
-/** @param {typeof setSelection} setter of the open session's model, as the composer shows and sends it */
+/** @param {typeof setSelection} setter of the open session's model and effort, as the composer shows and sends it */
 export function connect(setter) {
   setSelection = setter;
 }
 
 /**
  * @param {boolean} skip
- * @param {{sessionId: string, kitModel?: string}} frame
+ * @param {{sessionId: string, kitChosen?: object}} frame
  */
-export function follow(skip, { sessionId, kitModel }) {
-  if (kitModel) setSelection?.((old) => (old?.sessionId === sessionId ? { ...old, model: kitModel } : old));
+export function follow(skip, { sessionId, kitChosen }) {
+  if (kitChosen) setSelection?.((old) => (old?.sessionId === sessionId ? { ...old, ...kitChosen } : old));
   return skip;
 }

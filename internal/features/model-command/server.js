@@ -1,36 +1,44 @@
-import { chosenModel } from "../shared/messages.js";
+import { chosenSetting } from "../shared/messages.js";
+
+/** @typedef {"model" | "effort"} Setting */
+
+const SETTERS = { model: "setSessionModel", effort: "setSessionEffort" };
 
 /**
- * By session: the model that its composer last sent, and the one that /model has chosen since.
- * @type {Map<string, {sent: string, chosen?: string}>}
+ * By session: what its composer last sent, and what a command has chosen since.
+ * @type {Record<Setting, Map<string, {sent: unknown, chosen?: string}>>}
  */
-const sessions = new Map();
+const sessions = { model: new Map(), effort: new Map() };
 
-/** @type {{setSessionModel(provider: string, sessionId: string, model: string): unknown} | undefined} */
+/** @type {Record<string, (provider: string, sessionId: string, value: string) => unknown> | undefined} */
 let models;
 
 /**
- * A composer that has not heard of the change still sends the old model, which must not undo it.
- * @param {string} model
+ * A composer that has not heard of a change still sends the old value, which must not undo it.
+ * @param {Record<string, unknown>} options
  * @param {string} sessionId
  * @param {typeof models} service
  */
-export function sent(model, sessionId, service) {
+export function sent(options, sessionId, service) {
   models = service;
-  const session = sessions.get(sessionId);
-  if (session?.chosen && session.sent === model) return session.chosen;
-  sessions.set(sessionId, { sent: model });
-  return model;
+  const current = { ...options };
+  for (const [setting, bySession] of Object.entries(sessions)) {
+    const session = bySession.get(sessionId);
+    if (session?.chosen && session.sent === options[setting]) current[setting] = session.chosen;
+    else bySession.set(sessionId, { sent: options[setting] });
+  }
+  return current;
 }
 
 /**
- * A choice from the model menu is meant, even if it is the old model.
- * @param {string} model
+ * A choice from the composer's menu is meant, even if it is the old value.
+ * @param {string} value
+ * @param {Setting} setting
  * @param {string} sessionId
  */
-export function picked(model, sessionId) {
-  sessions.delete(sessionId);
-  return model;
+export function picked(value, setting, sessionId) {
+  sessions[setting].delete(sessionId);
+  return value;
 }
 
 /**
@@ -39,10 +47,11 @@ export function picked(model, sessionId) {
  * @param {import("../shared/messages.js").Run} run
  */
 export function live(messages, frame, { sessionId }) {
-  const chosen = chosenModel(frame);
+  const chosen = chosenSetting(frame);
   if (!chosen) return messages;
-  models?.setSessionModel("claude", sessionId, chosen);
-  const session = sessions.get(sessionId);
-  if (session) session.chosen = chosen;
-  return messages.map((message) => ({ ...message, kitModel: chosen }));
+  const { setting, value } = chosen;
+  models?.[SETTERS[setting]]("claude", sessionId, value);
+  const session = sessions[setting].get(sessionId);
+  if (session) session.chosen = value;
+  return messages.map((message) => ({ ...message, kitChosen: { [setting]: value } }));
 }

@@ -34,13 +34,22 @@ export function commandOutput(row) {
   return { ...(row.local_command_run ?? row.commandRun), text, failed: match[1] === "err" };
 }
 
+const MODEL_ALIAS = /^(default|best|fable|opus|opusplan|sonnet|haiku)(\[1m\])?$/i;
+
 /**
- * The model that "/model X" has switched to, if this is the output of such a command.
+ * What "/model X" or "/effort X" has switched to, as the composer spells it, if this is the output of such a command.
  * @param {any} row
+ * @returns {{setting: "model" | "effort", value: string} | undefined}
  */
-export function chosenModel(row) {
-  const output = commandOutput(row);
-  return output?.command === "model" && output.text.startsWith("Set model to") ? output.args?.trim() : undefined;
+export function chosenSetting(row) {
+  const { command, args = "", text = "" } = commandOutput(row) ?? {};
+  if (command === "model" && text.startsWith("Set model to")) {
+    return { setting: "model", value: args.trim().replace(MODEL_ALIAS, (alias) => alias.toLowerCase()) };
+  }
+  if (command !== "effort") return undefined;
+  if (text.startsWith("Ultracode on")) return { setting: "effort", value: "ultracode" };
+  const level = /^(?:Set effort level to|Effort level set to|Ultracode off\. Effort stays) (\w+)/.exec(text)?.[1];
+  return level ? { setting: "effort", value: level === "auto" ? "default" : level } : undefined;
 }
 
 /**

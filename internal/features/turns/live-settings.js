@@ -1,6 +1,6 @@
 // Brings a running CLI in line with the composer before a message goes in.
 
-import { chosenModel, commandOutput } from "../shared/messages.js";
+import { chosenSetting } from "../shared/messages.js";
 
 /**
  * The SDK options that the composer decides.
@@ -68,9 +68,9 @@ export class LiveSettings {
   read(frame) {
     // A tool can enter or leave plan mode.
     this.#applied.mode = undefined;
-    const model = chosenModel(frame);
-    if (model) this.#applied.model = JSON.stringify(model);
-    if (commandOutput(frame)?.command === "effort") this.#applied.effort = undefined;
+    const chosen = chosenSetting(frame);
+    if (chosen?.setting === "model") this.#applied.model = JSON.stringify(chosen.value);
+    if (chosen?.setting === "effort") this.#applied.effort = undefined;
   }
 
   /**
@@ -86,12 +86,8 @@ export class LiveSettings {
       await tell(value);
     } catch (error) {
       const detail = /** @type {Error} */ (error).message.replace(/\.$/, "");
-      throw new Error(
-        `the composer's ${name} could not be applied (${detail}). Change it back, or press Stop and send again`,
-        {
-          cause: error,
-        },
-      );
+      const reason = `the composer's ${name} could not be applied (${detail})`;
+      throw new Error(`${reason}. Change it back, or press Stop and send again`, { cause: error });
     }
     this.#applied[name] = text;
   }
