@@ -1,6 +1,8 @@
 package chat
 
 import (
+	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"syscall"
@@ -66,6 +68,47 @@ func TestAMessageSentWithNoConnectionStaysInTheComposer(t *testing.T) {
 	page.waitDraft("Use tabs")
 	page.waitCount(".chat-message.user", 1)
 	page.Screenshot("returned-offline")
+}
+
+func TestOnAConnectionThatOnlyLooksOpenWhatDidNotArriveComesBack(t *testing.T) {
+	s := newScene(t)
+	s.startTool()
+	page := s.open(harness.Desktop)
+	page.WaitFor(stopButton)
+	page.Eval("sockets.at(-1).onmessage = null")
+	page.Send("This arrives")
+	s.waitSteer("pending")
+	page.Eval("sockets.at(-1).send = (frame) => (window.swallowed = frame)")
+	page.Send("This does not")
+	page.waitDraft("")
+	swallowed := page.Eval("swallowed").Str
+
+	page.Reload()
+	page.waitDraft("This does not")
+	page.wantOnceInOrder("This arrives", "Not sent: the connection was lost")
+	page.Eval(fmt.Sprintf("sockets.at(-1).send(%q)", swallowed))
+	page.Send(", I said")
+	if text := s.waitSteer("pending").Get("content").Str; !strings.Contains(text, "I said") {
+		t.Errorf("%q was sent after it had come back", text)
+	}
+}
+
+func TestAMessageThatAHookBlocksIsShownWithTheReason(t *testing.T) {
+	s := newScene(t)
+	const hook = `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"if grep -q hunter; then printf 'no %s' secrets >&2; exit 2; fi"}]}]}}`
+	settings := s.Home.Write(t, s.Home.Project+"/.claude/settings.json", hook)
+	t.Cleanup(func() { os.Remove(settings) })
+	page := s.open(harness.Desktop)
+	page.Send("the password is hunter2")
+	page.WaitText(".chat-message.error", "no secrets")
+	page.waitCount(stopButton, 0)
+	next := s.script("Never mind", mockapi.Say("Fine."))
+	page.Send(next)
+	s.wantHistory(next, "Fine.")
+	page.wantOnceInOrder("no secrets", "Fine.")
+	page.Screenshot("blocked-by-a-hook")
+	page.Reload()
+	page.wantOnceInOrder("no secrets", "hunter2", "Fine.")
 }
 
 func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {

@@ -114,6 +114,9 @@ func TestWithSteeringOffStopAndWaitingStillWork(t *testing.T) {
 	if code := s.WaitKind("protocol_error").Get("code").Str; code != "RUN_IN_PROGRESS" {
 		t.Errorf("got %s", code)
 	}
+	if text := s.waitRow("Not sent: CloudCLI refused it").Get("returned.text").Str; text != "mid-turn" {
+		t.Errorf("returned %q", text)
+	}
 	s.Abort()
 	s.waitComplete("aborted")
 	suite.waitGone()

@@ -21,6 +21,13 @@ function isForTheModel(row) {
 }
 
 /**
+ * A hook has blocked a prompt, which is then recorded nowhere else, or has ended the turn.
+ * @param {any} row
+ */
+const isHookVerdict = (row) =>
+  row?.subtype === "informational" && (row.prevent_continuation ?? row.preventContinuation);
+
+/**
  * Keeps just the row's place in the chain of parents, which editing a message walks.
  * @param {any} row
  */
@@ -37,6 +44,7 @@ export function normalize(next, row, sessionId) {
   if (isForTheModel(row)) return [];
   if (isSteer(row))
     return next(asUserRow(row), sessionId).map((/** @type {object} */ bubble) => asSteer(bubble, "taken"));
+  if (isHookVerdict(row)) return [{ ...sentence(row, sessionId, row.content), kind: "error" }];
   // Upstream unwraps a command's output only when it is a plain string on stdout.
   const output = row?.type === "user" && commandOutput(row);
   if (output) return output.text ? [sentence(row, sessionId, output.text)] : [];

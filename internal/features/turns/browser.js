@@ -2,7 +2,8 @@
 
 import { renderers, row } from "../rows/row.js";
 import { replaceRows } from "../shared/session-store.js";
-import { restore, setComposer, showsClaude, stopCurrentSession } from "./composer.js";
+import { restore, setComposer, showsClaude, tellServer } from "./composer.js";
+import { awaitReceipt, received, unreceived } from "./receipts.js";
 import { returnedRow } from "./rows.js";
 
 /** @import {Store} from "../shared/session-store.js" */
@@ -18,7 +19,7 @@ renderers.set("work", ({ kit }) =>
     until: kit.until,
     details: { label: kit.waiting ? "What it is waiting for" : "What is running", lines: kit.lines },
     // The composer has no Stop button while the chat is idle.
-    action: kit.waiting ? { label: "Stop", onClick: stopCurrentSession } : undefined,
+    action: kit.waiting ? { label: "Stop", onClick: () => tellServer({ type: "chat.abort" }) } : undefined,
   }),
 );
 renderers.set("wait-ended", ({ content, kit }) => row({ tone: TONES[kit.outcome] ?? "done", text: content }));
@@ -39,8 +40,12 @@ let currentStore;
 export function onFrame(handled, frame, store) {
   const { sessionId } = frame;
   currentStore = store;
-  // The server follows this with the rows that still stand.
-  if (frame.kind === "chat_subscribed") replaceRows(store, sessionId, (old) => old.standing);
+  if (frame.received) received(frame.received);
+  if (frame.kind === "chat_subscribed") {
+    // The server follows this with the rows that still stand.
+    replaceRows(store, sessionId, (old) => old.standing);
+    for (const message of unreceived()) tellServer({ type: "kit.unreceived", message });
+  }
   if (frame.replaces) replaceRows(store, sessionId, (old) => old.standing && old.replaces === frame.replaces);
   // This row is sent again with each offer of its message.
   if (frame.kit?.type === "returned") replaceRows(store, sessionId, (old) => old.id === frame.id);
@@ -49,19 +54,35 @@ export function onFrame(handled, frame, store) {
   return handled;
 }
 
+/** Asks for a receipt for a message. @param {any} frame */
+export function onSend(frame) {
+  const message = typedIn(frame);
+  if (!message) return frame;
+  awaitReceipt(message);
+  return { ...frame, receipt: message.id };
+}
+
 /**
  * With no connection upstream drops a message, though it has drawn it and emptied the composer.
  * @param {any} frame
  */
-export function onUnsent({ sessionId, content: text, options }) {
-  if (text === undefined || !showsClaude()) return;
-  const timestamp = new Date().toISOString();
-  const message = { id: timestamp, sessionId, text, attachments: options.attachments };
+export function onUnsent(frame) {
+  const message = typedIn(frame);
+  if (!message) return;
   restore(message);
   if (!currentStore) return;
-  dropLocalBubble(currentStore, sessionId, text);
   const reason = "Not sent: there is no connection to CloudCLI";
-  currentStore.appendRealtime(sessionId, { ...returnedRow({ ...message, reason, timestamp }), provider: "claude" });
+  const notice = returnedRow({ ...message, reason, timestamp: new Date().toISOString() });
+  dropLocalBubble(currentStore, message.sessionId, message.text);
+  currentStore.appendRealtime(message.sessionId, { ...notice, provider: "claude" });
+}
+
+/** The message to Claude in an outgoing frame, if there is one. @param {any} frame */
+function typedIn({ sessionId, content, options }) {
+  if (content === undefined || !showsClaude()) return undefined;
+  // A page served over plain HTTP has no randomUUID.
+  const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  return { id, sessionId, text: content, attachments: options?.attachments ?? [] };
 }
 
 /**

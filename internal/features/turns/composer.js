@@ -41,8 +41,9 @@ export function showsClaude() {
   return composer?.provider === "claude";
 }
 
-export function stopCurrentSession() {
-  composer?.send({ type: "chat.abort", sessionId: composer.sessionId });
+/** Sends a frame about the session on show. @param {object} frame */
+export function tellServer(frame) {
+  composer?.send({ sessionId: composer.sessionId, ...frame });
 }
 
 function restoreOffered() {
@@ -50,7 +51,7 @@ function restoreOffered() {
   const messages = [...offered.values()].filter(({ sessionId }) => sessionId === composer?.sessionId);
   offered.clear();
   if (!composer || messages.length === 0) return;
-  const { sessionId, setInput, setFiles } = composer;
+  const { setInput, setFiles } = composer;
   const due = messages.filter(({ id }) => !restored.has(id));
   for (const { id } of due) restored.add(id);
 
@@ -65,7 +66,7 @@ function restoreOffered() {
     );
   }
   const ids = messages.map(({ id }) => id);
-  setTimeout(() => composer?.send({ type: "kit.restored", sessionId, ids }), SAVED_MS);
+  setTimeout(() => tellServer({ type: "kit.restored", ids }), SAVED_MS);
 }
 
 /** A draft is shared between tabs and page loads, so it can have the text already. @param {string} draft @param {string} text */

@@ -13,7 +13,7 @@ var Feature = bundle.Feature{
 	ID:    "turns",
 	Group: "chat",
 	Needs: []string{"rows"},
-	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, shared.OnFrame("onFrame"), composer, offline},
+	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, shared.OnFrame("onFrame"), composer, sending},
 }
 
 var runtime = bundle.Seam{
@@ -89,7 +89,7 @@ var composer = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
 	},
 }}
 
-var offline = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{{
-	Match:  `.send(JSON.stringify(«frame»)):⟦console.warn("WebSocket not connected")⟧`,
-	Before: `(«kit».onUnsent(«frame»),`, After: `)`,
-}}}
+var sending = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
+	{Match: `.send(JSON.stringify(⟦«frame»⟧)):console.warn("WebSocket not connected")`, Before: `«kit».onSend(`, After: `)`},
+	{Match: `:⟦console.warn("WebSocket not connected")⟧`, Before: `(«kit».onUnsent(«frame»),`, After: `)`},
+}}

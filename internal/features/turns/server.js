@@ -5,7 +5,8 @@ import { deliberate } from "../shared/hooks.js";
 import { Conversation } from "./conversation.js";
 import { KeptMessages } from "./kept.js";
 import { recoverAtStart } from "./recovery.js";
-import { returnedRow, STOP_COMMAND } from "./rows.js";
+import { Returns } from "./returns.js";
+import { STOP_COMMAND } from "./rows.js";
 
 /** @import {Next} from "../shared/hooks.js" */
 
@@ -15,11 +16,12 @@ const MESSAGE_TYPES = ["chat.send", "chat.edit-send"];
 
 /** @type {Map<string, Conversation>} */
 const conversations = new Map();
-/** Messages between the socket and their conversation. @type {Set<{sessionId: unknown, arrived: Promise<void>}>} */
+/** Messages between the socket and their conversation. @type {Set<{sessionId: unknown, settled: Promise<void>}>} */
 const underWay = new Set();
 /** Upstream's chatRunRegistry, sessionsDb and getConnection. @type {Record<string, any>} */
 const upstream = {};
 const kept = new KeptMessages(() => upstream.getConnection());
+const returns = new Returns(kept);
 /** Settles once what the last server left behind is accounted for. @type {Promise<void> | undefined} */
 let recovered;
 
@@ -44,30 +46,41 @@ export async function admit(next, socket, data) {
   await recovered;
   const { type, sessionId } = data;
   if (type === "kit.restored") return kept.release(data.ids.map((/** @type {string} */ id) => ({ id })));
+  if (type === "kit.unreceived") {
+    const isNews = returns.receive(socket, data.message.id);
+    return isNews && returns.giveBack(socket, data.message, "Not sent: the connection was lost");
+  }
+  // A message that was given up for lost can still turn up on the old connection.
+  if (data.receipt && !returns.receive(socket, data.receipt)) return;
   if (!MESSAGE_TYPES.includes(type) || upstream.sessionsDb.getSessionById(String(sessionId))?.provider !== "claude") {
     return next(socket, data);
   }
   if (data.content?.trim?.() === STOP_COMMAND && (await stopChat(socket, sessionId))) return;
   // The user has seen what came back, and gone on. CloudCLI's own page says so in no other way.
-  kept.release(kept.returned(sessionId));
+  returns.dropAll(sessionId);
   conversations.get(sessionId)?.tabs.add(socket);
   return track(next, socket, data);
 }
 
 /**
- * Follows a message as far as its conversation, so that a Stop cannot overtake it.
+ * Follows a message as far as its conversation, so that a Stop cannot overtake it and a refusal cannot lose it.
  * @param {Next} next @param {any} socket @param {any} data
  */
 async function track(next, socket, data) {
-  const { sessionId } = data;
-  let arrive = () => {};
-  const entry = { sessionId, arrived: new Promise((resolve) => (arrive = () => resolve(undefined))) };
+  const { sessionId, content: text = "", options } = data;
+  let settle = () => {};
+  const entry = { sessionId, settled: new Promise((resolve) => (settle = () => resolve(undefined))) };
+  const arrive = () => {
+    underWay.delete(entry);
+    settle();
+  };
   underWay.add(entry);
   try {
-    return await next(socket, { ...data, options: { ...data.options, [ORIGIN]: { socket, arrive } } });
+    return await next(socket, { ...data, options: { ...options, [ORIGIN]: { socket, arrive } } });
   } finally {
+    const message = { sessionId, text, attachments: options?.attachments ?? [] };
+    if (underWay.has(entry)) returns.giveBack(socket, message, "Not sent: CloudCLI refused it");
     arrive();
-    underWay.delete(entry);
   }
 }
 
@@ -157,7 +170,7 @@ export async function stop(next, socket, data, dependencies) {
 
 /** Says whether there was anything to stop. @param {any} socket @param {string} sessionId */
 async function stopChat(socket, sessionId) {
-  await Promise.all([...underWay].filter((entry) => entry.sessionId === sessionId).map(({ arrived }) => arrived));
+  await Promise.all([...underWay].filter((entry) => entry.sessionId === sessionId).map(({ settled }) => settled));
   return conversations.get(sessionId)?.stop(socket);
 }
 
@@ -189,10 +202,7 @@ export function subscribe(next, socket, data, dependencies) {
   for (const target of Array.isArray(data.sessions) ? data.sessions : []) {
     const sessionId = String(target?.sessionId);
     conversations.get(sessionId)?.tabs.subscribe(socket);
-    for (const returned of kept.returned(sessionId)) {
-      const offer = { ...returnedRow(returned), sessionId, provider: "claude", settles: [returned.text], returned };
-      socket.send(JSON.stringify(offer));
-    }
+    returns.offerAll(socket, sessionId);
   }
 }
 

@@ -41,7 +41,7 @@ export class Unconfirmed {
   }
 }
 
-/** A command may leave no row. @param {{text: string}} message */
+/** A command may leave no row. A path is no command. @param {{text: string}} message */
 export function isCommand({ text }) {
-  return text.startsWith("/");
+  return /^\/[^\s/]+(\s|$)/.test(text);
 }

@@ -8,14 +8,14 @@ function compare(rows) {
   const unconfirmed = new Unconfirmed();
   unconfirmed.taken(messages("joined", "saved"));
   unconfirmed.taken(messages("/usage"));
-  unconfirmed.taken(messages("unsaved"));
+  unconfirmed.taken(messages("/tmp/x is unsaved"));
   unconfirmed.inDoubt(messages("/compact", "joined late", "saved late", "queued"));
   return Object.values(unconfirmed.compare(rows)).map((group) => group.map(({ text }) => text).join());
 }
 
 test("each message is found, never taken or lost, as the transcript says", () => {
   const rows = ['{"uuid":"id of saved"}', '{"uuid":"id of saved late"}'];
-  assert.deepEqual(compare(rows), ["joined late,saved late", "/compact,queued", "unsaved"]);
+  assert.deepEqual(compare(rows), ["joined late,saved late", "/compact,queued", "/tmp/x is unsaved"]);
 });
 
 test("a transcript that cannot be read returns only what was in doubt", () => {

@@ -1,0 +1,52 @@
+// The server's side of giving a message back, where no conversation is there to do it.
+
+import { randomUUID } from "node:crypto";
+import { returnedRow } from "./rows.js";
+
+/** @import {KeptMessages, Returned, Typed} from "./kept.js" */
+
+export class Returns {
+  /** The tabs' ids of the messages that have arrived. @type {Set<string>} */
+  #arrived = new Set();
+  #kept;
+
+  /** @param {KeptMessages} kept */
+  constructor(kept) {
+    this.#kept = kept;
+  }
+
+  /**
+   * Gives a tab its receipt, and says whether this is the first that is heard of the message.
+   * @param {any} socket @param {string} id
+   */
+  receive(socket, id) {
+    socket.send(JSON.stringify({ kind: "status", received: id }));
+    if (this.#arrived.has(id)) return false;
+    this.#arrived.add(id);
+    return true;
+  }
+
+  /** @param {any} socket @param {Omit<Typed, "id">} message @param {string} reason */
+  giveBack(socket, { sessionId, text, attachments }, reason) {
+    const returned = { id: randomUUID(), sessionId, text, attachments, reason, timestamp: new Date().toISOString() };
+    this.#kept.keep(returned);
+    this.#kept.markReturned(returned);
+    offer(socket, returned);
+  }
+
+  /** Offers a tab whatever no composer has confirmed yet. @param {any} socket @param {string} sessionId */
+  offerAll(socket, sessionId) {
+    for (const returned of this.#kept.returned(sessionId)) offer(socket, returned);
+  }
+
+  /** @param {string} sessionId */
+  dropAll(sessionId) {
+    this.#kept.release(this.#kept.returned(sessionId));
+  }
+}
+
+/** @param {any} socket @param {Returned} returned */
+function offer(socket, returned) {
+  const { sessionId, text } = returned;
+  socket.send(JSON.stringify({ ...returnedRow(returned), sessionId, provider: "claude", settles: [text], returned }));
+}
