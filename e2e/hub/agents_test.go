@@ -18,6 +18,7 @@ type dialect struct {
 	askTool, exitPlanTool          string
 	agentTool, agentType           string
 	pathKey, multiKey              string
+	backgroundKey                  string
 	asksBeforeEdits                bool
 	modelLabel, model              string
 	approvePlan                    string
@@ -30,19 +31,19 @@ var dialects = []dialect{
 		name: "claude", shellTool: "Bash", writeTool: "Write", readTool: "Read", askTool: "AskUserQuestion", exitPlanTool: "ExitPlanMode",
 		pathKey: "file_path", multiKey: "multiSelect", asksBeforeEdits: true, modelLabel: "Opus", model: "opus",
 		approvePlan: "Approve, ask", command: "/compact", commandReply: "Context compacted", oneShot: "-p",
-		agentTool: "Agent", agentType: "general-purpose",
+		agentTool: "Agent", agentType: "general-purpose", backgroundKey: "run_in_background",
 	},
 	{
 		name: "kimi", shellTool: "Bash", writeTool: "Write", readTool: "Read", askTool: "AskUserQuestion", exitPlanTool: "ExitPlanMode",
 		pathKey: "path", multiKey: "multi_select", modelLabel: "mock-b", model: "mock-b",
 		approvePlan: "Approve", command: "/compact", commandReply: "Compaction completed", oneShot: "-p --stdin",
-		agentTool: "Agent", agentType: "coder",
+		agentTool: "Agent", agentType: "coder", backgroundKey: "run_in_background",
 	},
 	{
 		name: "qwen", shellTool: "run_shell_command", writeTool: "write_file", readTool: "read_file", askTool: "ask_user_question",
 		exitPlanTool: "exit_plan_mode", pathKey: "file_path", multiKey: "multiSelect", asksBeforeEdits: true, modelLabel: "mock-b",
 		model: "mock-b", approvePlan: "restore previous", command: "/stats", commandReply: "API requests", oneShot: "--output-format text",
-		agentTool: "agent", agentType: "general-purpose",
+		agentTool: "agent", agentType: "general-purpose", backgroundKey: "is_background",
 	},
 }
 
@@ -69,6 +70,7 @@ func (d dialect) questions() mockapi.Part {
 }
 
 func eachAgent(t *testing.T, test func(*testing.T, *hub, dialect)) {
+	t.Parallel()
 	for _, d := range dialects {
 		t.Run(d.name, func(t *testing.T) {
 			t.Parallel()

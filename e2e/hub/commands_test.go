@@ -10,6 +10,7 @@ import (
 
 // Each turn has a process of its own, and a command changes only that one.
 func TestWhatACommandSetsOutlastsItsProcess(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		picked        string
 		commands      []string

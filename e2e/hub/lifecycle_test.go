@@ -63,21 +63,6 @@ func TestAfterAKillTheHubCleansUpAndResumes(t *testing.T) {
 	}
 }
 
-func TestABackgroundTaskOutlivesItsTurnAndReports(t *testing.T) {
-	t.Parallel()
-	h := newHub(t).start(t)
-	h.api.Script("Build it",
-		mockapi.Answer(mockapi.Tool("Bash", object{"command": "until [ -e go ]; do sleep 0.1; done", "run_in_background": true})),
-		mockapi.Say("Started."), mockapi.Say("The build is over."))
-	p := h.open(t, h.create(t, "claude", "full"))
-	p.say("Build it")
-	p.WaitText(".activity", "background task")
-	h.Write(t, h.Project+"/go", "")
-	p.WaitText(".prose", "The build is over.")
-	p.waitEnd(2, "Finished")
-	h.WaitGone(t, "stream-json")
-}
-
 func TestClaudeChangesModeMidTurn(t *testing.T) {
 	t.Parallel()
 	h := newHub(t).start(t)

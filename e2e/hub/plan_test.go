@@ -9,6 +9,7 @@ import (
 
 // The hub guards plan mode with a hook, in claude and in qwen.
 func TestPlanModeHoldsWithTheUsersHooksOff(t *testing.T) {
+	t.Parallel()
 	for _, d := range dialects {
 		if d.name == "kimi" {
 			continue

@@ -20,9 +20,9 @@ func Doctor(ctx context.Context, s *settings.Settings, binDir string) []part.Che
 	}
 	health, running := c.health(ctx, c.address())
 	if !running {
-		return []part.Check{{Name: "hub", Status: part.Info, Detail: "not running at " + c.LocalURL(), Fix: "run cloudcli-hub"}}
+		return []part.Check{{Name: "hub", Status: part.Info, Detail: "not running at " + c.LocalURL(), Fix: "run: cloudcli-hub"}}
 	}
-	own := c.checkOwn(health, filepath.Join(binDir, "cloudcli-hub"), "restart it, or run: cloudcli-hub deploy")
+	own := c.checkOwn(health, filepath.Join(binDir, "cloudcli-hub"), "restart it, or for a service run: cloudcli-hub deploy")
 	return append([]part.Check{own, checkAgents(health)}, c.checkAddresses(ctx)...)
 }
 

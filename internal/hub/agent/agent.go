@@ -102,5 +102,8 @@ type Probe struct {
 	Stamp  string // changes when the CLI's transcript does
 }
 
+// FollowUpWait is how soon the end of the last background task begins a turn of its own, if it does at all.
+const FollowUpWait = 5 * time.Second
+
 // MaxSaved is how many of a CLI's newest sessions are listed.
 const MaxSaved = 50

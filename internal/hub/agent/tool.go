@@ -28,6 +28,14 @@ type Tool struct {
 	Nested  bool   `json:"nested,omitempty"` // made by a sub-agent
 }
 
+// Schedules reports whether a tool, by any CLI's name for it, sets a timer in the CLI's process.
+func Schedules(name string) bool {
+	return name == "CronCreate" || name == "ScheduleWakeup" || name == "LoopWakeup"
+}
+
+// NotScheduled follows such a tool, whose own result is a promise.
+var NotScheduled = Event{Kind: Notice, Failed: true, Text: "The hub runs the agent only while it has work, so what it schedules does not fire here."}
+
 // DescribeTool reads a call's arguments, which the CLIs name alike.
 func DescribeTool(name string, action Action, input gjson.Result) *Tool {
 	tool := &Tool{Name: name, Action: action}

@@ -222,7 +222,7 @@ func (s *Session) exited(a agent.Agent, err error) {
 		s.start(a)
 		return
 	}
-	if s.record.MidTurn || r.background && end.Outcome == agent.Stopped {
+	if s.record.MidTurn || r.background && (err != nil || end.Outcome == agent.Stopped) {
 		if err := s.endTurn(end); err != nil {
 			s.trouble = unsaved(err)
 		}

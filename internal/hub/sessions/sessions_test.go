@@ -225,6 +225,16 @@ func TestAnAskTakesOneValidAnswer(t *testing.T) {
 	f.want("user hello", "ask Which?", "answered b", "text full0b", "done")
 }
 
+func TestACLIThatDiesWithABackgroundTaskIsReported(t *testing.T) {
+	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
+		agenttest.Echo(ctx, turn)
+		turn.Emit(agent.Event{Kind: agent.Background})
+		return errors.New("it crashed")
+	})
+	must(t, f.say("build"))
+	f.want("user build", "text build", "done", "failed it crashed")
+}
+
 func TestNotifications(t *testing.T) {
 	f := newFixture(t, func(_ context.Context, turn agent.Turn) error {
 		if text := agenttest.Take(turn).Text; text != "fail" {

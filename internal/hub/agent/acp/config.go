@@ -67,6 +67,8 @@ type Driver struct {
 	Forgot func(id string) bool
 	// NewGate, if set, is called for each turn.
 	NewGate func() (Gate, error)
+	// NewMonitor, if set, is called for each process once it has opened its session.
+	NewMonitor func(session string) Monitor
 }
 
 // Agent describes the agent to the hub.

@@ -2,7 +2,6 @@ package acp
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -14,13 +13,15 @@ import (
 
 type turn struct {
 	*peer
-	config  Config
-	updates *translator
-	session string
-	modelID string // of the config option
-	mode    agent.Mode
-	asks    map[string]request
-	gate    Gate // or nil
+	config   Config
+	updates  *translator
+	session  string
+	modelID  string // of the config option
+	mode     agent.Mode
+	asks     map[string]request
+	gate     Gate    // or nil
+	monitor  Monitor // or nil
+	ownTurns int     // those of the monitor's that have been ended
 
 	pushes   bool            // the agent takes _session/steering
 	steering bool            // one such request is out
@@ -29,6 +30,7 @@ type turn struct {
 
 	command  bool // the prompt is a slash command
 	lingers  bool // and its work goes on past the response
+	cleared  bool // it has left this session
 	prompted bool
 	measured bool // the context's fill has been reported
 	end      *agent.Event
@@ -38,89 +40,6 @@ func newTurn(p *peer, config Config, mode agent.Mode) *turn {
 	t := &turn{peer: p, config: config, updates: newTranslator(p.emit), mode: mode, asks: map[string]request{}}
 	p.handle = t.serve
 	return t
-}
-
-// Run implements agent.Driver.
-func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
-	var gate Gate
-	if d.NewGate != nil {
-		var err error
-		if gate, err = d.NewGate(); err != nil {
-			return err
-		}
-		defer gate.Close()
-	}
-	c, err := d.launch(ctx, spec, gate)
-	if err != nil {
-		return err
-	}
-	t := newTurn(c.peer, d.Config, spec.Mode)
-	t.gate = gate
-	err = t.open(ctx, c, spec)
-	if err != nil && t.session == "" && spec.Session != "" && d.Forgot != nil && d.Forgot(spec.Session) {
-		spec.Session = ""
-		if err = t.open(ctx, c, spec); err == nil {
-			spec.Emit(agent.Forgotten)
-		}
-	}
-	if err == nil {
-		err = t.converse(ctx, c, spec.Inputs)
-	}
-	if err != nil {
-		c.cli.Stop(object{"jsonrpc": "2.0", "method": "session/cancel", "params": object{"sessionId": t.session}})
-		return err
-	}
-	spec.Emit(*t.end)
-	t.awaitContext(ctx, c)
-	c.cli.Close()
-	return nil
-}
-
-// open starts or resumes the session. Mode and model are set every time, as qwen forgets both.
-func (t *turn) open(ctx context.Context, c *connection, spec agent.Turn) error {
-	method, params := "session/new", sessionParams(spec.Session, spec.Dir)
-	if spec.Session != "" {
-		if method = "session/load"; c.can("resume") {
-			method = "session/resume"
-		}
-	}
-	if c.can("additionalDirectories") {
-		params["additionalDirectories"] = []string{spec.Uploads}
-	}
-	session, err := c.call(ctx, method, params)
-	if err != nil {
-		return err
-	}
-	if t.session = spec.Session; t.session == "" {
-		t.session = session.Get("sessionId").Str
-	}
-	if err := t.guard(); err != nil {
-		return err
-	}
-	t.pushes, t.modelID = c.hello.Get("_meta.steering.supported").Bool(), modelOption(session).Get("id").Str
-	t.emit(agent.Event{Kind: agent.CatalogIs, Catalog: agent.Catalog{Models: readModels(session)}})
-
-	// Plan mode is entered from ask, which is where approving the plan then leads back to.
-	modes := []agent.Mode{t.mode}
-	if t.mode == agent.ModePlan {
-		modes = []agent.Mode{agent.ModeAsk, agent.ModePlan}
-	}
-	for _, mode := range modes {
-		if t.config.Modes[mode].ID == "" {
-			continue
-		}
-		if _, err := c.call(ctx, "session/set_mode", t.modeParams(mode)); err != nil {
-			return fmt.Errorf("set the mode to %s: %w", mode, err)
-		}
-	}
-	if spec.Model != "" && spec.Model != modelOption(session).Get("currentValue").Str {
-		if _, err := c.call(ctx, "session/set_config_option", t.modelParams(spec.Model)); err != nil {
-			return fmt.Errorf("set the model to %s: %w", spec.Model, err)
-		}
-	}
-	// Only now: qwen cannot resume a session that never had a prompt.
-	t.emit(agent.Event{Kind: agent.SessionIs, ID: t.session})
-	return nil
 }
 
 func (t *turn) modeParams(mode agent.Mode) object {
@@ -135,9 +54,12 @@ func (t *turn) promptParams(message agent.Message) object {
 	return object{"sessionId": t.session, "prompt": []object{{"type": "text", "text": message.Text}}}
 }
 
-func (t *turn) converse(ctx context.Context, c *connection, inputs <-chan agent.Input) error {
-	for !t.over() {
+// serveUntil serves both sides until a time or, if that is nil, until the prompt's turn is over.
+func (t *turn) serveUntil(ctx context.Context, c *connection, inputs <-chan agent.Input, until <-chan time.Time) error {
+	for until != nil || !t.over() {
 		select {
+		case <-until:
+			return nil
 		case <-ctx.Done():
 			return ctx.Err()
 		case input := <-inputs:
@@ -196,7 +118,7 @@ func (t *turn) reportFailure(err error) {
 }
 
 func (t *turn) prompt(message agent.Message) {
-	t.prompted, t.command = true, message.IsCommand()
+	t.prompted, t.command, t.end = true, message.IsCommand(), nil
 	t.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
 	t.request("session/prompt", t.promptParams(message), func(result gjson.Result, err error) {
 		t.end = &agent.Event{Kind: agent.End, Outcome: agent.Done}
@@ -206,6 +128,7 @@ func (t *turn) prompt(message agent.Message) {
 			t.end.Outcome, t.end.Text = agent.Failed, "The agent stopped: "+reason
 		} else if t.command && t.config.AfterCommand != nil {
 			for _, event := range t.config.AfterCommand(message.Command()) {
+				t.cleared = t.cleared || event.Kind == agent.SessionIs
 				t.emit(event)
 			}
 		}
@@ -263,7 +186,12 @@ func (t *turn) serve(method string, frame gjson.Result) (understood bool) {
 		t.drain(id)
 	case "qwen/notify/session/mode-update", "qwen/notify/session/model-update", "qwen/notify/session/title-update":
 	default:
-		return false
+		if t.monitor == nil || !t.monitor.Hear(method, params) {
+			return false
+		}
+		if id.Exists() {
+			t.respond(id, object{})
+		}
 	}
 	return true
 }

@@ -13,9 +13,10 @@ var actions = map[string]agent.Action{"edit": agent.Edit, "delete": agent.Edit, 
 
 // A translator turns session/update notifications into events.
 type translator struct {
-	emit    func(agent.Event)
-	message string // the id of the message being streamed
-	calls   map[string]*toolCall
+	emit     func(agent.Event)
+	message  string // the id of the message being streamed
+	taskNews string
+	calls    map[string]*toolCall
 }
 
 // A toolCall gathers what the agent tells of a call, a field or two at a time.
@@ -34,6 +35,10 @@ func newTranslator(emit func(agent.Event)) *translator {
 func (t *translator) update(update gjson.Result) (understood bool) {
 	switch update.Get("sessionUpdate").Str {
 	case "agent_message_chunk":
+		if source := update.Get("_meta.source").Str; source == "background_task_completed" || source == "background_notification" {
+			t.taskEnded(update)
+			return true
+		}
 		if isNested(update) {
 			return t.chunk(agent.Thinking, update)
 		}
@@ -55,6 +60,14 @@ func (t *translator) update(update gjson.Result) (understood bool) {
 		return false
 	}
 	return true
+}
+
+// taskEnded shows once what qwen says twice.
+func (t *translator) taskEnded(update gjson.Result) {
+	if news := update.Get("content.text").Str; news != t.taskNews {
+		t.taskNews = news
+		t.emit(agent.Event{Kind: agent.Notice, Text: agent.Clip(news)})
+	}
 }
 
 // isNested reports whether an update comes from a sub-agent, whose words are not the reply.
@@ -145,6 +158,9 @@ func (t *translator) toolUpdate(update gjson.Result) {
 	if status := update.Get("status").Str; status == "completed" || status == "failed" {
 		output := cmp.Or(call.output, update.Get("rawOutput").Str)
 		t.emit(agent.Event{Kind: agent.Result, ID: id, Text: agent.Clip(output), Failed: status == "failed"})
+		if status == "completed" && agent.Schedules(call.name) {
+			t.emit(agent.NotScheduled)
+		}
 		delete(t.calls, id)
 	}
 }

@@ -73,6 +73,18 @@ func TestABackgroundTaskKeepsTheProcess(t *testing.T) {
 	}
 }
 
+func TestWhatWillNotLastIsSaid(t *testing.T) {
+	b := newBench(t, agent.ModeFull)
+	b.line(`{"type":"assistant","message":{"content":[{"type":"tool_use","name":"CronCreate"}]}}`)
+	b.say("command", "/effort ultracode")
+	b.line(`{"type":"result"}`)
+	b.line(`{"type":"result","result":"Ultracode on (this session only): dynamic workflows on every task."}`)
+	want := []string{"tool CronCreate", "failed notice The hub runs the agent o", "done", "failed notice The hub starts claude af", "done"}
+	if diff := cmp.Diff(want, agenttest.Outline(b.events)); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestALateSteerAndACommandWaitTheirTurn(t *testing.T) {
 	const result = `{"type":"result","is_error":false}`
 	b := newBench(t, agent.ModeAsk)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"crypto/rand"
 	"fmt"
+	"maps"
+	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -11,9 +13,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 )
-
-// The end of the last background task starts a turn of its own within this long, or not at all.
-const followUpWait = 5 * time.Second
 
 type turn struct {
 	translator
@@ -82,7 +81,7 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 		case inputs == nil:
 			quiet = time.After(child.ExitPatience)
 		default:
-			quiet = time.After(followUpWait)
+			quiet = time.After(agent.FollowUpWait)
 		}
 		select {
 		case <-ctx.Done():
@@ -94,7 +93,7 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 		case input := <-inputs:
 			t.input(input)
 		case line, open := <-cli.Lines:
-			if !open && t.busy {
+			if !open && (t.busy || t.background > 0) {
 				cli.Stop(nil)
 				return cli.Failure()
 			}
@@ -168,6 +167,9 @@ func (t *turn) line(line string) (over bool) {
 	default:
 		t.track(frame)
 		t.frame(frame)
+		if agent.Schedules(frame.Get(`message.content.#(type=="tool_use").name`).Str) {
+			t.emit(agent.NotScheduled)
+		}
 	}
 	return false
 }
@@ -231,6 +233,11 @@ func (t *turn) finish(end agent.Event) (over bool) {
 	t.deliver()
 	if !t.busy && t.background > 0 {
 		t.emit(agent.Event{Kind: agent.Background})
+	}
+	if t.background > 0 {
+		for _, id := range slices.Sorted(maps.Keys(t.asks)) {
+			t.emit(agent.Event{Kind: agent.Asked, ID: id, Ask: t.asks[id].ask}) // an end closes them, but a sub-agent still waits
+		}
 	}
 	return !t.busy && t.background == 0
 }

@@ -21,6 +21,8 @@ export class Transcript {
   #tools = new Map();
   /** @type {Map<string, string>} */
   #answers = new Map();
+  /** @type {Map<string | undefined, {at: number, place: HTMLElement}>} the last time that each was asked */
+  #asked = new Map();
   #messages = new Set();
   #taken = new Set();
   #lastEnd = 0;
@@ -133,8 +135,11 @@ export class Transcript {
   /** @param {Item} item */
   #ask(item) {
     const { ask } = item;
-    if (!ask) return undefined;
+    const other = this.#asked.get(item.id); // a sub-agent's is asked again after a turn's end
+    if (!ask || (other && other.at > item.at)) return undefined;
+    if (other) other.place.hidden = true;
     const place = el("div");
+    this.#asked.set(item.id, { at: item.at, place });
     /** @type {HTMLElement | undefined} */
     let card;
     this.#open.push(() => {

@@ -1,0 +1,77 @@
+package kimi
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"math"
+	"os"
+	"slices"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
+)
+
+// ownOrigins are those of the turns that kimi begins by itself.
+var ownOrigins = []string{"task", "cron_job", "cron_missed", "system_trigger"}
+
+// A monitor reads what the process adds to the session's transcript. Over ACP, kimi tells nothing of its tasks.
+type monitor struct {
+	transcripts func() []saved.File
+	offset      int64
+	running     map[string]bool
+	activity    acp.Activity
+}
+
+func newMonitor(transcripts func() []saved.File) *monitor {
+	m := &monitor{transcripts: transcripts, running: map[string]bool{}}
+	if files := transcripts(); len(files) > 0 {
+		m.offset = files[0].Size // the tasks of earlier processes have gone with them
+	}
+	return m
+}
+
+func (*monitor) Hear(string, gjson.Result) bool { return false }
+
+func (m *monitor) Look(func(string) gjson.Result) acp.Activity {
+	files := m.transcripts()
+	if len(files) == 0 {
+		return m.activity
+	}
+	file, err := os.Open(files[0].Path)
+	if err != nil {
+		return m.activity
+	}
+	defer file.Close()
+	for rows := bufio.NewReader(io.NewSectionReader(file, m.offset, math.MaxInt64)); ; {
+		row, err := rows.ReadString('\n')
+		if err != nil { // a row that is half written is read again
+			return m.activity
+		}
+		m.offset += int64(len(row))
+		m.read(gjson.Parse(row))
+	}
+}
+
+func (m *monitor) read(row gjson.Result) {
+	switch row.Get("type").Str {
+	case "task.started":
+		m.activity.Started++
+		m.running[row.Get("info.taskId").Str] = true
+	case "task.terminated":
+		delete(m.running, row.Get("info.taskId").Str)
+	case "turn.prompt":
+		m.activity.Working = slices.Contains(ownOrigins, row.Get("origin.kind").Str)
+	case "turn.ended":
+		if m.activity.Working {
+			m.activity.Working, m.activity.Failure = false, ""
+			m.activity.Ended++
+			if reason := row.Get("reason").Str; reason != "completed" {
+				m.activity.Failure = cmp.Or(row.Get("error.message").Str, "The agent stopped: "+reason)
+			}
+		}
+	}
+	m.activity.Running = len(m.running)
+}
