@@ -4,11 +4,13 @@
 import { perStore, replaceRows } from "../shared/session-store.js";
 import { followTheEnd } from "./scroll.js";
 
-/** @import {Store} from "../shared/session-store.js" */
-/** @typedef {{row: {id: string, content: string}, timer?: ReturnType<typeof setTimeout>}} Draft */
+export { inPieces } from "./pieces.js";
 
-/** Each redraw parses the whole reply's markdown. */
-const REDRAW_MS = 80;
+/** @import {Store} from "../shared/session-store.js" */
+/** @typedef {{row: {id: string, content: string}, pause: number, timer?: ReturnType<typeof setTimeout>}} Draft */
+
+/** A redraw parses a whole list or code block, however long. So the pause after one is a multiple of its cost. */
+const PAUSE = { shortestMs: 80, longestMs: 2000, perCost: 4 };
 
 /** @type {(store: Store) => Map<string, Draft>} */
 const draftsOf = perStore();
@@ -32,14 +34,23 @@ export function onFrame(handled, frame, store) {
 function append(store, frame) {
   const drafts = draftsOf(store);
   /** @type {Draft} */
-  const draft = drafts.get(frame.sessionId) ?? { row: { ...frame, content: "" } };
+  const draft = drafts.get(frame.sessionId) ?? { row: { ...frame, content: "" }, pause: PAUSE.shortestMs };
   drafts.set(frame.sessionId, draft);
   draft.row = { ...draft.row, content: draft.row.content + frame.content };
-  draft.timer ??= setTimeout(() => {
-    draft.timer = undefined;
-    followTheEnd();
-    replaceRows(store, frame.sessionId, (row) => row.id === draft.row.id, draft.row);
-  }, REDRAW_MS);
+  draft.timer ??= setTimeout(() => redraw(store, frame.sessionId, draft), draft.pause);
+}
+
+/** @param {Store} store @param {string} sessionId @param {Draft} draft */
+function redraw(store, sessionId, draft) {
+  const began = performance.now();
+  draft.timer = undefined;
+  followTheEnd();
+  replaceRows(store, sessionId, (row) => row.id === draft.row.id, draft.row);
+  // React draws in a task of its own, which comes before this one.
+  setTimeout(() => {
+    const pause = (performance.now() - began) * PAUSE.perCost;
+    draft.pause = Math.min(Math.max(pause, PAUSE.shortestMs), PAUSE.longestMs);
+  });
 }
 
 /** @param {Store} store @param {string} sessionId */

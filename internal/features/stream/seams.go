@@ -24,5 +24,12 @@ var Feature = bundle.Feature{
 			{Function: "decorateAndRecordEvent", Hook: "makeRoom", Uses: []string{"MAX_BUFFERED_EVENTS_PER_RUN"}},
 		}},
 		shared.OnFrame("onFrame"),
+		{File: bundle.Entry, Versions: ">=1.37.3", Edits: []anchor.Edit{
+			{Match: `{settled:«settled»,pending:«_»}=«react».useMemo(()=>«streaming»?`},
+			{
+				Match:  `,pending:""},[«…»]);return «_».jsxs("div",{className:«_»,children:[«settled»&&⟦«…»⟧,`,
+				Before: `«kit».inPieces(`, After: `,«streaming»,«react»)`,
+			},
+		}},
 	},
 }
