@@ -222,11 +222,29 @@ func TestWaitingInTheBrowser(t *testing.T) {
 	lint.waitGone()
 }
 
+func TestATabThatShowsAnIdleChatFollowsATurnFromElsewhere(t *testing.T) {
+	s := newScene(t)
+	hello := s.script("Hello there", mockapi.Say("Hi."))
+	s.Turn(hello)
+	s.Home.WaitGone(t, claudeFlag)
+	page := s.open(harness.PhoneDark)
+	page.wantOnceInOrder(hello, "Hi.")
+
+	s.Options["toolsSettings"] = tools(nil, nil)
+	prompt := s.script("Run the suite", mockapi.Answer(s.job("suite").inBackground("run the suite")), mockapi.Say("Started."))
+	s.Send(prompt)
+	page.wantOnceInOrder("Hi.", prompt)
+	page.ClickText("button", "Allow once")
+	page.waitCount(stopButton, 0)
+	page.wantOnceInOrder("Hi.", prompt, "Started.", "Waiting on 1 background task")
+	page.Screenshot("second-tab")
+}
+
 func TestStreamingInTheBrowser(t *testing.T) {
 	s := newScene(t)
 	page := s.open(harness.Desktop)
 	long := strings.Repeat("A paragraph.\n\n", 40)
-	offline, last := mockapi.NewGate(), mockapi.NewGate()
+	offline, more, last := mockapi.NewGate(), mockapi.NewGate(), mockapi.NewGate()
 	page.Send(s.script("Fail first", mockapi.Fail(403, "permission_error", "no access for you")))
 	page.WaitText(".chat-message.error", "no access for you")
 	page.waitCount(stopButton, 0)
@@ -235,7 +253,8 @@ func TestStreamingInTheBrowser(t *testing.T) {
 	other := s.app.scene(t)
 	noise := other.script("Elsewhere", mockapi.Answer(mockapi.Text("Noise "), mockapi.Hold(last), mockapi.Text("more noise")))
 	page.Send(s.script("Write", mockapi.Answer(
-		mockapi.Text("Alpha, "), mockapi.Hold(offline), mockapi.Text("beta, "+long), mockapi.Hold(last), mockapi.Text("gamma."))))
+		mockapi.Text("Alpha, "), mockapi.Hold(offline), mockapi.Text("beta, "+long),
+		mockapi.Hold(more), mockapi.Text("Another.\n\nNearly "), mockapi.Hold(last), mockapi.Text("gamma."))))
 	page.WaitText(pane, "Alpha,")
 	page.Eval(fmt.Sprintf(`sockets.at(-1).send(JSON.stringify({type: "chat.send", sessionId: %q, content: %q}))`, other.Session, noise))
 	other.api.WaitStep(t, noise, 0)
@@ -247,6 +266,10 @@ func TestStreamingInTheBrowser(t *testing.T) {
 	page.wantOnceInOrder("Alpha,", "beta,")
 	page.Wait(`((p) => p.scrollTop > 0 && p.scrollHeight - p.scrollTop - p.clientHeight < 50)(document.querySelector("` + pane + `"))`)
 	page.Screenshot("streaming")
+	more.Release()
+	page.WaitText(pane, "Nearly")
+	page.wantOnceInOrder("Alpha,", "Another.", "Nearly")
+	page.waitCount(".chat-message.assistant .prose > *", 42)
 	last.Release()
 	page.waitCount(stopButton, 0)
 	page.wantOnceInOrder("no access for you", "Alpha, beta,", "gamma.")

@@ -28,7 +28,7 @@ export const h = (...args) => upstream.React.createElement(...args);
  * @property {number} [since] with this time, in ms, a clock counts up
  * @property {number} [until] with this too, it counts down and a bar drains
  * @property {(elapsed: number) => number} [percent] fills a bar, given the ms since `since`
- * @property {{label: string, lines?: string[], markdown?: string}} [details]
+ * @property {{label: string, text?: string, markdown?: string}} [details]
  * @property {{label: string, onClick: () => void}} [action]
  */
 
@@ -76,9 +76,9 @@ function bar(percent) {
 const unfolded = new Set();
 
 /** @param {NonNullable<Row["details"]>} props */
-function Details({ label, lines = [], markdown }) {
-  // A summary can be tens of kilobytes of markdown, so it is drawn only once asked for.
-  const content = markdown ?? lines.join("\n");
+function Details({ label, text, markdown }) {
+  // A summary or a pasted log can be huge, so it is drawn only once asked for.
+  const content = markdown ?? text ?? "";
   const [open, setOpen] = upstream.React.useState(unfolded.has(content));
   /** @param {Event} event */
   function toggle(event) {
@@ -93,7 +93,7 @@ function Details({ label, lines = [], markdown }) {
     h(
       "div",
       { className: "kit-row-body" },
-      ...lines.map((line) => h("div", null, line)),
+      open && text && h("div", { className: "kit-row-plain" }, text),
       open && markdown && h(upstream.Markdown, { className: "prose prose-sm max-w-none dark:prose-invert" }, markdown),
     ),
   );

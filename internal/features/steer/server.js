@@ -2,7 +2,7 @@
 
 import { asSteer } from "../history/steers.js";
 
-/** @import {Message, Watcher} from "../turns/conversation.js" */
+/** @import {Watcher} from "../turns/conversation.js" */
 
 /**
  * Where upstream would refuse a second run, gives it one whose message joins the
@@ -28,30 +28,13 @@ const watcher = {
     });
   },
 
-  // The bubbles get the ids that history will give them, so the browser shows each once.
   taken(chat, messages, midTurn) {
-    const { frame, context, sentAt } = joined(messages);
-    // Not the present time: a command's output can be older than that by now.
-    const timestamp = new Date(Math.max(sentAt, chat.latestRowAt)).toISOString();
     const settles = messages.filter((message) => !message.watcher).map(({ text }) => text);
     for (const { id } of messages) chat.withdraw(id);
-    for (const bubble of context.normalizeMessage({ ...frame, timestamp })) {
+    for (const bubble of chat.bubbles(messages)) {
       chat.emit({ ...asSteer(bubble, midTurn ? "taken" : "late"), settles });
     }
   },
 
   returned: (chat, { id }) => chat.withdraw(id),
 };
-
-/**
- * The CLI records the messages that start a turn together as one, under the last one's id.
- * @param {Message[]} messages
- */
-function joined(messages) {
-  const last = messages[messages.length - 1];
-  const contents = messages.map(({ frame }) => frame.message.content);
-  const content = contents.every((part) => typeof part === "string")
-    ? contents.join("\n")
-    : contents.flatMap((part) => (typeof part === "string" ? { type: "text", text: part } : part));
-  return { ...last, frame: { ...last.frame, message: { role: "user", content } } };
-}

@@ -17,7 +17,7 @@ renderers.set("work", ({ kit }) =>
     text: kit.text,
     since: kit.since,
     until: kit.until,
-    details: { label: kit.waiting ? "What it is waiting for" : "What is running", lines: kit.lines },
+    details: { label: kit.waiting ? "What it is waiting for" : "What is running", text: kit.lines.join("\n") },
     // The composer has no Stop button while the chat is idle.
     action: kit.waiting ? { label: "Stop", onClick: () => tellServer({ type: "chat.abort" }) } : undefined,
   }),
@@ -27,7 +27,7 @@ renderers.set("returned", ({ kit }) =>
   row({
     tone: "warn",
     text: kit.reason,
-    details: { label: "Your message", lines: kit.text.split("\n") },
+    details: { label: "Your message", text: kit.text },
   }),
 );
 

@@ -1,6 +1,7 @@
 // Connects one chat's state machine to CloudCLI: its runs, its tabs and
 // upstream's frame loop, which lives as long as the process and not the run.
 
+import { asInHistory } from "./bubbles.js";
 import { ClaudeProcess } from "./claude-process.js";
 import { Turns } from "./machine.js";
 import { salvage } from "./recovery.js";
@@ -39,9 +40,9 @@ const WORK = "work";
 const DRAWN = ["text", "tool_use", "tool_result"];
 
 export class Conversation {
+  tabs;
   /** The time on the newest row from the CLI. The browser sorts rows by time. */
-  latestRowAt = 0;
-  tabs = new Tabs();
+  #latestRowAt = 0;
   /** @type {Turns<Message>} */
   #turns;
   /** @type {ClaudeProcess | undefined} */
@@ -76,6 +77,7 @@ export class Conversation {
     this.#sessionId = sessionId;
     this.#upstream = upstream;
     this.#kept = kept;
+    this.tabs = new Tabs(sessionId);
     /** @type {import("./machine.js").Effects<Message> & WorkEffects} */
     const effects = {
       now: Date.now,
@@ -159,6 +161,11 @@ export class Conversation {
     if (this.tabs.standing.delete(key)) this.emit({ kind: "status", replaces: key });
   }
 
+  /** @param {Message[]} messages that were taken together */
+  bubbles(messages) {
+    return asInHistory(messages, this.#latestRowAt);
+  }
+
   /** @param {object} fields */
   #frame(fields) {
     return this.#upstream.createNormalizedMessage({ ...fields, sessionId: this.#sessionId, provider: "claude" });
@@ -213,7 +220,7 @@ export class Conversation {
       isWebSocketWriter: true,
       userId: this.#writer.userId,
       send: (/** @type {any} */ frame) => {
-        if (DRAWN.includes(frame.kind)) this.latestRowAt = Date.parse(frame.timestamp) || 0;
+        if (DRAWN.includes(frame.kind)) this.#latestRowAt = Date.parse(frame.timestamp) || 0;
         this.#writer.send(frame);
       },
       setSessionId: (/** @type {string} */ id) => {
@@ -248,10 +255,20 @@ export class Conversation {
 
   /** @param {Message[]} messages @param {boolean} midTurn */
   #deliver(messages, midTurn) {
-    messages.find(({ watcher }) => watcher)?.watcher?.taken(this, messages, midTurn);
+    const watcher = messages.find((message) => message.watcher)?.watcher;
+    if (watcher) watcher.taken(this, messages, midTurn);
+    else this.#showInOtherTabs(messages);
     this.#unconfirmed.taken(messages);
     this.#kept.release(messages.filter(isCommand));
     for (const message of messages) message.frame = undefined; // It can hold megabytes of images.
+  }
+
+  /** The composer that sent a message has drawn it itself. @param {Message[]} messages */
+  #showInOtherTabs(messages) {
+    const settles = messages.map(({ text }) => text);
+    for (const bubble of this.bubbles(messages)) {
+      this.tabs.broadcast({ ...bubble, sessionId: this.#sessionId, settles }, messages[0].sender);
+    }
   }
 
   /** @param {Message} message */
@@ -302,7 +319,7 @@ export class Conversation {
     this.#shownWork = "";
     this.tabs.standing.delete(WORK);
     // Rows are sorted by time, and by now the report's first can be older than the present.
-    const timestamp = new Date((outcome === "reported" && this.latestRowAt) || Date.now()).toISOString();
+    const timestamp = new Date((outcome === "reported" && this.#latestRowAt) || Date.now()).toISOString();
     this.emit({ ...waitEndedRow(outcome, waitedMs, tasks), timestamp, replaces: WORK });
   }
 }

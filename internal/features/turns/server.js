@@ -7,6 +7,7 @@ import { KeptMessages } from "./kept.js";
 import { recoverAtStart } from "./recovery.js";
 import { Returns } from "./returns.js";
 import { STOP_COMMAND } from "./rows.js";
+import { noteOnShow } from "./tabs.js";
 
 /** @import {Next} from "../shared/hooks.js" */
 
@@ -199,8 +200,10 @@ export async function remove(next, sessionId, options) {
  */
 export function subscribe(next, socket, data, dependencies) {
   next(socket, data, dependencies);
-  for (const target of Array.isArray(data.sessions) ? data.sessions : []) {
-    const sessionId = String(target?.sessionId);
+  /** @type {string[]} */
+  const sessionIds = Array.from(data.sessions ?? [], (target) => String(target?.sessionId));
+  noteOnShow(socket, sessionIds);
+  for (const sessionId of sessionIds) {
     conversations.get(sessionId)?.tabs.subscribe(socket);
     returns.offerAll(socket, sessionId);
   }

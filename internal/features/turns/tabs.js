@@ -1,10 +1,27 @@
 // The tabs that show a chat. Upstream's listeners last for one run, and these for as long as the chat's process.
 
+/** By socket, the sessions that it last subscribed to. @type {Map<any, string[]>} */
+const onShow = new Map();
+
+/**
+ * Upstream forgets a tab that opens an idle chat, so it would miss a prompt in a turn that another tab or a schedule starts.
+ * @param {any} socket @param {string[]} sessionIds
+ */
+export function noteOnShow(socket, sessionIds) {
+  if (!onShow.has(socket)) socket.once("close", () => onShow.delete(socket));
+  onShow.set(socket, sessionIds);
+}
+
 export class Tabs {
   /** @type {Set<any>} */
   #sockets = new Set();
   /** By key, the rows that stand for present state, which a tab that subscribes later needs too. @type {Map<string, object>} */
   standing = new Map();
+
+  /** @param {string} sessionId */
+  constructor(sessionId) {
+    for (const [socket, sessionIds] of onShow) if (sessionIds.includes(sessionId)) this.add(socket);
+  }
 
   /** @param {any} socket */
   add(socket) {
@@ -17,12 +34,12 @@ export class Tabs {
     for (const frame of this.standing.values()) socket.send(JSON.stringify(frame));
   }
 
-  /** @param {object} frame */
-  broadcast(frame) {
+  /** @param {object} frame @param {any} [except] */
+  broadcast(frame, except) {
     const text = JSON.stringify(frame);
     for (const socket of this.#sockets) {
-      if (isOpen(socket)) socket.send(text);
-      else this.#sockets.delete(socket);
+      if (!isOpen(socket)) this.#sockets.delete(socket);
+      else if (socket !== except) socket.send(text);
     }
   }
 
