@@ -2,7 +2,7 @@
 
 import { asSteer } from "../history/steers.js";
 
-/** @import {Watcher} from "../turns/conversation.js" */
+/** @import {Watcher} from "../turns/message.js" */
 
 /**
  * Where upstream would refuse a second run, gives it one whose message joins the

@@ -1,38 +1,18 @@
 // Connects one chat's state machine to CloudCLI: its runs, its tabs and
 // upstream's frame loop, which lives as long as the process and not the run.
 
-import { asInHistory } from "./bubbles.js";
 import { ClaudeProcess } from "./claude-process.js";
+import { logFaults } from "./log-faults.js";
 import { Turns } from "./machine.js";
+import { asInHistory, forTheCLI } from "./message.js";
 import { salvage } from "./recovery.js";
 import { returnedRow, waitEndedRow, workRow } from "./rows.js";
 import { Tabs } from "./tabs.js";
 import { isCommand, Unconfirmed } from "./unconfirmed.js";
 
 /** @import {KeptMessages} from "./kept.js" */
+/** @import {Message} from "./message.js" */
 /** @import {Task, Wait, WaitOutcome, WorkEffects} from "./work.js" */
-
-/**
- * @typedef {object} Message
- * @property {string} id The CLI records the message under this uuid.
- * @property {string} sessionId
- * @property {string} text
- * @property {import("./kept.js").Attachment[]} attachments
- * @property {number} sentAt
- * @property {any} options Upstream's run options.
- * @property {any} context Upstream's provider lookups.
- * @property {any} sender The socket that sent it, if any.
- * @property {boolean} needsNewProcess
- * @property {(writer: object) => Promise<void>} runLoop Runs upstream's loop for a new process.
- * @property {Watcher} [watcher]
- * @property {any} [frame] What the CLI is given, once built.
- * @property {string} [returnedFor] Why it came back, if it did.
- *
- * @typedef {object} Watcher Follows a message that no bubble stands for yet.
- * @property {(chat: Conversation, message: Message) => void} pending
- * @property {(chat: Conversation, messages: Message[], midTurn: boolean) => void} taken
- * @property {(chat: Conversation, message: Message) => void} returned
- */
 
 /** setTimeout overflows beyond this; the machine asks again when woken early. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
@@ -90,7 +70,7 @@ export class Conversation {
       openRun: () => this.#openRun(),
       completeRun: (outcome) => this.#completeRun(outcome),
       spawn: (message) => void this.#spawn(message),
-      prepare: (message) => this.#prepare(message),
+      prepare: (message) => void this.#prepare(message),
       push: (message) => this.#process?.push(message.frame),
       deliver: (messages, midTurn) => this.#deliver(messages, midTurn),
       giveBack: (message, reason) => this.#giveBack(message, `Not sent: ${reason}`),
@@ -272,23 +252,16 @@ export class Conversation {
   }
 
   /** @param {Message} message */
-  #prepare(message) {
-    this.#buildAndApply(message, this.#process).then(
-      () => this.#turns.prepared(message.id),
-      (error) => this.#turns.refused(message.id, error.message),
-    );
-  }
-
-  /** @param {Message} message @param {ClaudeProcess | undefined} claude */
-  async #buildAndApply(message, claude) {
-    const { text, options, context } = message;
-    const [[frame], model, effortModels] = await Promise.all([
-      this.#upstream.buildPromptMessages(text, options.images, options.files, options.cwd),
-      context.resolveResumeModel(this.#sessionId, options.model),
-      context.getProviderModels().catch(() => undefined),
-    ]);
-    message.frame = { ...frame, uuid: message.id };
-    await claude?.apply(this.#upstream.mapCliOptionsToSDK({ ...options, model: model || options.model, effortModels }));
+  async #prepare(message) {
+    const claude = this.#process;
+    try {
+      const { frame, settings } = await forTheCLI(message, this.#upstream);
+      message.frame = frame;
+      await claude?.apply(settings);
+      this.#turns.prepared(message.id);
+    } catch (error) {
+      this.#turns.refused(message.id, /** @type {Error} */ (error).message);
+    }
   }
 
   /** @param {Message} message @param {string} reason */
@@ -322,23 +295,4 @@ export class Conversation {
     const timestamp = new Date((outcome === "reported" && this.#latestRowAt) || Date.now()).toISOString();
     this.emit({ ...waitEndedRow(outcome, waitedMs, tasks), timestamp, replaces: WORK });
   }
-}
-
-/**
- * Effects run from timers and promises, where an exception would end the server.
- * @template {Record<string, (...args: any[]) => any>} T
- * @param {T} effects
- */
-function logFaults(effects) {
-  const guarded = Object.entries(effects).map(([name, effect]) => [
-    name,
-    (/** @type {unknown[]} */ ...args) => {
-      try {
-        return effect(...args);
-      } catch (error) {
-        console.error(`[kit] turns: ${name} failed:`, error);
-      }
-    },
-  ]);
-  return /** @type {T} */ (Object.fromEntries(guarded));
 }

@@ -33,7 +33,7 @@ function fromProc() {
 async function fromPS() {
   const columns = ["pid", "ppid", "pgid", "command"].flatMap((name) => ["-o", `${name}=`]);
   // "x": this user's processes; "e": with their environment.
-  const { stdout } = await promisify(execFile)("ps", ["xeww", ...columns], { maxBuffer: 256 << 20 });
+  const { stdout } = await promisify(execFile)("ps", ["xeww", ...columns], { maxBuffer: 256 << 20, timeout: 10_000 });
   return [...stdout.matchAll(/^ *(\d+) +(\d+) +(\d+) (.*)$/gm)].map(([, pid, parent, group, commandAndEnv]) => ({
     pid: Number(pid),
     parent: Number(parent),

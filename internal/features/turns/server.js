@@ -101,7 +101,7 @@ export async function run(next, text, options, writer, context) {
     new Conversation(sessionId, { ...next.scope, ...upstream }, kept, () => conversations.delete(sessionId));
   conversations.set(sessionId, conversation);
   options[ORIGIN]?.arrive();
-  /** @type {import("./conversation.js").Message} */
+  /** @type {import("./message.js").Message} */
   const message = {
     id: randomUUID(),
     sessionId,
