@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
 )
 
 // A Kind says what an Event is, and so which of its fields are set.
@@ -99,11 +101,7 @@ func Clip(text string) string {
 // Headline is the start of a text, on one line.
 func Headline(text string) string {
 	const most = 80
-	line := []rune(strings.Join(strings.Fields(text[:min(len(text), 16*most)]), " "))
-	if len(line) > most {
-		return string(line[:most-1]) + "…"
-	}
-	return string(line)
+	return humanize.Cut(strings.Join(strings.Fields(text[:min(len(text), 16*most)]), " "), most)
 }
 
 // Forgotten is shown when a CLI has cleaned a session away, or was stopped before it saved any of it.

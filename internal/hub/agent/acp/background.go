@@ -22,7 +22,8 @@ type Monitor interface {
 	// Hear is offered each method that the driver does not know.
 	Hear(method string, params gjson.Result) (understood bool)
 	// Look may ask the agent about the session. A failed question gets an empty reply.
-	Look(ask func(method string) gjson.Result) Activity
+	// afterTools says that a prompt's turn has just ended, which may have started tasks.
+	Look(ask func(method string) gjson.Result, afterTools bool) Activity
 }
 
 // Activity is zero for a process that has only ever done what it was prompted to.
@@ -33,7 +34,7 @@ type Activity struct {
 	Failure          string // why the last of them did not finish
 }
 
-func (t *turn) look(ctx context.Context, c *connection) Activity {
+func (t *turn) look(ctx context.Context, c *connection, afterTools bool) Activity {
 	if t.monitor == nil {
 		return Activity{}
 	}
@@ -42,7 +43,7 @@ func (t *turn) look(ctx context.Context, c *connection) Activity {
 	activity := t.monitor.Look(func(method string) gjson.Result {
 		reply, _ := c.call(ctx, method, object{"sessionId": t.session})
 		return reply
-	})
+	}, afterTools)
 	for range len(c.cli.Lines) { // what a turn said goes before its end
 		t.line(<-c.cli.Lines)
 	}
@@ -52,12 +53,12 @@ func (t *turn) look(ctx context.Context, c *connection) Activity {
 // linger ends the prompt's turn, and serves the agent for as long as it works
 // on. It reports whether a message has begun another turn in this process.
 func (t *turn) linger(ctx context.Context, c *connection, inputs <-chan agent.Input) (prompted bool, err error) {
-	activity := t.look(ctx, c)
+	activity := t.look(ctx, c, t.usedTools)
 	t.finish(*t.end, activity)
 	if activity == (Activity{}) || t.cleared {
 		return false, nil
 	}
-	for busyAt := time.Now(); ; activity = t.look(ctx, c) {
+	for busyAt := time.Now(); ; activity = t.look(ctx, c, false) {
 		t.finishOwnTurn(activity)
 		switch {
 		case activity.Working:

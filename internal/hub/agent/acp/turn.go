@@ -28,12 +28,13 @@ type turn struct {
 	held     []agent.Message // sent mid-turn, and not yet taken
 	changing int             // changes of mode that are out
 
-	command  bool // the prompt is a slash command
-	lingers  bool // and its work goes on past the response
-	cleared  bool // it has left this session
-	prompted bool
-	measured bool // the context's fill has been reported
-	end      *agent.Event
+	command   bool // the prompt is a slash command
+	lingers   bool // and its work goes on past the response
+	cleared   bool // it has left this session
+	prompted  bool
+	usedTools bool
+	measured  bool // the context's fill has been reported
+	end       *agent.Event
 }
 
 func newTurn(p *peer, config Config, mode agent.Mode) *turn {
@@ -118,7 +119,7 @@ func (t *turn) reportFailure(err error) {
 }
 
 func (t *turn) prompt(message agent.Message) {
-	t.prompted, t.command, t.end = true, message.IsCommand(), nil
+	t.prompted, t.command, t.usedTools, t.end = true, message.IsCommand(), false, nil
 	t.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
 	t.request("session/prompt", t.promptParams(message), func(result gjson.Result, err error) {
 		t.end = &agent.Event{Kind: agent.End, Outcome: agent.Done}
@@ -200,6 +201,8 @@ func (t *turn) update(update gjson.Result) (understood bool) {
 	switch kind := update.Get("sessionUpdate").Str; {
 	case !t.prompted && kind != "available_commands_update":
 		return true // a replay, or the echo of a setting
+	case kind == "tool_call":
+		t.usedTools = true
 	case kind == "usage_update":
 		t.measured = true
 	case kind == "current_mode_update" && t.changing == 0:

@@ -85,6 +85,28 @@ func TestWhatWillNotLastIsSaid(t *testing.T) {
 	}
 }
 
+func TestAResumedSessionsLeftoverTasksDoNotEndThePrompt(t *testing.T) {
+	const notified = `{"type":"result","origin":{"kind":"task-notification"}}`
+	b := newBench(t, agent.ModeAsk)
+	if b.line(notified) || len(agenttest.Outline(b.events)) > 0 {
+		t.Errorf("ended before the prompt was read: %q", agenttest.Outline(b.events))
+	}
+	b.line(`{"type":"user","isReplay":true,"uuid":"` + b.lastSent("uuid") + `"}`)
+	if !b.line(notified) {
+		t.Error("a prompt that joined a task's turn waits for ever")
+	}
+}
+
+func TestACompactionMakesTheContextUnknown(t *testing.T) {
+	b := newBench(t, agent.ModeAsk)
+	for _, line := range agenttest.Output(t, "testdata/compact.jsonl") {
+		b.line(line)
+	}
+	if reported := b.events[len(b.events)-2]; reported.Kind != agent.ContextIs || reported.Context != (agent.Context{}) {
+		t.Errorf("the old figure stands: %+v", reported)
+	}
+}
+
 func TestALateSteerAndACommandWaitTheirTurn(t *testing.T) {
 	const result = `{"type":"result","is_error":false}`
 	b := newBench(t, agent.ModeAsk)

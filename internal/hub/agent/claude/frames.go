@@ -26,8 +26,6 @@ type translator struct {
 	emit     func(agent.Event)
 	streamed string // id of the message whose text came as deltas
 	first    bool   // the next delta begins a block
-	model    string
-	context  int64
 }
 
 func (t *translator) notice(text string) {
@@ -85,11 +83,6 @@ func (t *translator) assistant(frame gjson.Result) {
 	message, nested := frame.Get("message"), isNested(frame)
 	if frame.Get("error").Exists() && !nested {
 		return // the result repeats it
-	}
-	usage := message.Get("usage")
-	used := usage.Get("input_tokens").Int() + usage.Get("cache_read_input_tokens").Int() + usage.Get("cache_creation_input_tokens").Int()
-	if used > 0 && !nested {
-		t.model, t.context = message.Get("model").Str, used
 	}
 	for _, block := range blocks(message) {
 		switch kind := block.Get("type").Str; kind {
@@ -175,15 +168,8 @@ func (t *translator) rateLimit(info gjson.Result) {
 	}
 }
 
-// result reports the context's fill, and returns the turn's end. An API error
-// has the subtype "success", so only is_error tells.
-func (t *translator) result(frame gjson.Result) agent.Event {
-	for model, usage := range frame.Get("modelUsage").Map() {
-		name, _, _ := strings.Cut(model, "[") // as in "[1m]"
-		if size := usage.Get("contextWindow").Int(); name == t.model && size > 0 {
-			t.emit(agent.Event{Kind: agent.ContextIs, Context: agent.Context{Used: t.context, Size: size}})
-		}
-	}
+// readResult is the turn's end. An API error has the subtype "success", so only is_error tells.
+func readResult(frame gjson.Result) agent.Event {
 	if !frame.Get("is_error").Bool() {
 		return agent.Event{Kind: agent.End, Outcome: agent.Done}
 	}

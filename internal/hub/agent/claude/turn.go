@@ -1,17 +1,17 @@
 package claude
 
 import (
-	"context"
+	"cmp"
 	"crypto/rand"
 	"fmt"
 	"maps"
 	"slices"
-	"time"
+	"strings"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
 type turn struct {
@@ -27,6 +27,8 @@ type turn struct {
 	steers     map[string]string // message ids by uuid, until the CLI echoes them
 	asks       map[string]request
 	prompt     agent.Message // the one that began the present turn
+	unechoed   string        // its uuid, until the CLI has come to it
+	context    transcript.Reading
 }
 
 func newTurn(configDir string, mode agent.Mode, send func(any), emit func(agent.Event)) *turn {
@@ -34,77 +36,6 @@ func newTurn(configDir string, mode agent.Mode, send func(any), emit func(agent.
 		translator: translator{emit: emit}, send: send, configDir: configDir,
 		mode: mode, native: nativeModes[mode], bypassable: mode == agent.ModeFull,
 		steers: map[string]string{}, asks: map[string]request{},
-	}
-}
-
-// Without useAutoModeDuringPlan, plan mode leaves approvals to a check on Anthropic's server, which behind
-// a gateway refuses even sub-agents. Without plansDirectory, the plan could be a file that the hub refuses to write.
-const turnSettings = `{"useAutoModeDuringPlan":false,"plansDirectory":""}`
-
-// Claude Code searches with its shell, which plan mode refuses, unless a rule names these tools.
-// They may read the session's folder in any case.
-const searchTools = "Grep(./**),Glob(./**)"
-
-// Run implements agent.Driver.
-func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
-	flags := []string{
-		"--permission-prompt-tool=stdio", "--include-partial-messages", "--replay-user-messages",
-		"--thinking-display=summarized", "--permission-mode=" + nativeModes[spec.Mode], "--add-dir=" + spec.Uploads,
-		"--settings=" + turnSettings, "--allowedTools=" + searchTools,
-	}
-	if spec.Session != "" {
-		if len(d.transcripts(spec.Session)) > 0 {
-			flags = append(flags, "--resume="+spec.Session)
-		} else {
-			spec.Emit(agent.Forgotten)
-		}
-	}
-	if spec.Model != "" {
-		flags = append(flags, "--model="+spec.Model)
-	}
-	if spec.Effort != "" {
-		flags = append(flags, "--effort="+spec.Effort)
-	}
-	cli, err := d.start(spec.Dir, flags...)
-	if err != nil {
-		return err
-	}
-	t := newTurn(d.ConfigDir, spec.Mode, cli.Send, spec.Emit)
-	t.send(controlRequest("initialize", object{"subtype": "initialize", "hooks": planGuard()}))
-	t.input(<-spec.Inputs)
-
-	inputs := spec.Inputs
-	for {
-		var quiet <-chan time.Time
-		switch {
-		case t.busy || t.background > 0:
-		case inputs == nil:
-			quiet = time.After(child.ExitPatience)
-		default:
-			quiet = time.After(agent.FollowUpWait)
-		}
-		select {
-		case <-ctx.Done():
-			cli.Stop(controlRequest("interrupt", object{"subtype": "interrupt"}))
-			return ctx.Err()
-		case <-quiet:
-			cli.Close()
-			return nil
-		case input := <-inputs:
-			t.input(input)
-		case line, open := <-cli.Lines:
-			if !open && (t.busy || t.background > 0) {
-				cli.Stop(nil)
-				return cli.Failure()
-			}
-			if !open {
-				return nil
-			}
-			if over := t.line(line); over {
-				inputs = nil
-				cli.EndInput()
-			}
-		}
 	}
 }
 
@@ -134,7 +65,7 @@ func (t *turn) deliver() {
 		if t.busy {
 			t.steers[uuid] = message.ID
 		} else {
-			t.busy, t.prompt = true, message
+			t.busy, t.prompt, t.unechoed = true, message, uuid
 			t.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
 		}
 	}
@@ -162,8 +93,13 @@ func (t *turn) line(line string) (over bool) {
 	case "control_response":
 		t.response(frame.Get("response"))
 	case "result":
+		if t.unechoed != "" && frame.Get("origin.kind").Str == "task-notification" {
+			return false // a resumed session first deals with the tasks that its last process left
+		}
+		t.unechoed = ""
 		t.carryOver(frame.Get("result").Str)
-		return t.finish(t.result(frame))
+		t.reportContext(frame.Get("modelUsage"))
+		return t.finish(readResult(frame))
 	default:
 		t.track(frame)
 		t.frame(frame)
@@ -184,12 +120,15 @@ func (t *turn) response(reply gjson.Result) {
 
 // track follows the state that the conversation's frames reveal.
 func (t *turn) track(frame gjson.Result) {
-	if len(t.steers) > 0 {
-		uuid := frame.Get("uuid").Str
-		if id, ok := t.steers[uuid]; ok {
-			delete(t.steers, uuid)
-			t.emit(agent.Event{Kind: agent.Taken, ID: id})
-		}
+	if uuid := frame.Get("uuid").Str; uuid == t.unechoed {
+		t.unechoed = ""
+	} else if id, ok := t.steers[uuid]; ok {
+		delete(t.steers, uuid)
+		t.emit(agent.Event{Kind: agent.Taken, ID: id})
+	}
+	if reading, ok := transcript.ReadContext([]byte(frame.Raw)); ok {
+		reading.Model = cmp.Or(reading.Model, t.context.Model)
+		t.context = reading
 	}
 	switch frame.Get("subtype").Str {
 	case "init":
@@ -206,6 +145,19 @@ func (t *turn) track(frame gjson.Result) {
 		}
 	case "status":
 		t.modeIs(frame.Get("permissionMode").Str)
+	}
+}
+
+func (t *turn) reportContext(byModel gjson.Result) {
+	if t.context.Compacted { // unknown until the next call
+		t.emit(agent.Event{Kind: agent.ContextIs})
+		return
+	}
+	for model, usage := range byModel.Map() {
+		name, _, _ := strings.Cut(model, "[") // as in "[1m]"
+		if size := usage.Get("contextWindow").Int(); name == t.context.Model && size > 0 {
+			t.emit(agent.Event{Kind: agent.ContextIs, Context: agent.Context{Used: t.context.Context, Size: size}})
+		}
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -22,6 +23,7 @@ type monitor struct {
 	transcripts func() []saved.File
 	offset      int64
 	running     map[string]bool
+	promptEnded bool // since the last look
 	activity    acp.Activity
 }
 
@@ -35,20 +37,31 @@ func newMonitor(transcripts func() []saved.File) *monitor {
 
 func (*monitor) Hear(string, gjson.Result) bool { return false }
 
-func (m *monitor) Look(func(string) gjson.Result) acp.Activity {
+// Look waits a moment for the end of a prompt's turn, as kimi responds before it has saved that.
+func (m *monitor) Look(_ func(string) gjson.Result, afterTools bool) acp.Activity {
+	const savedWithin = 5 * time.Second
+	m.promptEnded = false
+	m.catchUp()
+	for deadline := time.Now().Add(savedWithin); afterTools && !m.promptEnded && time.Now().Before(deadline); m.catchUp() {
+		time.Sleep(20 * time.Millisecond)
+	}
+	return m.activity
+}
+
+func (m *monitor) catchUp() {
 	files := m.transcripts()
 	if len(files) == 0 {
-		return m.activity
+		return
 	}
 	file, err := os.Open(files[0].Path)
 	if err != nil {
-		return m.activity
+		return
 	}
 	defer file.Close()
 	for rows := bufio.NewReader(io.NewSectionReader(file, m.offset, math.MaxInt64)); ; {
 		row, err := rows.ReadString('\n')
 		if err != nil { // a row that is half written is read again
-			return m.activity
+			return
 		}
 		m.offset += int64(len(row))
 		m.read(gjson.Parse(row))
@@ -65,6 +78,7 @@ func (m *monitor) read(row gjson.Result) {
 	case "turn.prompt":
 		m.activity.Working = slices.Contains(ownOrigins, row.Get("origin.kind").Str)
 	case "turn.ended":
+		m.promptEnded = m.promptEnded || !m.activity.Working
 		if m.activity.Working {
 			m.activity.Working, m.activity.Failure = false, ""
 			m.activity.Ended++

@@ -31,8 +31,21 @@ func TestTheMonitorFollowsOnlyItsOwnProcess(t *testing.T) {
 		},
 		{`{"type":"turn.ended","reason":"failed"}` + "\n", acp.Activity{Started: 1, Ended: 1, Failure: "The agent stopped: failed"}},
 	} {
-		if add(step.rows); m.Look(nil) != step.want {
-			t.Errorf("after %s: %+v", step.rows, m.Look(nil))
+		if add(step.rows); m.Look(nil, false) != step.want {
+			t.Errorf("after %s: %+v", step.rows, m.Look(nil, false))
 		}
+	}
+}
+
+func TestTheMonitorWaitsForATurnToBeSaved(t *testing.T) {
+	dir, looks := t.TempDir(), 0
+	m := newMonitor(func() []saved.File {
+		if looks++; looks == 4 {
+			os.WriteFile(filepath.Join(dir, "wire.jsonl"), []byte(`{"type":"task.started"}`+"\n"+`{"type":"turn.ended"}`+"\n"), 0o600)
+		}
+		return saved.Find(dir, "wire.jsonl")
+	})
+	if got := m.Look(nil, true); got.Running != 1 {
+		t.Errorf("the task would be killed: %+v", got)
 	}
 }

@@ -25,7 +25,7 @@ func (m *monitor) Hear(method string, params gjson.Result) (understood bool) {
 	return true
 }
 
-func (m *monitor) Look(ask func(method string) gjson.Result) acp.Activity {
+func (m *monitor) Look(ask func(method string) gjson.Result, _ bool) acp.Activity {
 	if tasks := ask("qwen/status/session/tasks").Get("tasks"); tasks.IsArray() {
 		m.activity.Started = len(tasks.Array())
 		m.activity.Running = len(tasks.Get(`#(status=="running")#`).Array())

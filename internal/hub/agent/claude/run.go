@@ -1,0 +1,80 @@
+package claude
+
+import (
+	"context"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
+)
+
+// Without useAutoModeDuringPlan, plan mode leaves approvals to a check on Anthropic's server, which behind
+// a gateway refuses even sub-agents. Without plansDirectory, the plan could be a file that the hub refuses to write.
+const turnSettings = `{"useAutoModeDuringPlan":false,"plansDirectory":""}`
+
+// Claude Code searches with its shell, which plan mode refuses, unless a rule names these tools.
+// They may read the session's folder in any case.
+const searchTools = "Grep(./**),Glob(./**)"
+
+// Run implements agent.Driver.
+func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
+	flags := []string{
+		"--permission-prompt-tool=stdio", "--include-partial-messages", "--replay-user-messages",
+		"--thinking-display=summarized", "--permission-mode=" + nativeModes[spec.Mode], "--add-dir=" + spec.Uploads,
+		"--settings=" + turnSettings, "--allowedTools=" + searchTools,
+	}
+	if spec.Session != "" {
+		if len(d.transcripts(spec.Session)) > 0 {
+			flags = append(flags, "--resume="+spec.Session)
+		} else {
+			spec.Emit(agent.Forgotten)
+		}
+	}
+	if spec.Model != "" {
+		flags = append(flags, "--model="+spec.Model)
+	}
+	if spec.Effort != "" {
+		flags = append(flags, "--effort="+spec.Effort)
+	}
+	cli, err := d.start(spec.Dir, flags...)
+	if err != nil {
+		return err
+	}
+	t := newTurn(d.ConfigDir, spec.Mode, cli.Send, spec.Emit)
+	t.send(controlRequest("initialize", object{"subtype": "initialize", "hooks": planGuard()}))
+	t.input(<-spec.Inputs)
+
+	inputs := spec.Inputs
+	for {
+		var quiet <-chan time.Time
+		switch {
+		case t.busy || t.background > 0:
+		case inputs == nil:
+			quiet = time.After(child.ExitPatience)
+		default:
+			quiet = time.After(agent.FollowUpWait)
+		}
+		select {
+		case <-ctx.Done():
+			cli.Stop(controlRequest("interrupt", object{"subtype": "interrupt"}))
+			return ctx.Err()
+		case <-quiet:
+			cli.Close()
+			return nil
+		case input := <-inputs:
+			t.input(input)
+		case line, open := <-cli.Lines:
+			if !open && (t.busy || t.background > 0) {
+				cli.Stop(nil)
+				return cli.Failure()
+			}
+			if !open {
+				return nil
+			}
+			if over := t.line(line); over {
+				inputs = nil
+				cli.EndInput()
+			}
+		}
+	}
+}
