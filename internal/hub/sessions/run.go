@@ -30,11 +30,10 @@ type run struct {
 	inputs chan agent.Input
 	prefix string // makes the CLI's ids unique in the log, so a late answer cannot reach another turn
 
-	asks       map[string]*agent.Ask
-	background bool
-	ended      bool   // a turn has, by the agent's own word
-	anchor     string // of the last prompt that it took
-	lastWords  string // the end of the agent's latest text
+	asks      map[string]*agent.Ask
+	ended     bool   // a turn has, by the agent's own word
+	anchor    string // of the last prompt that it took
+	lastWords string // the end of the agent's latest text
 }
 
 // hasRoom and offer do nothing for a nil run.
@@ -111,10 +110,10 @@ func (s *Session) apply(event agent.Event) error {
 		s.manager.Limits(s.record.Agent, event.Limits)
 		return nil
 	case agent.Background:
-		r.background = true
-		return nil
+		s.record.Background = true
+		return s.save()
 	case agent.Working:
-		if r.background = false; s.record.MidTurn {
+		if s.record.Background = false; s.record.MidTurn {
 			return nil
 		}
 		s.record.MidTurn = true
@@ -207,7 +206,8 @@ func (s *Session) exited(a agent.Agent, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.publish()
-	r := s.run
+	r, hadTasks := s.run, s.record.Background
+	s.record.Background = false
 	end := agent.Event{Kind: agent.End, Outcome: agent.Failed, Text: a.Name + " ended without a reply"}
 	switch {
 	case s.trouble != nil:
@@ -222,7 +222,7 @@ func (s *Session) exited(a agent.Agent, err error) {
 		s.start(a)
 		return
 	}
-	if s.record.MidTurn || r.background && (err != nil || end.Outcome == agent.Stopped) {
+	if s.record.MidTurn || hadTasks && (err != nil || end.Outcome == agent.Stopped) {
 		if err := s.endTurn(end); err != nil {
 			s.trouble = unsaved(err)
 		}
@@ -230,6 +230,6 @@ func (s *Session) exited(a agent.Agent, err error) {
 	s.run = nil
 	if s.record.Native != "" {
 		s.record.Mirror.Stamp = probeOf(a, s.record).Stamp
-		_ = s.save() // without the stamp, the next look merely reads the CLI's transcript again
 	}
+	_ = s.save() // at worst, the CLI's transcript is read again, or tasks that had ended are marked as cut
 }

@@ -124,7 +124,7 @@ func (s *Session) state() State {
 		return Waiting
 	case s.record.MidTurn:
 		return Running
-	case s.run.background:
+	case s.record.Background:
 		return Background
 	}
 	return Idle
@@ -151,20 +151,22 @@ func (s *Session) append(events ...agent.Event) error {
 
 // markCut closes a turn that a crash or a full disk left open.
 func (s *Session) markCut() error {
-	if !s.record.MidTurn || s.run != nil {
+	if !s.record.MidTurn && !s.record.Background || s.run != nil {
 		return nil
 	}
 	s.record.Outcome, s.record.Question, s.record.Unread = agent.Cut, false, true
 	end := agent.Event{Kind: agent.End, Outcome: agent.Cut, Time: time.Now(), Text: "The hub went down during this turn."}
 	if s.trouble != nil {
 		end.Text = s.trouble.Error()
+	} else if s.record.Background {
+		end.Text = "The hub went down while a background task was running."
 	}
-	if last, err := s.Log.Last(); err == nil && last.Kind == agent.End { // only the record was behind
+	if last, err := s.Log.Last(); err == nil && last.Kind == agent.End && !s.record.Background { // only the record was behind
 		s.record.Outcome = last.Outcome
 	} else if err := s.append(end); err != nil {
 		return unsaved(err)
 	}
-	s.record.MidTurn = false
+	s.record.MidTurn, s.record.Background = false, false
 	if err := s.save(); err != nil {
 		return unsaved(err)
 	}

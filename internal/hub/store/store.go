@@ -30,8 +30,10 @@ type Record struct {
 	Facts
 	Native string `json:"native,omitempty"` // the CLI's own id
 	// MidTurn is saved before a message is acknowledged. If it is set at a start, the turn was cut.
-	MidTurn bool   `json:"midTurn,omitempty"`
-	Mirror  Mirror `json:"mirror,omitzero"`
+	MidTurn bool `json:"midTurn,omitempty"`
+	// Background is likewise for the tasks that a turn has left running.
+	Background bool   `json:"background,omitempty"`
+	Mirror     Mirror `json:"mirror,omitzero"`
 }
 
 // Facts are the part of a Record that the page shows.
