@@ -31,9 +31,11 @@ func appendTo(t *testing.T, path string, text ...string) {
 	f.WriteString(strings.Join(text, ""))
 }
 
+func newLog(dir string) *Log { return NewLog(dir, filepath.Join(dir, "cache", "checkpoint")) }
+
 func TestLogFollowsCompactionsAcrossRotation(t *testing.T) {
 	dir := t.TempDir()
-	path, log := filepath.Join(dir, "metrics.jsonl"), NewLog(dir)
+	path, log := filepath.Join(dir, "metrics.jsonl"), newLog(dir)
 	log.Follow("s")
 	swap := event(65, `"slot":"primary","compacted_messages":40`)
 	appendTo(t, path,
@@ -64,7 +66,7 @@ func TestLogFollowsCompactionsAcrossRotation(t *testing.T) {
 func TestSecondaryNeedsSessionTimeAndTokens(t *testing.T) {
 	dir := t.TempDir()
 	appendTo(t, filepath.Join(dir, "metrics.jsonl"), event(100, `"slot":"secondary","model":"glm-5","output_tokens":300`))
-	log := NewLog(dir)
+	log := newLog(dir)
 	log.Refresh()
 	if model, ok := log.Secondary("s", at(97), 300); !ok || model != "glm-5" {
 		t.Errorf("got %q, %v", model, ok)
@@ -77,6 +79,41 @@ func TestSecondaryNeedsSessionTimeAndTokens(t *testing.T) {
 			t.Errorf("%+v matched", other)
 		}
 	}
+}
+
+func TestANewLogGoesOnFromTheCheckpoint(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "metrics.jsonl")
+	served := func(n int) string { return event(100*n, fmt.Sprintf(`"slot":"secondary","output_tokens":%d`, n)) }
+	filler := strings.Repeat(event(0, `"slot":"primary"`), 5)
+	expect := func(when string, want ...int) {
+		t.Helper()
+		log := newLog(dir)
+		log.Refresh()
+		var got []int
+		for n := range 5 {
+			if _, ok := log.Secondary("s", at(100*n), int64(n)); ok {
+				got = append(got, n)
+			}
+		}
+		if !cmp.Equal(want, got) {
+			t.Errorf("%s it knows requests %v, want %v", when, got, want)
+		}
+	}
+	appendTo(t, path+".1", served(1))
+	appendTo(t, path, served(2), filler, served(3)[:20])
+	expect("at first", 1, 2)
+
+	os.Remove(path + ".1") // so that only the checkpoint has its request
+	appendTo(t, path, served(3)[20:])
+	expect("after an append", 1, 2, 3)
+
+	os.Rename(path, path+".1")
+	appendTo(t, path, served(4), filler, filler)
+	expect("after a rotation", 2, 3, 4)
+
+	os.WriteFile(newLog(dir).checkpointFile, []byte("torn"), 0o600)
+	expect("with a damaged checkpoint", 2, 3, 4)
 }
 
 func TestHandoffs(t *testing.T) {
@@ -115,7 +152,7 @@ func TestStatus(t *testing.T) {
 			"sessions":[{"session":"s","net_usd":1},{"session":"s","net_usd":2}],
 			"daily":[{"date":"2026-12-30","compactions":7,"net_usd":30},{"date":"2026-12-31","compactions":2,"net_usd":10}]},
 			"overflow_stats":{"requests":3,"priced":2,"list_usd":5,"paid_usd":1},
-			"under_any_name":{"fixed_at":300000,"default_at":950000,"default":{"usd":90,"compactions":1},"actual":{"usd":50},
+			"compaction_strategies":{"fixed_at":300000,"default_at":950000,"default":{"usd":90,"compactions":1},"actual":{"usd":50},
 			"daily":[{"date":"2027-01-06","default":{"usd":9}}],"track":{"requests":199}}},"intercept":{"active":true}}`,
 	}).Status(t.Context(), "s", noon)
 	want := Status{

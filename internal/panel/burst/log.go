@@ -5,6 +5,7 @@ package burst
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -38,10 +39,11 @@ type Marker struct {
 	USD  float64 // what the summary cost, from Pending on
 }
 
+// A request is one that the secondary served. Its fields are exported for the checkpoint.
 type request struct {
-	start, end time.Time
-	output     int64
-	model      string
+	Start, End int64 // Unix milliseconds
+	Output     int64
+	Model      string
 }
 
 // steps are one session's compactions.
@@ -57,16 +59,26 @@ type Log struct {
 	followed  []byte // the session whose compactions are kept
 	steps     steps
 	secondary map[string][]request // by session
+
+	checkpointFile string
+	head           string // of the file; empty if no checkpoint is to be saved
+	saveAt         int64  // the offset from which the next is due
 }
 
-// NewLog follows the log in dir, from the first Refresh.
-func NewLog(dir string) *Log { return &Log{file: tail{path: filepath.Join(dir, "metrics.jsonl")}} }
+// NewLog follows the log in dir, from the first Refresh. It keeps in checkpointFile how far it has read.
+func NewLog(dir, checkpointFile string) *Log {
+	return &Log{file: tail{path: filepath.Join(dir, "metrics.jsonl")}, checkpointFile: checkpointFile}
+}
+
+func (l *Log) startOver(followed []byte) {
+	*l = Log{file: tail{path: l.file.path}, checkpointFile: l.checkpointFile, followed: followed}
+}
 
 // Follow chooses the session whose compactions are kept, from the next Refresh.
-// Parsing every session's would cost each prompt half a second of a full log.
+// Parsing every session's would take half a second of a full log.
 func (l *Log) Follow(session string) {
 	if l != nil {
-		*l = Log{file: tail{path: l.file.path}, followed: []byte(session)}
+		l.startOver([]byte(session))
 	}
 }
 
@@ -76,12 +88,16 @@ func (l *Log) Refresh() {
 		return
 	}
 	if l.secondary == nil || l.file.replaced() {
-		*l = Log{file: tail{path: l.file.path}, followed: l.followed, secondary: map[string][]request{}}
-		for n := logBackups; n > 0; n-- {
-			(&tail{path: fmt.Sprintf("%s.%d", l.file.path, n)}).read(l.add)
+		l.startOver(l.followed)
+		l.secondary = map[string][]request{}
+		if !l.resume() {
+			for n := logBackups; n > 0; n-- {
+				(&tail{path: fmt.Sprintf("%s.%d", l.file.path, n)}).read(l.add)
+			}
 		}
 	}
 	l.file.read(l.add)
+	l.saveIfDue()
 }
 
 // Events counts what the log has on the followed session. Most lines are no reason to redraw.
@@ -106,7 +122,7 @@ func (l *Log) add(line []byte) {
 	note, compacted := event.Get("note").Str, event.Get("compacted_messages").Int()
 	switch {
 	case event.Get("slot").Str == "secondary":
-		served := request{start, end, event.Get("output_tokens").Int(), strings.Clone(event.Get("model").Str)}
+		served := request{start.UnixMilli(), end.UnixMilli(), event.Get("output_tokens").Int(), strings.Clone(event.Get("model").Str)}
 		l.secondary[strings.Clone(id)] = append(l.secondary[id], served)
 	case id != string(l.followed) || event.Get("agent_id").Str != "":
 	case strings.HasPrefix(note, "compaction summary"):
@@ -138,13 +154,13 @@ func (l *Log) Secondary(session string, at time.Time, outputTokens int64) (model
 		return "", false
 	}
 	requests := l.secondary[session]
-	first, _ := slices.BinarySearchFunc(requests, at.Add(-clockSlack), func(r request, t time.Time) int { return r.end.Compare(t) })
+	first, _ := slices.BinarySearchFunc(requests, at.Add(-clockSlack).UnixMilli(), func(r request, t int64) int { return cmp.Compare(r.End, t) })
 	for _, r := range requests[first:] {
-		if r.end.Sub(at) > time.Hour {
+		if r.End > at.Add(time.Hour).UnixMilli() {
 			break
 		}
-		if r.output == outputTokens && at.After(r.start.Add(-clockSlack)) {
-			return r.model, true
+		if r.Output == outputTokens && r.Start < at.Add(clockSlack).UnixMilli() {
+			return r.Model, true
 		}
 	}
 	return "", false

@@ -50,9 +50,7 @@ type Track struct {
 func readSavings(state gjson.Result, now time.Time) Savings {
 	figures := state.Get("context")
 	days := cmp.Or(int(figures.Get("window_days").Int()), 7)
-	// Burst's public source gives the comparison's shape but not its place, so it is known by its shape.
-	strategies := objectWith("default_at", state)
-	compaction, overflow := figures.Get("compaction_stats"), figures.Get("overflow_stats")
+	compaction, overflow, strategies := figures.Get("compaction_stats"), figures.Get("overflow_stats"), figures.Get("compaction_strategies")
 	savings := Savings{
 		Periods:         []Period{{Days: days}},
 		TokensNotResent: compaction.Get("tokens_not_resent").Int(),
@@ -100,19 +98,4 @@ func (s *Strategies) add(costs gjson.Result) {
 	s.DefaultUSD += costs.Get("default.usd").Float()
 	s.FixedUSD += costs.Get("fixed.usd").Float()
 	s.ActualUSD += costs.Get("actual.usd").Float()
-}
-
-// objectWith finds the first object, at any depth, that has key.
-func objectWith(key string, in gjson.Result) (found gjson.Result) {
-	if !in.IsObject() {
-		return found
-	}
-	if in.Get(key).Exists() {
-		return in
-	}
-	in.ForEach(func(_, child gjson.Result) bool {
-		found = objectWith(key, child)
-		return !found.Exists()
-	})
-	return found
 }

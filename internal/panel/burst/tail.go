@@ -23,6 +23,22 @@ func (t *tail) replaced() bool {
 	return t.seen != nil && err == nil && (!os.SameFile(info, t.seen) || info.Size() < t.offset)
 }
 
+// head is the start of the file, or empty if that cannot be read.
+func (t *tail) head(size int) (string, os.FileInfo) {
+	f, err := os.Open(t.path)
+	if err != nil {
+		return "", nil
+	}
+	defer f.Close()
+	info, err := f.Stat()
+	if err != nil {
+		return "", nil
+	}
+	text := make([]byte, size)
+	n, _ := io.ReadFull(f, text)
+	return string(text[:n]), info
+}
+
 // read visits each new whole line. A file that cannot be read has none.
 func (t *tail) read(visit func(line []byte)) {
 	info, err := os.Stat(t.path)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/burst"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
@@ -32,7 +33,7 @@ func Open(s *settings.Settings) (*Reader, error) {
 	}
 	r := &Reader{Source: source}
 	if dir, isInstalled := burst.Dir(s.Home()); isInstalled {
-		r.Burst = burst.NewLog(dir)
+		r.Burst = burst.NewLog(dir, state.For(s).BurstCheckpoint())
 	}
 	return r, nil
 }

@@ -44,6 +44,9 @@ func (d Dir) Findings(session string) string {
 // Limits are the plan's, as last read by any session.
 func (d Dir) Limits() plan.Store { return plan.Store(d.file("limits.json")) }
 
+// BurstCheckpoint is how far Claude Burst's log has been read.
+func (d Dir) BurstCheckpoint() string { return d.file("burst.gob") }
+
 // Report is written by the mod in the Claude Code with this process id.
 func (d Dir) Report(pid int) string { return d.file("report-" + strconv.Itoa(pid) + ".json") }
 
