@@ -1,6 +1,9 @@
 package litellm
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // The proxy does not say when a counter was last zeroed. Giving a key or a team
 // a period, or editing the one that it has, moves the reset and keeps the spend.
@@ -27,13 +30,13 @@ func historyOf(days []day, first date) history {
 	return h
 }
 
-// since gives bounds, as start can fall within a day.
+// since gives bounds, as start can fall within a day, and the proxy zeroes a counter some minutes after it.
 func (h history) since(start time.Time) (least, most float64) {
 	for on, spend := range h.spend {
 		if on >= dateOf(start) {
 			most += spend
 		}
-		if !on.time().Before(start) {
+		if on.time().After(start) {
 			least += spend
 		}
 	}
@@ -72,7 +75,9 @@ func (c *counter) audit(h history, now time.Time) {
 func (f *facts) audit(keys []*keyRow) {
 	var audited []keyRecord
 	for _, key := range keys {
-		key.record.audit(historyOf(key.days, f.first), f.now)
+		if len(key.days) > 0 { // before those, it may have had a hash that nothing ties to it
+			key.record.audit(historyOf(key.days, key.days[0].Date), f.now)
+		}
 		audited = append(audited, key.record)
 	}
 	f.user.audit(historyOf(f.days, f.first), f.now)
@@ -83,7 +88,7 @@ func (f *facts) audit(keys []*keyRow) {
 	case !f.team.auditable(f.now) || !f.team.created.Before(f.team.period.start):
 	case f.teamEdited:
 		f.team.doubt = doubtEdited
-	case f.teamOutrunsItsKeys(keys):
+	case f.teamOutrunsItsKeys():
 		f.team.doubt = doubtOlderSpend
 	}
 	if f.cycle.ambiguous() {
@@ -91,35 +96,25 @@ func (f *facts) audit(keys []*keyRow) {
 	}
 }
 
-// teamOutrunsItsKeys stands in for the team's ledger, which most members may not
-// read. The caller's own ledger and the other members' counters bound the period's spend.
-func (f *facts) teamOutrunsItsKeys(own []*keyRow) bool {
+// teamOutrunsItsKeys stands in for the team's ledger, which most members may not read. The
+// caller's own ledger and the other members' counters bound the period's spend, but for
+// keys that were deleted. So it allows much for those, and any sign of one ends the check.
+func (f *facts) teamOutrunsItsKeys() bool {
 	start := f.team.period.start
-	if f.key.userID == "" || len(f.days) == 0 || len(f.team.keys) == 0 {
-		return false
-	}
-	var most, older float64
+	_, most := historyOf(f.days, f.first).since(start)
+	hasKey := map[string]bool{}
 	for _, key := range f.team.keys {
-		if key.userID == f.key.userID {
+		if hasKey[key.userID] = true; key.userID == f.key.userID {
 			continue
 		}
-		if key.duration != "" && (!key.period.known() || key.period.shorter().start.After(start)) {
-			return false // this counter misses some of the team's period
+		missesSome := key.duration != "" && (!key.period.known() || key.period.shorter().start.After(start))
+		if missesSome || key.created.After(start) {
+			return false
 		}
 		most += key.spend
 	}
-	for _, key := range own {
-		if key.record.teamID != f.teamID && key.record.state != KeyDeleted {
-			continue
-		}
-		_, spent := historyOf(key.days, f.first).since(start)
-		most += spent
-		if key.record.state != KeyDeleted && wellAbove(key.record.spend, spent) {
-			older += key.record.spend - spent
-		}
-	}
-	// Where all the counters are of all time, only the caller's earlier spend shows that the team's is too.
-	return wellAbove(f.team.spend, most) || older > 0 && f.team.spend > most+0.9*older
+	keyless := slices.ContainsFunc(f.team.members, func(member memberRecord) bool { return !hasKey[member.id] })
+	return f.key.userID != "" && len(f.days) > 0 && !keyless && wellAbove(f.team.spend, 1.5*most)
 }
 
 // A sighting is a team's counter when its present reset was first seen.

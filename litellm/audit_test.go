@@ -50,14 +50,6 @@ func TestWithoutItsLedgerATeamIsHeldAgainstItsKeys(t *testing.T) {
 	set(&proxy.Team, "team_info.spend", 2213.63)
 	expectDoubt(t, team(), "earlier spend")
 
-	// No counter was ever zeroed, and another member's dwarfs the caller's.
-	for i := range 9 {
-		set(&proxy.Team, fmt.Sprintf("keys.%d.budget_duration", i), nil)
-	}
-	set(&proxy.Team, "keys.3.spend", 9219.90)
-	set(&proxy.Team, "team_info.spend", 10047.51)
-	expectDoubt(t, team(), "earlier spend")
-
 	setPeriod(&proxy.Team, "keys.3", "1d", "2026-10-16")
 	set(&proxy.Team, "keys.3.spend", 17.35)
 	if team().Forecast == nil {
@@ -116,5 +108,49 @@ func TestTheLedgerSettlesWhatADurationMeans(t *testing.T) {
 				t.Errorf("the notes are %q", r.Notes)
 			}
 		})
+	}
+}
+
+func TestAHealthyProxyKeepsEveryForecast(t *testing.T) {
+	const grace = "keys.3"
+	for name, change := range map[string]func(*litellmtest.Proxy){
+		"as it is":               func(*litellmtest.Proxy) {},
+		"a member's key deleted": func(p *litellmtest.Proxy) { set(&p.Team, grace+".spend", 0) },
+		"the main spender's key replaced": func(p *litellmtest.Proxy) {
+			withholdTeamLedger(p)
+			set(&p.Team, grace+".created_at", "2026-10-14T09:00:00Z")
+			set(&p.Team, "team_info.spend", 2400)
+		},
+		"the main spender left without a key": func(p *litellmtest.Proxy) {
+			withholdTeamLedger(p)
+			set(&p.Team, "team_info.members_with_roles.-1", map[string]string{"user_id": "u-keyless", "role": "user"})
+			set(&p.Team, "team_info.spend", 2400)
+		},
+		"a key that never resets has a little earlier spend": func(p *litellmtest.Proxy) {
+			spend(p, 1, "u-ada", "sk-lifetime", "m", 4)
+			set(&p.Team, "keys.-1", map[string]any{"token": litellmtest.Hash("sk-lifetime"), "user_id": "u-ada", "team_id": "team-platform", "spend": 8})
+			set(&p.Team, "keys.2.spend", 120.80)
+		},
+		"a key regenerated, and nothing to tie its old hash to it": func(p *litellmtest.Proxy) {
+			p.Deleted = `{"keys":[],"total_pages":0}`
+		},
+		"a reset made some minutes late, on the first day": func(p *litellmtest.Proxy) {
+			setPeriod(&p.Team, "keys.0", "1d", "2026-10-16")
+			set(&p.Team, "keys.0.spend", 8) // of 11.98
+		},
+	} {
+		for _, withheld := range []bool{false, true} {
+			t.Run(fmt.Sprint(name, "/team ledger withheld=", withheld), func(t *testing.T) {
+				proxy, client := start(t)
+				if change(proxy); withheld {
+					withholdTeamLedger(proxy)
+				}
+				for _, b := range report(t, client).Budgets {
+					if b.Duration != "" && b.Forecast == nil {
+						t.Errorf("%s has no forecast: %s", b.Title(), b.ForecastGap)
+					}
+				}
+			})
+		}
 	}
 }
