@@ -3,6 +3,7 @@ package chat
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -129,6 +130,9 @@ func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {
 	page.waitCount(".kit-steer-pending", 1)
 
 	s.Cmd.Process.Kill()
+	if kept, _ := filepath.Glob(s.Home.Path(".local/share/cloudcli/unsent/*/*/*")); len(kept) != 3 {
+		t.Errorf("kept %q, want the prompt and both steers", kept)
+	}
 	s.restart()
 	s.Home.WaitGone(t, claudeFlag)
 	lint.waitGone()
@@ -139,6 +143,9 @@ func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {
 	page.Screenshot("returned-after-a-kill")
 	s.waitRestored()
 	page.waitDraft("Use tabs")
+	if left, _ := filepath.Glob(s.Home.Path(".local/share/cloudcli/unsent/*/*/*")); len(left) > 0 {
+		t.Errorf("still kept: %q", left)
+	}
 
 	t.Run("with the page and steering off, a steer is still history and a wait can be stopped", func(t *testing.T) {
 		s.Home.Env["CLOUDCLI_FRONTEND"], s.Home.Env["CLOUDCLI_STEER"] = "0", "0"

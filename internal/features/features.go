@@ -22,7 +22,7 @@ func Options(s *settings.Settings, binDir string) (bundle.Options, error) {
 	options := bundle.Options{
 		Features:   slices.Concat(server(), appearance(c), conversation(), chat(c), projects(c), cost(c)),
 		Code:       code,
-		Env:        map[string]string{"CLOUDCLI_KIT_BIN": binDir},
+		Env:        map[string]string{"CLOUDCLI_KIT_BIN": binDir, "CLOUDCLI_KIT_DATA": s.DataDir()},
 		NoFrontend: !c.frontend,
 	}
 	return options, c.err

@@ -1,74 +1,106 @@
-// Keeps what the user typed in CloudCLI's database, from the moment it is sent until
-// the transcript or a composer has it. So it outlives the tab and the server.
+// Keeps what the user typed on disk, from the moment it is sent until the transcript
+// or a composer has it. So it outlives the tab and the server.
+
+import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
 
 /**
  * @typedef {{path: string, name?: string, mimeType?: string}} Attachment
  * @typedef {{id: string, sessionId: string, text: string, attachments: Attachment[]}} Typed
  * @typedef {Typed & {reason: string, timestamp: string}} Returned
+ * @typedef {"sent" | "returned"} Shelf
  */
 
-/** The name holds the format's version. `reason` and `returned_at` are null until the message comes back. */
-const TABLE = "kit_messages_v1";
-const CREATE = `CREATE TABLE IF NOT EXISTS ${TABLE} (
-  id TEXT PRIMARY KEY, session_id TEXT NOT NULL, server_pid INTEGER NOT NULL,
-  text TEXT NOT NULL, attachments TEXT NOT NULL, reason TEXT, returned_at TEXT)`;
-const SELECT = `SELECT id, session_id AS sessionId, server_pid AS server, text, attachments, reason, returned_at AS timestamp FROM ${TABLE}`;
+const FORMAT = 1;
 
+/** Each message is a file, so servers that share the folder need no lock. */
 export class KeptMessages {
-  #connection;
+  #folder;
 
-  /** @param {() => any} connection */
-  constructor(connection) {
-    this.#connection = connection;
+  /** @param {() => string} folder */
+  constructor(folder) {
+    this.#folder = folder;
   }
 
   /** @param {Typed} message */
   keep({ id, sessionId, text, attachments }) {
-    const values = [id, sessionId, process.pid, text, JSON.stringify(attachments)];
-    this.#query(`INSERT INTO ${TABLE} VALUES (?, ?, ?, ?, ?, NULL, NULL)`, ...values);
+    this.#write("sent", id, { sessionId, text, attachments, server: process.pid });
   }
 
   /** @param {Returned} message */
-  markReturned({ id, reason, timestamp }) {
-    this.#query(`UPDATE ${TABLE} SET reason = ?, returned_at = ? WHERE id = ?`, reason, timestamp, id);
+  markReturned({ id, sessionId, text, attachments, reason, timestamp }) {
+    if (this.#write("returned", id, { sessionId, text, attachments, reason, timestamp })) this.#remove("sent", id);
   }
 
   /** @param {{id: string}[]} messages */
   release(messages) {
-    if (messages.length === 0) return;
-    const ids = JSON.stringify(messages.map(({ id }) => id));
-    this.#query(`DELETE FROM ${TABLE} WHERE id IN (SELECT value FROM json_each(?))`, ids);
+    for (const { id } of messages) {
+      this.#remove("sent", id);
+      this.#remove("returned", id);
+    }
+  }
+
+  /** @param {(sessionId: string) => boolean} isGone */
+  releaseSessions(isGone) {
+    this.release([...this.#read("sent"), ...this.#read("returned")].filter(({ sessionId }) => isGone(sessionId)));
   }
 
   /** @param {string} sessionId @returns {Returned[]} */
   returned(sessionId) {
-    return this.#select("session_id = ? AND reason IS NOT NULL", sessionId);
+    return this.#read("returned").filter((message) => message.sessionId === sessionId);
   }
 
-  /** Those of which nothing is known yet, with the server that was given each. @returns {(Typed & {server: number})[]} */
+  /** Those of which nothing is known yet, with the pid of the server that has each. @returns {(Typed & {server: number})[]} */
   unsettled() {
-    return this.#select("reason IS NULL");
+    return this.#read("sent");
   }
 
-  releaseDeletedSessions() {
-    this.#query(`DELETE FROM ${TABLE} WHERE session_id NOT IN (SELECT session_id FROM sessions)`);
+  /** @param {Shelf} shelf @param {string} id */
+  #file(shelf, id) {
+    return path.join(this.#folder(), shelf, `${encodeURIComponent(id)}.json`);
   }
 
-  /** @param {string} condition @param {unknown[]} values */
-  #select(condition, ...values) {
-    const rows = this.#query(`${SELECT} WHERE ${condition} ORDER BY rowid`, ...values);
-    return rows.map((row) => ({ ...row, attachments: JSON.parse(row.attachments) }));
+  /** @param {Shelf} shelf @param {string} id @param {object} fields */
+  #write(shelf, id, fields) {
+    const file = this.#file(shelf, id);
+    const record = { format: FORMAT, order: performance.timeOrigin + performance.now(), id, ...fields };
+    return orWarn(() => {
+      mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+      writeFileSync(`${file}.new`, JSON.stringify(record), { mode: 0o600 });
+      renameSync(`${file}.new`, file);
+      return true;
+    });
   }
 
-  /** A full disk must not stop the chat. @param {string} sql @param {unknown[]} values @returns {any[]} */
-  #query(sql, ...values) {
-    try {
-      const statement = this.#connection().exec(CREATE).prepare(sql);
-      if (statement.reader) return statement.all(...values);
-      statement.run(...values);
-    } catch (error) {
-      console.warn(`[kit] turns: cannot keep messages safe: ${/** @type {Error} */ (error).message}`);
-    }
-    return [];
+  /** @param {Shelf} shelf @param {string} id */
+  #remove(shelf, id) {
+    orWarn(() => rmSync(this.#file(shelf, id)));
+  }
+
+  /** In the order written. @param {Shelf} shelf @returns {any[]} */
+  #read(shelf) {
+    const folder = path.join(this.#folder(), shelf);
+    return (orWarn(() => readdirSync(folder)) ?? [])
+      .filter((name) => name.endsWith(".json"))
+      .map((name) => orWarn(() => JSON.parse(readFileSync(path.join(folder, name), "utf8"))))
+      .filter((record) => record?.format === FORMAT)
+      .sort((a, b) => a.order - b.order);
+  }
+}
+
+/**
+ * A full disk or a damaged file must not stop the chat.
+ * @template T
+ * @param {() => T} action
+ */
+function orWarn(action) {
+  try {
+    return action();
+  } catch (error) {
+    const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
+    // A JSON error would quote the user's text.
+    if (code !== "ENOENT")
+      console.warn(`[kit] turns: cannot keep a message: ${code ? message : "its file is damaged"}`);
+    return undefined;
   }
 }

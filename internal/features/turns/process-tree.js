@@ -2,7 +2,8 @@
 // it exits in good order. When it is killed they live on, as it does when the
 // server is killed. So they are found by marks in the environment that they inherit.
 
-import { createHash, randomUUID } from "node:crypto";
+import { randomUUID } from "node:crypto";
+import { databaseId } from "./database-id.js";
 import { listProcesses } from "./process-table.js";
 
 const MARK = "CLOUDCLI_KIT_PROCESS";
@@ -45,11 +46,6 @@ export async function killOrphans() {
     if (isOrphan && (isShell(entry) || entry.commandAndEnv.includes(CLI_FLAG))) killTree(table, entry);
   }
   return liveServers;
-}
-
-/** Servers that share a database share their chats. */
-function databaseId() {
-  return createHash("sha256").update(String(process.env.DATABASE_PATH)).digest("hex").slice(0, 16);
 }
 
 /** @returns {Promise<Entry[]>} */

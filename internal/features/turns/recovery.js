@@ -40,4 +40,11 @@ export async function recoverAtStart(upstream, kept) {
     const returned = { reason: "Not sent: CloudCLI ended before Claude took it", timestamp: new Date().toISOString() };
     for (const message of neverTaken) kept.markReturned({ ...message, ...returned });
   }
+  // Sessions also go with their project, which no hook sees.
+  releaseDeleted(upstream, kept);
+}
+
+/** @param {any} upstream @param {KeptMessages} kept */
+export function releaseDeleted(upstream, kept) {
+  kept.releaseSessions((id) => !upstream.sessionsDb.getSessionById(id));
 }

@@ -29,7 +29,6 @@ export class Returns {
   /** @param {any} socket @param {Omit<Typed, "id">} message @param {string} reason */
   giveBack(socket, { sessionId, text, attachments }, reason) {
     const returned = { id: randomUUID(), sessionId, text, attachments, reason, timestamp: new Date().toISOString() };
-    this.#kept.keep(returned);
     this.#kept.markReturned(returned);
     offer(socket, returned);
   }

@@ -1,10 +1,12 @@
 // Sends every Claude chat message, Stop and subscription through that chat's Conversation.
 
 import { randomUUID } from "node:crypto";
+import path from "node:path";
 import { deliberate } from "../shared/hooks.js";
 import { Conversation } from "./conversation.js";
+import { databaseId } from "./database-id.js";
 import { KeptMessages } from "./kept.js";
-import { recoverAtStart } from "./recovery.js";
+import { recoverAtStart, releaseDeleted } from "./recovery.js";
 import { Returns } from "./returns.js";
 import { STOP_COMMAND } from "./rows.js";
 import { noteOnShow } from "./tabs.js";
@@ -21,7 +23,7 @@ const conversations = new Map();
 const underWay = new Set();
 /** Upstream's chatRunRegistry, sessionsDb and getConnection. @type {Record<string, any>} */
 const upstream = {};
-const kept = new KeptMessages(() => upstream.getConnection());
+const kept = new KeptMessages(() => path.join(String(process.env.CLOUDCLI_KIT_DATA), "unsent", databaseId()));
 const returns = new Returns(kept);
 /** Settles once what the last server left behind is accounted for. @type {Promise<void> | undefined} */
 let recovered;
@@ -190,7 +192,7 @@ export function abort(next, sessionId) {
 export async function remove(next, sessionId, options) {
   if (options?.force || !upstream.chatRunRegistry.isProcessing(sessionId)) await conversations.get(sessionId)?.stop();
   const removed = await next(sessionId, options);
-  kept.releaseDeletedSessions();
+  releaseDeleted(upstream, kept);
   return removed;
 }
 
