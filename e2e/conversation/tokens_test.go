@@ -72,5 +72,7 @@ func TestATranscriptIsMeasuredAgainstItsOwnModel(t *testing.T) {
 
 func TestNoReadingIsADash(t *testing.T) {
 	a := shared(t)
-	a.open(t, harness.Desktop, a.NewSession(t, a.Home.Project)).WaitText(chip, "—")
+	page := a.open(t, harness.Desktop, a.NewSession(t, a.Home.Project))
+	page.ClickText(chip, "—")
+	page.Wait(`/Total tokens used\s+—/.test(document.body.innerText)`)
 }

@@ -28,6 +28,7 @@ var Feature = bundle.Feature{
 				Near:   "?.used)",
 				Before: `«kit».figure(`, After: `,«count»)`,
 			},
+			{Match: `label:"Total tokens used",value:⟦«_»(«used»)⟧`, Before: `«kit».figure(`, After: `,«used»)`},
 		},
 	}},
 }
