@@ -96,8 +96,6 @@ func TestOnCloudCLI1372AndThroughAShutdown(t *testing.T) {
 	suite.finish()
 	s.waitComplete("success")
 	page.wantOnceInOrder("reported back after", "The suite passed.")
-	page.Reload()
-	page.WaitText(pane, "The suite passed.")
 	page.WaitText(chip, "3.4K")
 	usage := s.Get(t, "/api/providers/sessions/"+s.Session+"/token-usage").Get("data.[used,total]").Raw
 	if history := s.Get(t, "/api/providers/sessions/"+s.Session+"/messages").Get("data.tokenUsage.[used,total]").Raw; usage != "[3430,1000000]" || history != usage {

@@ -99,7 +99,9 @@ func TestEffortChangesTheEffortAndRenameTheName(t *testing.T) {
 	}
 
 	chat.Turn("/rename Parser notes")
-	page.WaitText("[data-testid=recent-conversation-row]", "Parser notes")
+	if recent := a.Get(t, "/api/providers/sessions/recent").Raw; !strings.Contains(recent, `"Parser notes"`) {
+		t.Errorf("the sidebar lists %s", recent)
+	}
 }
 
 func TestClearEmptiesTheContextAndKeepsTheOldConversation(t *testing.T) {
