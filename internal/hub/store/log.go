@@ -23,10 +23,12 @@ type Log struct {
 
 	mu    sync.Mutex
 	end   int64 // 0 until the file has been looked at
-	block struct {
-		kind agent.Kind // "" when no block of text or thinking is open
-		at   int64
-	}
+	block openBlock
+}
+
+type openBlock struct {
+	kind agent.Kind // "" when no block of text or thinking is open
+	at   int64
 }
 
 // An Entry is an event with its place in the log.
@@ -81,42 +83,47 @@ func (l *Log) append(sync bool, events []agent.Event) error {
 	if err := l.findEnd(); err != nil {
 		return err
 	}
-	var lines bytes.Buffer
-	encoder, block := json.NewEncoder(&lines), l.block
+	file, err := os.OpenFile(l.path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	end, block, err := l.write(file, events)
+	if err == nil && sync {
+		err = file.Sync()
+	}
+	if err != nil {
+		return errors.Join(err, file.Truncate(l.end))
+	}
+	l.end, l.block = end, block
+	return nil
+}
+
+// write puts events after the log's end, and returns what its end and open block would then be.
+func (l *Log) write(file *os.File, events []agent.Event) (end int64, block openBlock, err error) {
+	end, block = l.end, l.block
+	var line bytes.Buffer
+	encoder := json.NewEncoder(&line)
 	encoder.SetEscapeHTML(false)
 	for _, event := range events {
 		switch {
 		case event.IsPiece() && event.Kind == block.kind && !event.First:
 			event.From = block.at
 		case event.IsPiece():
-			block.kind, block.at = event.Kind, l.end+int64(lines.Len())
+			block = openBlock{event.Kind, end}
 		case event.Kind == agent.User && event.ID != "", event.Kind == agent.Taken:
 			// A message sent mid-turn must not split the markdown that is streaming.
 		default:
 			block.kind = ""
 		}
-		if err := encoder.Encode(event); err != nil {
-			return err
+		line.Reset()
+		if err = encoder.Encode(event); err == nil {
+			_, err = file.WriteAt(line.Bytes(), end)
 		}
+		if err != nil {
+			break
+		}
+		end += int64(line.Len())
 	}
-	if err := l.write(lines.Bytes(), sync); err != nil {
-		return err
-	}
-	l.end, l.block = l.end+int64(lines.Len()), block
-	return nil
-}
-
-func (l *Log) write(lines []byte, sync bool) error {
-	file, err := os.OpenFile(l.path, os.O_WRONLY, 0)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if _, err = file.WriteAt(lines, l.end); err == nil && sync {
-		err = file.Sync()
-	}
-	if err != nil {
-		return errors.Join(err, file.Truncate(l.end))
-	}
-	return nil
+	return end, block, err
 }

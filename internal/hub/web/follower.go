@@ -29,6 +29,10 @@ type batch struct {
 	Earlier bool `json:"earlier,omitempty"`
 }
 
+// A client that lacks more of the log than this gets the last page, and asks for earlier ones if it wants them.
+// Picking a session up from a terminal can add hundreds of megabytes at once.
+const maxBehind = 1 << 20
+
 // A follower reads one session's log for one client.
 type follower struct {
 	log    *store.Log
@@ -57,7 +61,7 @@ func (f *follower) next() (b *batch, more bool, err error) {
 	if err != nil || f.cursor == end {
 		return nil, false, err
 	}
-	if f.cursor < store.Beginning || f.cursor > end {
+	if f.cursor < store.Beginning || f.cursor > end || end-f.cursor > maxBehind {
 		b, err := f.page(end)
 		return b, false, err
 	}

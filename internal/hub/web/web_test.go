@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -159,6 +160,16 @@ func TestReconnectingAnywhereLosesAndDoublesNothing(t *testing.T) {
 		if want := markdown.HTML([]byte(strings.Join(pieces, ""))); settled+tail != want {
 			t.Errorf("dropped at %d:\n%s", dropAt, settled+tail)
 		}
+	}
+}
+
+func TestAClientFarBehindGetsTheLastPage(t *testing.T) {
+	log := newFixture(t, nil).session.Log
+	client := &follower{log: log, cursor: store.Beginning}
+	must(t, log.Append(slices.Repeat([]agent.Event{{Kind: agent.Notice, Text: strings.Repeat("x", 1000)}}, 2000)...))
+	b, more, err := client.next()
+	if must(t, err); more || !b.Fresh || !b.Earlier {
+		t.Errorf("got %d items from %d; more = %v", len(b.Items), b.Start, more)
 	}
 }
 
