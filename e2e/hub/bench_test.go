@@ -18,8 +18,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 )
 
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }
-
 // launch times a server from exec to its first page, and weighs it once it has settled.
 func launch(b *testing.B, home *harness.Home, url string, command *exec.Cmd) (milliseconds, megabytes float64) {
 	const settle = 3 * time.Second
@@ -69,8 +67,8 @@ func BenchmarkHubBesideCloudCLI(b *testing.B) {
 		stockStart, stockMemory = append(stockStart, start), append(stockMemory, memory)
 	}
 	for unit, value := range map[string]float64{
-		"ns/op": 0, "hub-start-ms": median(hubStart), "cloudcli-start-ms": median(stockStart), "x-faster-start": median(stockStart) / median(hubStart),
-		"hub-MiB": median(hubMemory), "cloudcli-MiB": median(stockMemory), "x-less-memory": median(stockMemory) / median(hubMemory),
+		"ns/op": 0, "hub-start-ms": harness.Median(hubStart), "cloudcli-start-ms": harness.Median(stockStart), "x-faster-start": harness.Median(stockStart) / harness.Median(hubStart),
+		"hub-MiB": harness.Median(hubMemory), "cloudcli-MiB": harness.Median(stockMemory), "x-less-memory": harness.Median(stockMemory) / harness.Median(hubMemory),
 		"hub-load-KB": hubLoad / 1000, "cloudcli-load-KB": stockLoad / 1000,
 	} {
 		b.ReportMetric(value, unit)
@@ -106,9 +104,9 @@ func BenchmarkOpenALongSession(b *testing.B) {
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(times[200]), "200-events-ms")
-	b.ReportMetric(median(times[20_000]), "20000-events-ms")
-	b.ReportMetric(median(times[20_000])/median(times[200]), "x-as-long")
+	b.ReportMetric(harness.Median(times[200]), "200-events-ms")
+	b.ReportMetric(harness.Median(times[20_000]), "20000-events-ms")
+	b.ReportMetric(harness.Median(times[20_000])/harness.Median(times[200]), "x-as-long")
 }
 
 var tick = regexp.MustCompile(`tick (\d+) at (\d+)`)
@@ -158,7 +156,7 @@ func BenchmarkTwentyTurnsWithAStalledClient(b *testing.B) {
 	crowded := h.delays(b, 20)
 
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(alone), "one-turn-median-ms")
-	b.ReportMetric(median(crowded), "twenty-median-ms")
+	b.ReportMetric(harness.Median(alone), "one-turn-median-ms")
+	b.ReportMetric(harness.Median(crowded), "twenty-median-ms")
 	b.ReportMetric(crowded[len(crowded)*99/100], "twenty-p99-ms")
 }

@@ -40,9 +40,9 @@ func benchmarkHook(b *testing.B, home *harness.Home) {
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(ours), "kit-ms")
-	b.ReportMetric(median(theirs), "ccusage-ms")
-	b.ReportMetric(median(theirs)/median(ours), "x-faster")
+	b.ReportMetric(harness.Median(ours), "kit-ms")
+	b.ReportMetric(harness.Median(theirs), "ccusage-ms")
+	b.ReportMetric(harness.Median(theirs)/harness.Median(ours), "x-faster")
 }
 
 // benchmarkSidebar times a turn from the API's answer to the real Claude Code's screen, and then watches the feed idle.
@@ -64,7 +64,7 @@ func benchmarkSidebar(b *testing.B, home *harness.Home, api *mockapi.Server) {
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(delays), "turn-ms")
+	b.ReportMetric(harness.Median(delays), "turn-ms")
 	b.ReportMetric(slices.Max(delays), "slowest-turn-ms")
 
 	const idle = time.Minute
@@ -101,5 +101,3 @@ func milliseconds(work func()) float64 {
 	work()
 	return time.Since(start).Seconds() * 1000
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

@@ -6,7 +6,6 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -79,11 +78,11 @@ func besideCcusage(b *testing.B, home *harness.Home) {
 			}
 			b.ReportMetric(0, "ns/op")
 			for name, t := range map[string]timings{"kit": ours, "ccusage": theirs} {
-				b.ReportMetric(median(t.wall), name+"-ms")
-				b.ReportMetric(median(t.cpu), name+"-cpu-ms")
-				b.ReportMetric(median(t.memory), name+"-MiB")
+				b.ReportMetric(harness.Median(t.wall), name+"-ms")
+				b.ReportMetric(harness.Median(t.cpu), name+"-cpu-ms")
+				b.ReportMetric(harness.Median(t.memory), name+"-MiB")
 			}
-			b.ReportMetric(median(theirs.wall)/median(ours.wall), "x-faster")
+			b.ReportMetric(harness.Median(theirs.wall)/harness.Median(ours.wall), "x-faster")
 		})
 	}
 }
@@ -104,5 +103,3 @@ func (t *timings) add(b *testing.B, home *harness.Home, input, program string, a
 	}
 	t.memory = append(t.memory, peak)
 }
-
-func median(values []float64) float64 { return slices.Sorted(slices.Values(values))[len(values)/2] }

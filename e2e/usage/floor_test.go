@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
@@ -44,6 +45,6 @@ func floor(b *testing.B, projects string) {
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(median(stats), "stat-ms")
-	b.ReportMetric(median(reads), "stat-and-read-ms")
+	b.ReportMetric(harness.Median(stats), "stat-ms")
+	b.ReportMetric(harness.Median(reads), "stat-and-read-ms")
 }
