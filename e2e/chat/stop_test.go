@@ -21,7 +21,7 @@ func TestStopEndsAFrozenChildAndItsTool(t *testing.T) {
 	transcript := s.transcript()
 	s.Send("taken at the last instant")
 	id := s.waitSteer("pending").Get("replaces").Str
-	harness.Eventually(t, "the CLI to queue it", func() bool { return strings.Contains(s.Home.Read(t, transcript), "last instant") })
+	s.waitQueued("last instant")
 	s.signal(syscall.SIGSTOP)
 	// The row stands for one that the CLI writes between its last frame and the kill.
 	s.Home.Write(t, transcript, s.Home.Read(t, transcript)+`{"parentUuid":null,"attachment":{"source_uuid":"`+id+`"}}`+"\n")
@@ -63,6 +63,13 @@ func (s *scene) transcript() (file string) {
 		return false
 	})
 	return file
+}
+
+// waitQueued returns once the CLI has a steer, which is later than the chat shows it as pending.
+func (s *scene) waitQueued(text string) {
+	s.t.Helper()
+	transcript := s.transcript()
+	harness.Eventually(s.t, "the CLI to queue it", func() bool { return strings.Contains(s.Home.Read(s.t, transcript), text) })
 }
 
 func TestStopStraightAfterSendRunsNoTool(t *testing.T) {
