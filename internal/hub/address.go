@@ -20,5 +20,11 @@ func (c Config) PublicURL(ctx context.Context) string {
 	if c.URL != "" {
 		return c.URL
 	}
-	return cmp.Or(tailnet.URL(tailnet.Mappings(ctx, c.Port)), c.LocalURL())
+	return cmp.Or(c.tailnetURL(ctx), c.LocalURL())
+}
+
+// tailnetURL is "" unless tailscale says that it serves the hub.
+func (c Config) tailnetURL(ctx context.Context) string {
+	mappings, _ := tailnet.Mappings(ctx, c.Port)
+	return tailnet.URL(mappings)
 }

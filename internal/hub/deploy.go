@@ -4,9 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/tailnet"
@@ -54,7 +57,19 @@ func (c Config) Deploy(ctx context.Context, d Deployment) ([]part.Check, error) 
 	if checks[0].Status != part.OK {
 		return checks, nil
 	}
-	return slices.Concat(checks, []part.Check{checkAgents(health)}, c.serveOnTailnet(ctx, d), c.checkAddresses(ctx)), nil
+	checks = append(checks, checkAgents(health))
+	if d.GOOS == "linux" && stopsAtLogout(ctx) {
+		checks = append(checks, part.Check{
+			Name: "hub service", Status: part.Warn, Detail: "it stops when you log out", Fix: "run: loginctl enable-linger",
+		})
+	}
+	return slices.Concat(checks, c.serveOnTailnet(ctx, d), c.checkAddresses(ctx)), nil
+}
+
+// stopsAtLogout is systemd's default for a user's services.
+func stopsAtLogout(ctx context.Context) bool {
+	output, _ := exec.CommandContext(ctx, "loginctl", "show-user", "--property=Linger", strconv.Itoa(os.Getuid())).Output()
+	return strings.TrimSpace(string(output)) == "Linger=no"
 }
 
 func (d Deployment) run(ctx context.Context, script string) error {
@@ -92,15 +107,19 @@ func (c Config) serveOnTailnet(ctx context.Context, d Deployment) []part.Check {
 	if tailnet.Name(ctx) == "" {
 		return unserved(part.Info, "this machine only: tailscale is not on the PATH, or not connected", "for a phone, sign in to Tailscale and deploy again")
 	}
-	mappings := slices.DeleteFunc(tailnet.Mappings(ctx, c.Port), func(m tailnet.Mapping) bool { return m.Foreground })
+	mappings, err := tailnet.Mappings(ctx, c.Port)
+	if err != nil {
+		return unserved(part.Fail, err.Error(), "run: tailscale serve status")
+	}
+	mappings = slices.DeleteFunc(mappings, func(m tailnet.Mapping) bool { return m.Foreground })
 	if tailnet.URL(mappings) != "" {
 		return nil
 	}
-	if slices.ContainsFunc(mappings, func(m tailnet.Mapping) bool { return m.Port == d.TailnetPort && !m.Forwards }) {
+	if slices.ContainsFunc(mappings, func(m tailnet.Mapping) bool { return m.Port == d.TailnetPort && m.Others }) {
 		return unserved(part.Fail, fmt.Sprintf("tailscale serves something else on port %d", d.TailnetPort), "choose another with --https")
 	}
 	// Where the tailnet has HTTPS off, tailscale can say so and still exit 0.
-	if d.run(ctx, c.ServeCommand(d.TailnetPort)) != nil || tailnet.URL(tailnet.Mappings(ctx, c.Port)) == "" {
+	if d.run(ctx, c.ServeCommand(d.TailnetPort)) != nil || c.tailnetURL(ctx) == "" {
 		return unserved(part.Fail, "tailscale does not serve the hub", "do what tailscale says above, and deploy again")
 	}
 	return nil

@@ -41,6 +41,18 @@ func TestDeployServesTheHubOnceAndOnlyWhenItIsThisBuild(t *testing.T) {
 		"port taken": {
 			func(m machine) { m.tailscale(serving(9443, "http://127.0.0.1:3001", false)) }, []string{"^ok", "", "^fail .*--https"}, false,
 		},
+		"root taken, hub below it": {
+			func(m machine) {
+				m.tailscale(strings.Replace(serving(9443, m.LocalURL(), false), `"/":`, `"/":{"Path":"/srv/www"},"/hub":`, 1))
+			},
+			[]string{"^ok", "", "^fail .*--https"}, false,
+		},
+		"what is served is unknown": {
+			func(m machine) { m.tailscale("{}'; exit 1; echo '") }, []string{"^ok", "", "^fail tailscale does not say"}, false,
+		},
+		"no lingering": {
+			func(m machine) { m.script("loginctl", "echo Linger=no") }, []string{"^ok", "", "^warn .*enable-linger", "^info"}, false,
+		},
 		"tailscale declines": {
 			func(m machine) {
 				m.script("tailscale", `[ "$1" != status ] || echo '{"BackendState":"Running","Self":{"DNSName":"box."}}'`)

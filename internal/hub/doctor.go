@@ -53,7 +53,8 @@ func checkAgents(health web.Health) part.Check {
 }
 
 func (c Config) checkAddresses(ctx context.Context) (checks []part.Check) {
-	for _, m := range tailnet.Mappings(ctx, c.Port) {
+	mappings, _ := tailnet.Mappings(ctx, c.Port) // a tailscale that is missing or down serves nothing
+	for _, m := range mappings {
 		check := part.Check{Name: "hub address", Status: part.OK, Detail: m.URL}
 		switch _, host, _ := strings.Cut(m.URL, "://"); {
 		case m.Forwards && m.Funnel:

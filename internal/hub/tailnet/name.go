@@ -11,17 +11,16 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// ask gives nothing if tailscale is missing or down, as on most machines.
-func ask(ctx context.Context, args ...string) gjson.Result {
+func ask(ctx context.Context, args ...string) (gjson.Result, error) {
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	output, _ := exec.CommandContext(ctx, "tailscale", args...).Output()
-	return gjson.ParseBytes(output)
+	output, err := exec.CommandContext(ctx, "tailscale", args...).Output()
+	return gjson.ParseBytes(output), err
 }
 
 // Name is this machine's full name on its tailnet, or "" while it is not connected to one.
 func Name(ctx context.Context) string {
-	status := ask(ctx, "status", "--json", "--peers=false")
+	status, _ := ask(ctx, "status", "--json", "--peers=false") // most machines have no tailscale
 	if status.Get("BackendState").Str != "Running" {
 		return ""
 	}

@@ -16,7 +16,9 @@ type Mapping struct {
 	Flag string
 	// Forwards is true if any of it leads to the local port that was asked about.
 	Forwards bool
-	// URL is set if its root does, under this machine's present name.
+	// Others is true if any of it leads elsewhere.
+	Others bool
+	// URL is set if its root leads to the local port, under this machine's present name.
 	URL string
 	// Funnel is true if it is open to the internet.
 	Funnel bool
@@ -25,12 +27,15 @@ type Mapping struct {
 }
 
 // Mappings lists all that is served, and how it bears on a port of 127.0.0.1.
-func Mappings(ctx context.Context, localPort int) []Mapping {
-	config := ask(ctx, "serve", "status", "--json")
-	if len(config.Map()) == 0 {
-		return nil
+func Mappings(ctx context.Context, localPort int) ([]Mapping, error) {
+	config, err := ask(ctx, "serve", "status", "--json")
+	if err != nil {
+		return nil, fmt.Errorf("tailscale does not say what it serves: %w", err)
 	}
-	return readMappings(config, Name(ctx), localPort)
+	if len(config.Map()) == 0 {
+		return nil, nil
+	}
+	return readMappings(config, Name(ctx), localPort), nil
 }
 
 // URL is where the tailnet alone reaches the local port, or "".
@@ -59,13 +64,21 @@ func readMappings(config gjson.Result, name string, localPort int) (mappings []M
 func readMapping(config gjson.Result, port int, name string, localPort int) Mapping {
 	listener, suffix := config.Get(fmt.Sprint("TCP.", port)), fmt.Sprint(":", port)
 	protocol := protocolOf(listener)
-	m := Mapping{Port: port, Flag: fmt.Sprintf("--%s=%d", protocol, port), Forwards: isLocal(listener.Get("TCPForward").Str, localPort)}
+	m := Mapping{Port: port, Flag: fmt.Sprintf("--%s=%d", protocol, port)}
+	if target := listener.Get("TCPForward").Str; target != "" {
+		m.Forwards = isLocal(target, localPort)
+		m.Others = !m.Forwards
+	}
 	for hostPort, allowed := range config.Get("AllowFunnel").ForEach {
 		m.Funnel = m.Funnel || strings.HasSuffix(hostPort.Str, suffix) && allowed.Bool()
 	}
 	for hostPort, site := range config.Get("Web").ForEach {
+		if !strings.HasSuffix(hostPort.Str, suffix) {
+			continue
+		}
 		for path, handler := range site.Get("Handlers").ForEach {
-			if !strings.HasSuffix(hostPort.Str, suffix) || !isLocal(handler.Get("Proxy").Str, localPort) {
+			if !isLocal(handler.Get("Proxy").Str, localPort) {
+				m.Others = true
 				continue
 			}
 			m.Forwards = true

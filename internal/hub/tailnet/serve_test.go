@@ -22,7 +22,7 @@ func TestMappings(t *testing.T) {
 			"Web":{"box.tail1.ts.net:8443":{"Handlers":{"/":{"Proxy":"http://127.0.0.1:4319"}}}}}}}`)
 	want := []Mapping{
 		{Port: 443, Flag: "--https=443", Forwards: true, URL: "https://box.tail1.ts.net", Funnel: true},
-		{Port: 7000, Flag: "--https=7000"},
+		{Port: 7000, Flag: "--https=7000", Others: true},
 		{Port: 7001, Flag: "--https=7001", Forwards: true},
 		{Port: 7002, Flag: "--https=7002", Forwards: true},
 		{Port: 80, Flag: "--http=80", Forwards: true, URL: "http://box.tail1.ts.net"},
