@@ -49,7 +49,7 @@ func newHub(t testing.TB) *hub {
 	return h
 }
 
-// addKimiAndQwen gives each two models, and a rule that allows "touch planned*".
+// addKimiAndQwen gives each two models, and a rule that allows "touch planned*". qwen may also write planned.md.
 func (h *hub) addKimiAndQwen(t testing.TB) {
 	h.UseKimiAndQwen(t)
 	base := h.api.URL + "/v1"
@@ -65,7 +65,7 @@ func (h *hub) addKimiAndQwen(t testing.TB) {
 	model := func(id string) object { return object{"id": id, "baseUrl": base, "envKey": "OPENAI_API_KEY"} }
 	h.Write(t, ".qwen/settings.json", string(encode(t, object{
 		"security":       object{"auth": object{"selectedType": "openai"}},
-		"permissions":    object{"allow": []string{"Bash(touch planned*)"}},
+		"permissions":    object{"allow": []string{"Bash(touch planned*)", "Edit(./planned.md)"}},
 		"model":          object{"name": "mock-a"},
 		"modelProviders": object{"openai": []object{model("mock-a"), model("mock-b")}},
 		"memory":         object{"enableManagedAutoMemory": false, "enableManagedAutoDream": false},

@@ -9,9 +9,9 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
-// A Gate keeps one process of an agent from its shell in plan mode. Refusing
+// A Gate keeps one process of an agent from writes and its shell in plan mode. Refusing
 // what the agent asks is not enough: it runs unasked the commands that it takes
-// for read-only, and those that its user's rules allow.
+// for read-only, and does whatever its user's rules allow.
 type Gate interface {
 	// Env is added to the process's environment.
 	Env() []string

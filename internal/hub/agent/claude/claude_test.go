@@ -30,6 +30,7 @@ func newBench(t testing.TB, mode agent.Mode) *bench {
 		}
 		b.sent = append(b.sent, gjson.ParseBytes(data))
 	}, func(e agent.Event) { b.events = append(b.events, e) })
+	b.sent = nil
 	b.say("first", "hello")
 	return b
 }
@@ -125,6 +126,9 @@ func TestPlanModeRefusesWritesAndShell(t *testing.T) {
 	for call, want := range map[string]string{
 		`"Bash","tool_input":{"command":"ls"}`:                                         "deny",
 		`"Bash","tool_input":{"command":"ls","file_path":"/home/dev/.claude/plans/a"}`: "deny",
+		`"Agent","tool_input":{"isolation":"worktree"}`:                                "deny",
+		`"Agent","tool_input":{}`:                                                      "",
+		`"CronCreate","tool_input":{"durable":true}`:                                   "deny",
 		`"Write","tool_input":{"file_path":"/home/dev/repo/a.md"}`:                     "deny",
 		`"Write","tool_input":{"file_path":"/home/dev/.claude/plans/../a.md"}`:         "deny",
 		`"Write","tool_input":{"file_path":"/home/dev/.claude/plans/a.md"}`:            "",

@@ -13,7 +13,9 @@ import (
 )
 
 var actions = map[string]agent.Action{
-	"Write": agent.Edit, "Edit": agent.Edit, "MultiEdit": agent.Edit, "NotebookEdit": agent.Edit, "EnterWorktree": agent.Edit,
+	"Write": agent.Edit, "Edit": agent.Edit, "MultiEdit": agent.Edit, "NotebookEdit": agent.Edit,
+	"EnterWorktree": agent.Edit, "ExitWorktree": agent.Edit,
+	"CronCreate": agent.Edit, "CronDelete": agent.Edit, // a durable job is a file in the project
 	"Bash": agent.Execute, "PowerShell": agent.Execute, "Monitor": agent.Execute,
 }
 

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -24,12 +25,28 @@ type request struct {
 // planGuard has the CLI consult the hub before every write and command. A
 // permission prompt would not do: the user's allow rules skip it.
 func planGuard() object {
-	matcher := strings.Join(slices.Sorted(maps.Keys(actions)), "|")
+	matcher := strings.Join(append(slices.Sorted(maps.Keys(actions)), "Agent"), "|")
 	return object{"PreToolUse": []object{{"matcher": matcher, "hookCallbackIds": []string{"plan-guard"}}}}
+}
+
+// setMode also guards the !`commands` in a skill's text, which no hook sees.
+func (t *turn) setMode(mode agent.Mode) {
+	was := t.mode.Forbids(agent.Execute)
+	t.mode, t.native = mode, nativeModes[mode]
+	if forbids := mode.Forbids(agent.Execute); forbids != was {
+		var disabled any // null leaves it to the user's settings
+		if forbids {
+			disabled = true
+		}
+		t.send(controlRequest(rand.Text(), object{"subtype": "apply_flag_settings", "settings": object{"disableSkillShellExecution": disabled}}))
+	}
 }
 
 // forbidden lets through the one write that planning needs: the plan itself.
 func (t *turn) forbidden(name string, input gjson.Result) bool {
+	if name == "Agent" && input.Get("isolation").Str == "worktree" {
+		return t.mode.Forbids(agent.Edit)
+	}
 	path := input.Get("file_path").Str
 	isPlan := actions[name] == agent.Edit && filepath.Dir(path) == filepath.Join(t.configDir, "plans")
 	return t.mode.Forbids(actions[name]) && !isPlan
@@ -67,7 +84,7 @@ func (t *turn) request(frame gjson.Result) {
 
 var allow = agent.Option{ID: "allow", Label: "Allow", Allows: true}
 
-func setMode(mode agent.Mode) object {
+func modeGrant(mode agent.Mode) object {
 	return object{"type": "setMode", "mode": nativeModes[mode], "destination": "session"}
 }
 
@@ -86,8 +103,8 @@ func readRequest(body gjson.Result) request {
 		refusal = "Skip"
 	case "ExitPlanMode":
 		r.ask.Title, r.ask.Plan = agent.PlanTitle, cmp.Or(r.input.Get("plan").Str, "*No plan was written.*")
-		offer(allow.ID, "Approve, ask before edits", setMode(agent.ModeAsk))
-		offer("edits", "Approve, allow edits", setMode(agent.ModeEdits))
+		offer(allow.ID, "Approve, ask before edits", modeGrant(agent.ModeAsk))
+		offer("edits", "Approve, allow edits", modeGrant(agent.ModeEdits))
 		refusal = "Keep planning"
 	default:
 		r.ask.Title, r.ask.Tool = "Allow "+name+"?", describeTool(name, r.input)

@@ -41,7 +41,6 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 		return err
 	}
 	t := newTurn(d.ConfigDir, spec.Mode, cli.Send, spec.Emit)
-	t.send(controlRequest("initialize", object{"subtype": "initialize", "hooks": planGuard()}))
 	t.input(<-spec.Inputs)
 
 	inputs := spec.Inputs

@@ -32,11 +32,13 @@ type turn struct {
 }
 
 func newTurn(configDir string, mode agent.Mode, send func(any), emit func(agent.Event)) *turn {
-	return &turn{
-		translator: translator{emit: emit}, send: send, configDir: configDir,
-		mode: mode, native: nativeModes[mode], bypassable: mode == agent.ModeFull,
+	t := &turn{
+		translator: translator{emit: emit}, send: send, configDir: configDir, bypassable: mode == agent.ModeFull,
 		steers: map[string]string{}, asks: map[string]request{},
 	}
+	send(controlRequest("initialize", object{"subtype": "initialize", "hooks": planGuard()}))
+	t.setMode(mode)
+	return t
 }
 
 func (t *turn) input(input agent.Input) {
@@ -49,7 +51,7 @@ func (t *turn) input(input agent.Input) {
 	case input.Model != "":
 		t.send(controlRequest(rand.Text(), object{"subtype": "set_model", "model": input.Model}))
 	case input.Mode != "":
-		t.mode, t.native = input.Mode, nativeModes[input.Mode]
+		t.setMode(input.Mode)
 		if t.mode == agent.ModeFull && !t.bypassable {
 			t.native = nativeModes[agent.ModeEdits] // and the hub approves the rest
 		}
@@ -164,7 +166,7 @@ func (t *turn) reportContext(byModel gjson.Result) {
 func (t *turn) modeIs(native string) {
 	for mode, name := range nativeModes {
 		if name == native && native != t.native {
-			t.mode, t.native = mode, native
+			t.setMode(mode)
 			t.emit(agent.Event{Kind: agent.ModeIs, Mode: mode})
 		}
 	}

@@ -23,7 +23,10 @@ const (
 	maxDefaults      = 1 << 20
 )
 
-var shellTools = []string{"run_shell_command", "monitor"}
+// guardedTools run commands or write files. qwen's own plan mode lets through whatever the user's rules allow.
+var guardedTools = []string{
+	"run_shell_command", "monitor", "write_file", "edit", "notebook_edit", "image_gen", "enter_worktree", "exit_worktree",
+}
 
 // systemDefaults is the path of qwen's lowest layer of settings, which few machines have.
 func systemDefaults(getenv func(string) string) string {
@@ -36,12 +39,12 @@ func systemDefaults(getenv func(string) string) string {
 }
 
 // A gate is a temporary folder. It has a copy of the system defaults with one
-// more hook, which blocks every command unless the file "open" is there too.
+// more hook, which blocks the guarded tools unless the file "open" is there too.
 // A deny rule would outlast the plan's approval, and refusing an ask rule ends the turn.
 type gate struct {
 	dir string
-	// With qwen's hooks off, the process has a shell or none from its start to its end.
-	hooksOff, noShell bool
+	// With qwen's hooks off, the process has those tools or lacks them from its start to its end.
+	hooksOff, excluded bool
 }
 
 func newGate(defaultsPath string) (*gate, error) {
@@ -69,12 +72,16 @@ func newGate(defaultsPath string) (*gate, error) {
 	return g, err
 }
 
+// hookScript reads the call on its standard input. A sub-agent passes, unless it is to have a worktree.
+const hookScript = `test -e "$GATE_OPEN" && exit 0
+case $(cat) in *'"isolation":"worktree"'*) ;; *'"tool_name":"agent"'*) exit 0 ;; esac
+echo "$GATE_REFUSAL" >&2; exit 2`
+
 func (g *gate) hook() any {
 	type object = map[string]any
-	return object{"matcher": "^(" + strings.Join(shellTools, "|") + ")$", "hooks": []object{{
-		"type": "command", "name": "cloudcli-hub plan mode",
-		"command": `test -e "$GATE_OPEN" || { echo "$GATE_REFUSAL" >&2; exit 2; }`,
-		"env":     object{"GATE_OPEN": g.flag(), "GATE_REFUSAL": agent.PlanRefusal},
+	return object{"matcher": "^(agent|" + strings.Join(guardedTools, "|") + ")$", "hooks": []object{{
+		"type": "command", "name": "cloudcli-hub plan mode", "command": hookScript,
+		"env": object{"GATE_OPEN": g.flag(), "GATE_REFUSAL": agent.PlanRefusal},
 	}}}
 }
 
@@ -86,18 +93,18 @@ func (g *gate) Env() []string { return []string{defaultsVariable + "=" + g.setti
 
 func (g *gate) Fit(ask func(method string) gjson.Result, shut bool) (flags []string) {
 	g.hooksOff = ask("qwen/status/workspace/hooks").Get("disabled").Bool()
-	if g.noShell = g.hooksOff && shut; g.noShell {
-		return []string{"--exclude-tools=" + strings.Join(shellTools, ",")}
+	if g.excluded = g.hooksOff && shut; g.excluded {
+		return []string{"--exclude-tools=" + strings.Join(guardedTools, ",")}
 	}
 	return nil
 }
 
 func (g *gate) Shut(shut bool) error {
 	switch {
-	case g.noShell && !shut:
-		return errors.New("qwen's hooks are off (disableAllHooks), so it gets its shell back only with your next message")
-	case g.hooksOff && !g.noShell && shut:
-		return errors.New("qwen's hooks are off (disableAllHooks), so it can run read-only commands until this turn ends")
+	case g.excluded && !shut:
+		return errors.New("qwen's hooks are off (disableAllHooks), so it can edit and run commands only from your next message")
+	case g.hooksOff && !g.excluded && shut:
+		return errors.New("qwen's hooks are off (disableAllHooks), so until this turn ends it can run read-only commands and do what your rules allow")
 	case shut:
 		return os.RemoveAll(g.flag())
 	}

@@ -2,6 +2,7 @@ package qwen
 
 import (
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -24,12 +25,26 @@ func TestTheGateKeepsTheMachinesOwnDefaults(t *testing.T) {
 	_, path, _ := strings.Cut(g.Env()[0], "=")
 	copied, _ := os.ReadFile(path)
 	got := gjson.GetBytes(copied, "[permissions.deny.0,hooks.PreToolUse.#.matcher]").Raw
-	if got != `["WebFetch",["edit","^(run_shell_command|monitor)$"]]` {
+	if got != `["WebFetch",["edit","^(agent|`+strings.Join(guardedTools, "|")+`)$"]]` {
 		t.Errorf("qwen gets %s", copied)
 	}
 	g.Close()
 	if _, err := os.Stat(g.dir); err == nil {
 		t.Error("the gate's folder is left")
+	}
+}
+
+func TestTheShutGateLetsOnlyAPlainSubAgentThrough(t *testing.T) {
+	for call, want := range map[string]int{
+		`{"tool_name":"agent","tool_input":{"prompt":"Look"}}`:                            0,
+		`{"tool_name":"agent","tool_input":{"isolation":"worktree"}}`:                     2,
+		`{"tool_name":"write_file","tool_input":{"content":"{\"tool_name\":\"agent\"}"}}`: 2,
+	} {
+		hook := exec.Command("sh", "-c", hookScript)
+		hook.Stdin = strings.NewReader(call)
+		if err := hook.Run(); hook.ProcessState.ExitCode() != want {
+			t.Errorf("%s: %v, want the status %d", call, err, want)
+		}
 	}
 }
 
