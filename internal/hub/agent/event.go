@@ -36,7 +36,7 @@ const (
 	CatalogIs  Kind = "catalog"    // Catalog
 	LimitsAre  Kind = "limits"     // Limits
 	Working    Kind = "working"    // the agent has begun, perhaps unprompted
-	Background Kind = "background" // the turn has ended, but tasks that it started run on
+	Background Kind = "background" // tasks run on after the End that follows, and their asks stay open
 )
 
 // An Outcome is how a turn ended.

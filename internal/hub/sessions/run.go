@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -173,7 +174,9 @@ func (s *Session) notify(news News) {
 func (s *Session) endTurn(end agent.Event) error {
 	r := s.run
 	end.Time = time.Now()
-	clear(r.asks)
+	if !s.record.Background { // otherwise a sub-agent may still wait
+		clear(r.asks)
+	}
 	if end.Outcome != agent.Done {
 		s.pending = nil
 	}
@@ -183,7 +186,7 @@ func (s *Session) endTurn(end agent.Event) error {
 	s.record.Outcome, s.record.Updated, s.record.Unread = end.Outcome, end.Time, end.Outcome != agent.Stopped
 	switch {
 	case end.Outcome == agent.Stopped || len(s.pending) > 0:
-	case s.record.Question:
+	case s.record.Question || len(r.asks) > 0:
 		s.notify(NeedsYou)
 	case end.Outcome == agent.Done:
 		s.notify(Finished)
@@ -191,6 +194,9 @@ func (s *Session) endTurn(end agent.Event) error {
 		s.notify(Failed)
 	}
 	events := []agent.Event{end}
+	for _, id := range slices.Sorted(maps.Keys(r.asks)) { // on the page, an end closes those before it
+		events = append(events, agent.Event{Kind: agent.Asked, ID: id, Ask: r.asks[id]})
+	}
 	if len(s.pending) > 0 { // markCut takes a log whose last event is an end to have nothing waiting
 		events = append(events, agent.Event{Kind: agent.Notice, Text: "Going on with your next message"})
 	}

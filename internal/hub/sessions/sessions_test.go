@@ -148,6 +148,31 @@ func TestAnAskTakesOneValidAnswer(t *testing.T) {
 	f.want("user hello", "ask Which?", "answered b", "text full0b", "done")
 }
 
+func TestOnlyWhatIsUnansweredIsAskedAgainAfterAnEnd(t *testing.T) {
+	answered := make(chan struct{})
+	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
+		agenttest.Take(turn)
+		for _, id := range []string{"first", "second"} {
+			turn.Emit(agent.Event{Kind: agent.Asked, ID: id, Ask: &agent.Ask{Title: id, Options: []agent.Option{{ID: "ok", Label: "Yes"}}}})
+		}
+		<-answered // and not yet read
+		turn.Emit(agent.Event{Kind: agent.Background})
+		turn.Emit(agent.Event{Kind: agent.End, Outcome: agent.Done})
+		<-ctx.Done()
+		return ctx.Err()
+	})
+	must(t, f.say("build"))
+	agenttest.Eventually(t, "both asks", func() bool { return len(f.events()) == 4 })
+	must(t, f.Answer(agent.Answer{ID: f.events()[2].ID, Option: "ok"}))
+	close(answered)
+	agenttest.Eventually(t, "the end", func() bool { return f.View().Outcome == agent.Done })
+	if f.View().State != Waiting || <-f.news != NeedsYou || <-f.news != NeedsYou {
+		t.Errorf("the session is %s, or was announced as finished", f.View().State)
+	}
+	f.Stop()
+	f.want("user build", "ask first", "ask second", "answered Yes", "done", "ask second", "stopped")
+}
+
 func TestACLIThatDiesWithABackgroundTaskIsReported(t *testing.T) {
 	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
 		agenttest.Echo(ctx, turn)

@@ -2,8 +2,6 @@ package acp
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
 
 	"github.com/tidwall/gjson"
@@ -99,13 +97,8 @@ func (t *turn) finish(end agent.Event, activity Activity) {
 	if end.Outcome == agent.Failed {
 		t.held = nil
 	}
-	if activity.Running == 0 {
-		t.emit(end)
-		return
+	if activity.Running > 0 {
+		t.emit(agent.Event{Kind: agent.Background})
 	}
-	t.emit(agent.Event{Kind: agent.Background})
 	t.emit(end)
-	for _, id := range slices.Sorted(maps.Keys(t.asks)) {
-		t.emit(agent.Event{Kind: agent.Asked, ID: id, Ask: t.asks[id].ask}) // an end closes them, but a sub-agent still waits
-	}
 }

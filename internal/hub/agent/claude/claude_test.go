@@ -68,7 +68,7 @@ func TestABackgroundTaskKeepsTheProcess(t *testing.T) {
 			t.Errorf("over = %v at line %d", over, i)
 		}
 	}
-	want := []string{"text Done.", "done", "background", `notice Background command "Run`, "text Done.", "done"}
+	want := []string{"text Done.", "background", "done", `notice Background command "Run`, "text Done.", "done"}
 	if diff := cmp.Diff(want, agenttest.Outline(b.events)[2:]); diff != "" {
 		t.Error(diff)
 	}

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -180,18 +178,13 @@ func (t *turn) finish(end agent.Event) (over bool) {
 		return false
 	}
 	t.busy = false
+	if t.background > 0 {
+		t.emit(agent.Event{Kind: agent.Background})
+	}
 	t.emit(end)
 	if end.Outcome == agent.Failed {
 		t.held = nil
 	}
 	t.deliver()
-	if !t.busy && t.background > 0 {
-		t.emit(agent.Event{Kind: agent.Background})
-	}
-	if t.background > 0 {
-		for _, id := range slices.Sorted(maps.Keys(t.asks)) {
-			t.emit(agent.Event{Kind: agent.Asked, ID: id, Ask: t.asks[id].ask}) // an end closes them, but a sub-agent still waits
-		}
-	}
 	return !t.busy && t.background == 0
 }
