@@ -26,8 +26,8 @@ type Driver interface {
 	Catalog(ctx context.Context, dir string) (Catalog, error)
 	// Saved lists the CLI's own sessions in a folder, or everywhere if dir is "".
 	Saved(ctx context.Context, dir string) ([]Saved, error)
-	// History replays one of the CLI's sessions.
-	History(ctx context.Context, id, dir string) ([]Event, error)
+	// History replays one of the CLI's sessions, from 0 or from the place that an earlier call returned.
+	History(ctx context.Context, id, dir string, from int64, emit func(Event)) (next int64, err error)
 	// Probe looks at one of the CLI's sessions cheaply, without starting the CLI.
 	Probe(id, dir string) Probe
 }

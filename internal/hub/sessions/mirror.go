@@ -41,15 +41,13 @@ func (m *Manager) Saved(ctx context.Context, agentName, dir string) ([]Saved, er
 	return others, nil
 }
 
-// Watch follows what a terminal does to the session, until ctx ends. A
-// transcript can be huge, so it rests several times as long as it works.
+// Watch follows what a terminal does to the session, until ctx ends.
 func (s *Session) Watch(ctx context.Context) {
 	for ctx.Err() == nil {
-		began := time.Now()
 		s.refresh(ctx)
 		select {
 		case <-ctx.Done():
-		case <-time.After(max(time.Second, 3*time.Since(began))):
+		case <-time.After(time.Second):
 		}
 	}
 }
@@ -88,31 +86,64 @@ func (s *Session) mirror(ctx context.Context) {
 			return nil
 		})
 	}
-	if !changed {
-		return
+	if changed {
+		s.copyHistory(ctx, a, record, probe.Stamp)
 	}
+}
 
+// copyHistory leaves s.mu free while it reads, as s.mirroring keeps other writers from the log.
+func (s *Session) copyHistory(ctx context.Context, a agent.Agent, record store.Record, stamp string) {
 	query, cancel := context.WithTimeout(ctx, queryTimeout)
 	defer cancel()
-	history, err := a.History(query, record.Native, record.Dir)
-	if ctx.Err() != nil {
+	mirror, added := store.Mirror{Stamp: stamp}, false
+	var unread error
+	err := s.Log.AppendFrom(func(add func(agent.Event)) error {
+		mirror.Copied, unread = readUnseen(query, a, record, func(event agent.Event) {
+			added = true
+			add(event)
+		})
+		return unread
+	})
+	if err != nil && ctx.Err() != nil {
 		return
 	}
-	mirror := store.Mirror{Stamp: probe.Stamp, Copied: len(history)}
-	fresh := unseen(history, record.Mirror)
-	if err != nil {
-		mirror.Anchor, mirror.Copied = record.Mirror.Anchor, record.Mirror.Copied
-		fresh = []agent.Event{{Kind: agent.Notice, Failed: true, Text: "Could not read " + a.Name + "'s own transcript: " + err.Error()}}
-	}
 	s.amend(func() error {
-		if err := s.append(fresh...); err != nil {
+		defer s.grew.fire()
+		switch {
+		case unread != nil:
+			s.record.Mirror.Stamp, s.record.Updated = stamp, time.Now()
+			return s.append(agent.Event{Kind: agent.Notice, Failed: true, Text: "Could not read " + a.Name + "'s own transcript: " + unread.Error()})
+		case err != nil:
 			return err
-		}
-		if s.record.Mirror = mirror; len(fresh) > 0 {
+		case added:
 			s.record.Updated = time.Now()
 		}
+		s.record.Mirror = mirror
 		return nil
 	})
+}
+
+// readUnseen emits the part of a CLI's history that the log lacks. After a turn
+// in the hub, that begins with the prompt that follows the hub's last.
+func readUnseen(ctx context.Context, a agent.Agent, record store.Record, emit func(agent.Event)) (next int64, err error) {
+	if record.Mirror.Anchor == "" {
+		return a.History(ctx, record.Native, record.Dir, record.Mirror.Copied, emit)
+	}
+	var later []agent.Event // held, as a prompt like the hub's can come again
+	anchored := false
+	next, err = a.History(ctx, record.Native, record.Dir, 0, func(event agent.Event) {
+		isPrompt := event.Kind == agent.User && !(agent.Message{Text: event.Text}).IsCommand()
+		switch {
+		case isPrompt && agent.Headline(event.Text) == record.Mirror.Anchor:
+			anchored, later = true, nil
+		case isPrompt && anchored || len(later) > 0:
+			later = append(later, event)
+		}
+	})
+	for _, event := range later {
+		emit(event)
+	}
+	return next, err
 }
 
 // probeOf always has a stamp, so that a session just picked up, which has none, is read once.
@@ -133,25 +164,6 @@ func (s *Session) amend(change func() error) {
 	if err != nil {
 		s.trouble = unsaved(err)
 	}
-}
-
-// unseen is the part of a CLI's history that the log lacks. After a turn in
-// the hub, that begins with the prompt that follows the hub's last.
-func unseen(history []agent.Event, mirror store.Mirror) []agent.Event {
-	if mirror.Anchor == "" {
-		return history[min(mirror.Copied, len(history)):]
-	}
-	next := len(history)
-	for i, event := range slices.Backward(history) {
-		if event.Kind != agent.User || (agent.Message{Text: event.Text}).IsCommand() {
-			continue
-		}
-		if agent.Headline(event.Text) == mirror.Anchor {
-			return history[next:]
-		}
-		next = i
-	}
-	return nil
 }
 
 // nativeIs saves the CLI's id for the session, which /clear changes. It needs s.mu.

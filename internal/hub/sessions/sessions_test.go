@@ -236,6 +236,8 @@ func TestTurnsInATerminalAreCopiedOnce(t *testing.T) {
 	}
 	must(t, f.say("sofa"))
 	f.waitExit()
+	turn("sofa") // as if said before, too
+	turn("in between")
 	turn("sofa")
 	turn("desk again")
 	f.driver.SetSaved(agent.Probe{Stamp: "2"}, history...)

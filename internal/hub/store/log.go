@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -21,9 +22,11 @@ const Beginning = int64(len(logHeader))
 type Log struct {
 	path string
 
-	mu    sync.Mutex
-	end   int64 // 0 until the file has been looked at
-	block openBlock
+	writing sync.Mutex // taken before mu
+	block   openBlock
+
+	mu  sync.Mutex
+	end int64 // 0 until the file has been looked at
 }
 
 type openBlock struct {
@@ -71,16 +74,32 @@ func (l *Log) findEnd() error {
 	return errors.New(l.path + " has lost its first line")
 }
 
+// A Source gives events one at a time.
+type Source func(add func(agent.Event)) error
+
+func sourceOf(events []agent.Event) Source {
+	return func(add func(agent.Event)) error {
+		for _, event := range events {
+			add(event)
+		}
+		return nil
+	}
+}
+
 // Append adds all of the events or none.
-func (l *Log) Append(events ...agent.Event) error { return l.append(false, events) }
+func (l *Log) Append(events ...agent.Event) error { return l.append(false, sourceOf(events)) }
 
 // Commit is Append for events that must be on the disk before it returns.
-func (l *Log) Commit(events ...agent.Event) error { return l.append(true, events) }
+func (l *Log) Commit(events ...agent.Event) error { return l.append(true, sourceOf(events)) }
 
-func (l *Log) append(sync bool, events []agent.Event) error {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	if err := l.findEnd(); err != nil {
+// AppendFrom is Append for more events than memory should hold. It adds none if the source fails.
+func (l *Log) AppendFrom(source Source) error { return l.append(false, source) }
+
+func (l *Log) append(sync bool, source Source) error {
+	l.writing.Lock()
+	defer l.writing.Unlock()
+	end, err := l.End()
+	if err != nil {
 		return err
 	}
 	file, err := os.OpenFile(l.path, os.O_WRONLY, 0)
@@ -88,42 +107,47 @@ func (l *Log) append(sync bool, events []agent.Event) error {
 		return err
 	}
 	defer file.Close()
-	end, block, err := l.write(file, events)
-	if err == nil && sync {
+	w := writer{file: file, end: end, block: l.block}
+	err = source(w.add)
+	if err = cmp.Or(err, w.err); err == nil && sync {
 		err = file.Sync()
 	}
 	if err != nil {
-		return errors.Join(err, file.Truncate(l.end))
+		return errors.Join(err, file.Truncate(end))
 	}
-	l.end, l.block = end, block
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.end, l.block = w.end, w.block
 	return nil
 }
 
-// write puts events after the log's end, and returns what its end and open block would then be.
-func (l *Log) write(file *os.File, events []agent.Event) (end int64, block openBlock, err error) {
-	end, block = l.end, l.block
-	var line bytes.Buffer
-	encoder := json.NewEncoder(&line)
-	encoder.SetEscapeHTML(false)
-	for _, event := range events {
-		switch {
-		case event.IsPiece() && event.Kind == block.kind && !event.First:
-			event.From = block.at
-		case event.IsPiece():
-			block = openBlock{event.Kind, end}
-		case event.Kind == agent.User && event.ID != "", event.Kind == agent.Taken:
-			// A message sent mid-turn must not split the markdown that is streaming.
-		default:
-			block.kind = ""
-		}
-		line.Reset()
-		if err = encoder.Encode(event); err == nil {
-			_, err = file.WriteAt(line.Bytes(), end)
-		}
-		if err != nil {
-			break
-		}
-		end += int64(line.Len())
+// A writer puts events after a log's end, where no reader looks yet. It stops at its first error.
+type writer struct {
+	file  *os.File
+	end   int64
+	block openBlock
+	line  bytes.Buffer
+	err   error
+}
+
+func (w *writer) add(event agent.Event) {
+	switch {
+	case w.err != nil:
+		return
+	case event.IsPiece() && event.Kind == w.block.kind && !event.First:
+		event.From = w.block.at
+	case event.IsPiece():
+		w.block = openBlock{event.Kind, w.end}
+	case event.Kind == agent.User && event.ID != "", event.Kind == agent.Taken:
+		// A message sent mid-turn must not split the markdown that is streaming.
+	default:
+		w.block.kind = ""
 	}
-	return end, block, err
+	w.line.Reset()
+	encoder := json.NewEncoder(&w.line)
+	encoder.SetEscapeHTML(false)
+	if w.err = encoder.Encode(event); w.err == nil {
+		_, w.err = w.file.WriteAt(w.line.Bytes(), w.end)
+	}
+	w.end += int64(w.line.Len())
 }

@@ -59,7 +59,7 @@ type Facts struct {
 type Mirror struct {
 	Stamp  string `json:"stamp,omitempty"`  // of the transcript, when the log last had all of it
 	Anchor string `json:"anchor,omitempty"` // the start of the last prompt sent from the hub
-	Copied int    `json:"copied,omitempty"` // events of the transcript, if there has been no prompt since
+	Copied int64  `json:"copied,omitempty"` // where the driver is to go on reading, if there has been no prompt since
 }
 
 // A Store is a data folder that this process has locked.

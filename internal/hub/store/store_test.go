@@ -1,6 +1,7 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -38,6 +39,21 @@ func readAll(t *testing.T, log *Log) (all []Entry) {
 		all = append(all, entries...)
 	}
 	return all
+}
+
+func TestASourceIsWrittenAsItComesAndShownOnlyWhole(t *testing.T) {
+	log := newStore(t).Log("s")
+	broken := errors.New("broken")
+	err := log.AppendFrom(func(add func(agent.Event)) error {
+		add(agent.Event{Kind: agent.Text, Text: "half"})
+		if written, _ := os.ReadFile(log.path); !strings.Contains(string(written), "half") || len(readAll(t, log)) > 0 {
+			t.Errorf("the file holds %q, and a reader sees %v", written, readAll(t, log))
+		}
+		return broken
+	})
+	if written, _ := os.ReadFile(log.path); !errors.Is(err, broken) || string(written) != logHeader {
+		t.Errorf("%v, and the file holds %q", err, written)
+	}
 }
 
 func TestPagesTileTheLogAndNeverSplitABlock(t *testing.T) {

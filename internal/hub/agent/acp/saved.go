@@ -69,17 +69,20 @@ func (d *Driver) Saved(ctx context.Context, dir string) ([]agent.Saved, error) {
 	return found, err
 }
 
-// History implements agent.Driver.
-func (d *Driver) History(ctx context.Context, id, dir string) ([]agent.Event, error) {
+// History implements agent.Driver. The agent replays it all, so a place is a count of events.
+func (d *Driver) History(ctx context.Context, id, dir string, from int64, emit func(agent.Event)) (next int64, err error) {
 	c, err := d.connect(ctx, dir)
 	if err != nil {
-		return nil, err
+		return from, err
 	}
 	defer c.cli.Close()
-	var events []agent.Event
-	c.handle = replay(func(e agent.Event) { events = append(events, e) })
+	c.handle = replay(func(event agent.Event) {
+		if next++; next > from {
+			emit(event)
+		}
+	})
 	_, err = c.call(ctx, "session/load", sessionParams(id, dir))
-	return events, err
+	return next, err
 }
 
 // replay handles what session/load sends, which has the user's side too.

@@ -51,10 +51,13 @@ func (d *Driver) Probe(string, string) agent.Probe {
 }
 
 // History is as set by SetSaved.
-func (d *Driver) History(context.Context, string, string) ([]agent.Event, error) {
+func (d *Driver) History(_ context.Context, _, _ string, from int64, emit func(agent.Event)) (int64, error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.history, nil
+	for _, event := range d.history[from:] {
+		emit(event)
+	}
+	return int64(len(d.history)), nil
 }
 
 // Take takes a turn's next message.

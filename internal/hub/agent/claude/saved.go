@@ -85,8 +85,8 @@ func typed(row gjson.Result) string {
 }
 
 // History implements agent.Driver.
-func (d *Driver) History(_ context.Context, id, _ string) ([]agent.Event, error) {
-	return saved.History(d.transcripts(id), readRow)
+func (d *Driver) History(_ context.Context, id, _ string, from int64, emit func(agent.Event)) (int64, error) {
+	return saved.RowsFrom(d.transcripts(id), from, func(row gjson.Result) { readRow(row, emit) })
 }
 
 func readRow(row gjson.Result, emit func(agent.Event)) {

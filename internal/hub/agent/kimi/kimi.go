@@ -65,8 +65,8 @@ func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
 	}), nil
 }
 
-func (d driver) History(_ context.Context, id, _ string) ([]agent.Event, error) {
-	return saved.History(d.transcripts(id), readRow)
+func (d driver) History(_ context.Context, id, _ string, from int64, emit func(agent.Event)) (int64, error) {
+	return saved.RowsFrom(d.transcripts(id), from, func(row gjson.Result) { readRow(row, emit) })
 }
 
 func readRow(row gjson.Result, emit func(agent.Event)) {

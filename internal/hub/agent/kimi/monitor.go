@@ -1,11 +1,7 @@
 package kimi
 
 import (
-	"bufio"
 	"cmp"
-	"io"
-	"math"
-	"os"
 	"slices"
 	"time"
 
@@ -49,23 +45,7 @@ func (m *monitor) Look(_ func(string) gjson.Result, afterTools bool) acp.Activit
 }
 
 func (m *monitor) catchUp() {
-	files := m.transcripts()
-	if len(files) == 0 {
-		return
-	}
-	file, err := os.Open(files[0].Path)
-	if err != nil {
-		return
-	}
-	defer file.Close()
-	for rows := bufio.NewReader(io.NewSectionReader(file, m.offset, math.MaxInt64)); ; {
-		row, err := rows.ReadString('\n')
-		if err != nil { // a row that is half written is read again
-			return
-		}
-		m.offset += int64(len(row))
-		m.read(gjson.Parse(row))
-	}
+	m.offset, _ = saved.RowsFrom(m.transcripts(), m.offset, m.read) // a new session has no file yet
 }
 
 func (m *monitor) read(row gjson.Result) {

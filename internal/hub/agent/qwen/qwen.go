@@ -71,8 +71,8 @@ func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
 	}), nil
 }
 
-func (d driver) History(_ context.Context, id, _ string) ([]agent.Event, error) {
-	return saved.History(d.find(id+".jsonl"), readRow)
+func (d driver) History(_ context.Context, id, _ string, from int64, emit func(agent.Event)) (int64, error) {
+	return saved.RowsFrom(d.find(id+".jsonl"), from, func(row gjson.Result) { readRow(row, emit) })
 }
 
 // typed is what the user typed to make a row, or "".

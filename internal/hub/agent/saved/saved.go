@@ -2,7 +2,9 @@
 package saved
 
 import (
+	"bytes"
 	"fmt"
+	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -83,13 +85,40 @@ func List(files []File, dir string, describe func(File) agent.Saved) []agent.Sav
 	return list
 }
 
-// History gathers the events that read finds in the rows of a session's transcript, the first of files.
-func History(files []File, read func(row gjson.Result, emit func(agent.Event))) (events []agent.Event, err error) {
+// RowsFrom reads a session's transcript, the first of files, from an offset.
+// It returns the offset to go on from, which is before any row that is half written.
+func RowsFrom(files []File, from int64, read func(row gjson.Result)) (next int64, err error) {
 	if len(files) == 0 {
-		return nil, fs.ErrNotExist
+		return from, fs.ErrNotExist
 	}
-	for row := range files[0].Rows() {
-		read(row, func(event agent.Event) { events = append(events, event) })
+	file, err := os.Open(files[0].Path)
+	if err != nil {
+		return from, err
 	}
-	return events, nil
+	defer file.Close()
+	next, err = wholeRowsEnd(file, files[0].Size)
+	if err != nil {
+		return from, err
+	}
+	for line := range child.ReadLines(io.NewSectionReader(file, from, max(0, next-from))) {
+		if gjson.Valid(line) {
+			read(gjson.Parse(line))
+		}
+	}
+	return next, nil
+}
+
+func wholeRowsEnd(file *os.File, size int64) (int64, error) {
+	buffer := make([]byte, 4<<10)
+	for end := size; end > 0; end -= int64(len(buffer)) {
+		start := max(0, end-int64(len(buffer)))
+		n, err := file.ReadAt(buffer[:end-start], start)
+		if err != nil {
+			return 0, err
+		}
+		if i := bytes.LastIndexByte(buffer[:n], '\n'); i >= 0 {
+			return start + int64(i) + 1, nil
+		}
+	}
+	return 0, nil
 }
