@@ -6,7 +6,7 @@ import (
 )
 
 // parseOptions reads KEY=value lines. Values are literal but for a leading
-// $HOME, so a token that holds "$" or "#" needs no quoting; dotenv libraries
+// $HOME or ~, so a token that holds "$" or "#" needs no quoting; dotenv libraries
 // expand such a token, and quote it in their errors.
 func parseOptions(text string, getenv func(string) string) (map[string]string, error) {
 	options := map[string]string{}
@@ -24,7 +24,8 @@ func parseOptions(text string, getenv func(string) string) (map[string]string, e
 		if !ok {
 			return nil, fmt.Errorf("line %d: put the whole value of %s in straight quotes, or none of it", i+1, key)
 		}
-		for _, home := range []string{"$HOME/", "${HOME}/"} {
+		// A shell would have done this, so the programs that inherit a line do not.
+		for _, home := range []string{"~/", "$HOME/", "${HOME}/"} {
 			if rest, ok := strings.CutPrefix(value, home); ok {
 				value = getenv("HOME") + "/" + rest
 			}

@@ -28,6 +28,8 @@ func TestOptionsAsPeopleTypeThem(t *testing.T) {
 		"KEY=a$b#c= # note":             "a$b#c=",
 		"KEY= # note":                   "",
 		"KEY=$HOME/x":                   "/home/u/x",
+		"KEY=~/x":                       "/home/u/x",
+		"KEY=a~/x":                      "a~/x",
 		"KEY=old\nKEY=new":              "new",
 	} {
 		s, err := load(t, options)
