@@ -23,6 +23,7 @@ type Aliases map[string]string
 
 // A CLI is an installed Claude Code.
 type CLI struct {
+	// Path is the program; by default, "claude" from PATH.
 	Path string
 	// Env is its environment; nil for this process's own.
 	Env []string
@@ -87,7 +88,7 @@ func readAliases(frames []byte) Aliases {
 func (c CLI) run(ctx context.Context, stdin string, args ...string) ([]byte, error) {
 	ctx, cancel := context.WithTimeout(ctx, cliTimeout)
 	defer cancel()
-	cmd := exec.CommandContext(ctx, c.Path, args...)
+	cmd := exec.CommandContext(ctx, cmp.Or(c.Path, "claude"), args...)
 	// No project lives in the root folder, so none can add to the answer.
 	cmd.Dir, cmd.Env, cmd.Stdin, cmd.WaitDelay = "/", c.Env, strings.NewReader(stdin), time.Second
 	out, err := cmd.Output()

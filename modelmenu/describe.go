@@ -1,10 +1,12 @@
 package modelmenu
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 )
@@ -37,7 +39,7 @@ func (p Plan) price(id string) string {
 	if !ok {
 		return "price unknown"
 	}
-	price := model.PriceAt(p.Now)
+	price := model.PriceAt(cmp.Or(p.Now, time.Now()))
 	text := inAndOut(price.Rates) + " per Mtok"
 	if tier := price.LongPrompt; tier.Above > 0 {
 		text += ", " + inAndOut(tier.Rates) + " above " + Tokens(int(tier.Above))

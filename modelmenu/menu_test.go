@@ -115,3 +115,14 @@ func TestDescriptions(t *testing.T) {
 		}
 	}
 }
+
+func TestAPlanWithNoDayHasTodaysPrices(t *testing.T) {
+	table, err := models.Parse([]byte(`{"claude-opus-5-6": {"prices": [{"from": "2020-01-01", "input": 3, "output": 9}]}}`))
+	if err != nil {
+		t.Fatal(err)
+	}
+	want := modelmenu.Plan{Table: table, Now: time.Now()}.Menu(latest)
+	if diff := cmp.Diff(want, modelmenu.Plan{Table: table}.Menu(latest)); diff != "" {
+		t.Error(diff)
+	}
+}

@@ -15,7 +15,7 @@ var families = []string{"opus", "sonnet", "haiku", "fable"}
 // A Plan is all that decides the menu and the pins. Only Table is required.
 type Plan struct {
 	Table *models.Table
-	// Now dates the prices.
+	// Now dates the prices; by default, the present.
 	Now time.Time
 	// BehindGateway turns pinning and dropping on.
 	BehindGateway bool

@@ -1,7 +1,6 @@
 package modelsetup
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os/exec"
@@ -78,7 +77,7 @@ func (st *Setup) aliases(ctx context.Context, cachedOnly bool) modelmenu.Aliases
 	if cachedOnly {
 		return last.Aliases
 	}
-	claude := modelmenu.CLI{Path: cmp.Or(st.settings.Get("CLAUDE_CLI_PATH"), "claude"), Env: st.settings.Environ()}
+	claude := modelmenu.CLI{Path: st.settings.Get("CLAUDE_CLI_PATH"), Env: st.settings.Environ()}
 	version, err := claude.Version(ctx)
 	if err != nil {
 		st.warn(err)
