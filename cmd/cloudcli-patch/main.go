@@ -2,6 +2,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -96,7 +97,7 @@ func apply(cmd *cobra.Command, l launcher.Launcher, pkg *bundle.Package) error {
 	if err != nil {
 		return err
 	}
-	if err := launcher.BrokenModules(pkg, result.Broken); err != nil {
+	if err := cmp.Or(launcher.BrokenModules(pkg, result.Broken), l.OutdatedServer(pkg)); err != nil {
 		fmt.Fprintf(l.Progress, "warning: %v\n", err)
 	}
 	if asJSON, _ := cmd.Flags().GetBool("json"); asJSON {

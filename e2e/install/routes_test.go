@@ -44,6 +44,15 @@ func TestCloneServesAndIsUpdatedWhileItRuns(t *testing.T) {
 	page.Reload()
 	page.WaitFor(harness.Composer)
 	wantPatched(t, server, true)
+
+	const outdated = "is older than its patches"
+	home.Write(t, ".config/cloudcli/ide-theme.css", ":root { --primary: #0d9488 }")
+	if result := home.Run(t, "cloudcli-patch", "apply"); strings.Contains(result.Stderr, outdated) {
+		t.Errorf("a new stylesheet needs no restart, but: %s", result.Stderr)
+	}
+	home.Write(t, ".config/cloudcli/options", "CLOUDCLI_STEER=0\nCLOUDCLI_PATCH_ONLY=1\n")
+	wantText(t, home.Run(t, "cloudcli-start").Stderr, outdated)
+	wantText(t, home.MustRun(t, "cloudcli-kit", "doctor"), outdated)
 }
 
 func TestCloneWithAnOldGoSaysWhichItNeeds(t *testing.T) {

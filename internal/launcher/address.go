@@ -5,13 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"net"
-	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 	"syscall"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 )
@@ -44,20 +40,4 @@ func freeAddress(s *settings.Settings) (address, error) {
 	}
 	at.loopback = listener.Addr().(*net.TCPAddr).IP.IsLoopback()
 	return at, listener.Close()
-}
-
-// stateDir is CloudCLI's own folder, which holds its login database and token secret.
-func stateDir(s *settings.Settings) string { return filepath.Join(s.Home(), ".cloudcli") }
-
-type process struct {
-	pid, port int
-	url       string
-}
-
-// runningServer reads the note that CloudCLI keeps while it runs.
-func runningServer(s *settings.Settings) (process, bool) {
-	data, _ := os.ReadFile(filepath.Join(stateDir(s), "local-server.json"))
-	note := gjson.ParseBytes(data)
-	p := process{int(note.Get("pid").Int()), int(note.Get("port").Int()), note.Get("url").String()}
-	return p, p.pid > 0 && syscall.Kill(p.pid, 0) == nil
 }

@@ -32,7 +32,7 @@ func (l Launcher) Doctor(ctx context.Context) []part.Check {
 			graded("native modules", "all open", errors.Join(err, BrokenModules(pkg, broken)), part.Fail),
 			l.checkPatches(pkg))
 	}
-	return append(checks, l.checkServer())
+	return append(checks, l.checkServer(pkg))
 }
 
 func (l Launcher) checkPatches(pkg *bundle.Package) part.Check {
@@ -55,13 +55,13 @@ func (l Launcher) checkPatches(pkg *bundle.Package) part.Check {
 	return graded("patches", fmt.Sprintf("%d features applied", len(report.In(bundle.OK))), nil, part.OK)
 }
 
-func (l Launcher) checkServer() part.Check {
+func (l Launcher) checkServer(pkg *bundle.Package) part.Check {
 	dir := stateDir(l.Settings)
 	if info, err := os.Stat(dir); err == nil && info.Mode().Perm()&0o077 != 0 {
 		return part.Check{Name: "server", Status: part.Warn, Detail: "other accounts can read its login database", Fix: "run: chmod 700 " + shellquote.Join(dir)}
 	}
 	if running, ok := runningServer(l.Settings); ok {
-		return graded("server", fmt.Sprintf("%s (process %d)", running.url, running.pid), nil, part.OK)
+		return graded("server", fmt.Sprintf("%s (process %d)", running.url, running.pid), l.OutdatedServer(pkg), part.Warn)
 	}
 	return part.Check{Name: "server", Status: part.Info, Detail: "not running", Fix: "run: cloudcli-start"}
 }

@@ -51,6 +51,9 @@ func (l Launcher) Prepare(ctx context.Context) (*Server, error) {
 		WriteReport(l.Out, result.Report)
 		applied = result.In(bundle.OK)
 	}
+	if err := l.OutdatedServer(pkg); err != nil && patchOnly {
+		fmt.Fprintf(l.Progress, "warning: %v\n", err)
+	}
 	if !patchOnly && !result.Changed {
 		// A version manager's shim stays the same file while the Node behind it changes.
 		if _, err := nodeVersion(ctx); err != nil {
