@@ -16,6 +16,8 @@ import (
 	"time"
 
 	"github.com/google/renameio/v2"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 )
 
 const (
@@ -26,6 +28,7 @@ const (
 	codeLength = 8 // 40 bits, against maxGuesses
 	maxGuesses = 10
 	minSecret  = 26
+	maxSecret  = 4 << 10
 )
 
 // ErrBadCode does not say whether a code is open.
@@ -58,7 +61,7 @@ func (k *Keys) write(name string, data []byte) error {
 
 // secret is "" if there is none fit to use.
 func (k *Keys) secret() string {
-	data, _ := os.ReadFile(filepath.Join(k.Dir, "secret"))
+	data, _ := textfile.ReadFile(filepath.Join(k.Dir, "secret"), maxSecret)
 	if secret := strings.TrimSpace(string(data)); len(secret) >= minSecret {
 		return secret
 	}

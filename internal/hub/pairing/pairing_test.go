@@ -62,3 +62,11 @@ func TestOnlyRotationUnpairs(t *testing.T) {
 		t.Errorf("the old secret still works, or %v", err)
 	}
 }
+
+func TestASecretThatAnEditorHasSavedStillWorks(t *testing.T) {
+	const secret = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	keys := &Keys{Dir: t.TempDir()}
+	if err := keys.write("secret", []byte("\ufeff"+secret+"\r\n")); err != nil || !keys.Accepts(secret) {
+		t.Errorf("the secret is %q: %v", keys.secret(), err)
+	}
+}
