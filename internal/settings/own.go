@@ -26,7 +26,8 @@ var ownPrefixes = []string{"CLOUDCLI_", "LITELLM_", "SLACK_", "DISCORD_", "TELEG
 func (s *Settings) Environ() []string {
 	merged := map[string]string{}
 	for key, value := range s.options {
-		if !slices.Contains(own, key) {
+		// A child that obeyed CLOUDCLI_CONF would read another options file than its parent.
+		if !slices.Contains(own, key) && key != "CLOUDCLI_CONF" {
 			merged[key] = value
 		}
 	}

@@ -65,6 +65,13 @@ func TestTheEnvironmentWinsAndTheKitsOwnOptionsStayInTheFile(t *testing.T) {
 	}
 }
 
+func TestTheOptionsFileCannotMoveItselfForAChild(t *testing.T) {
+	s := Settings{options: map[string]string{"CLOUDCLI_CONF": "/elsewhere"}}
+	if child := s.Environ(); len(child) > 0 {
+		t.Errorf("child environment: %q", child)
+	}
+}
+
 func TestUnreadNamesWhatOnlyLooksLikeASetting(t *testing.T) {
 	s, err := load(t, "CLOUDCLI_STEERING=0\nCLOUDCLI_STEER=0\nslack_webhook_url=u\nEDITOR=vi\nCLOUDCLI_BROWSER_USE_API_URL=u")
 	if err != nil {
