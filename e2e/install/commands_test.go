@@ -71,7 +71,7 @@ func TestDryRunsAndUninstallLeaveNoTrace(t *testing.T) {
 	installed := checksums(t, home.Dir)
 	wantText(t, home.MustRun(t, "cloudcli-kit", "uninstall", "--dry-run", "--purge"), "restore ~/.npm-global", "remove  ~/bin/cloudcli-kit")
 	unchanged(installed, "a dry uninstall")
-	home.MustRun(t, "cloudcli-kit", "uninstall")
+	wantText(t, home.MustRun(t, "cloudcli-kit", "uninstall"), "HOST=127.0.0.1 '"+home.Path(".npm-global", "bin", "cloudcli"))
 	unchanged(fresh, "uninstall")
 }
 

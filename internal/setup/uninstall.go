@@ -76,8 +76,9 @@ func (p *Plan) restoreCloudCLI(prefix string) error {
 		return err
 	}
 	p.Steps = append(p.Steps, Step{Verb: "restore", Path: pkg.Dir, do: pkg.Restore})
-	p.advise("CloudCLI and its ~/.cloudcli stay. Restart it if it is running, or remove it:\n  npm uninstall -g --prefix %s %s",
-		shellquote.Join(prefix), bundle.NPMName)
+	p.advise("CloudCLI and its ~/.cloudcli stay. Stop it if it is running. Without HOST, its own command listens on every address:\n  HOST=127.0.0.1 %s",
+		shellquote.Join(filepath.Join(prefix, "bin", "cloudcli")))
+	p.advise("To remove CloudCLI:\n  npm uninstall -g --prefix %s %s", shellquote.Join(prefix), bundle.NPMName)
 	return nil
 }
 
