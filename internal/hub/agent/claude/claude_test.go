@@ -135,6 +135,10 @@ func TestPlanModeRefusesWritesAndShell(t *testing.T) {
 	} {
 		b := newBench(t, agent.ModePlan)
 		b.line(`{"type":"control_request","request_id":"r","request":{"subtype":"hook_callback","input":{"tool_name":` + call + `}}}`)
+		if len(b.sent) > 1 {
+			t.Errorf("%s was answered before the mode's settings were in force", call)
+		}
+		b.line(`{"type":"control_response","response":{"request_id":"` + b.unapplied + `"}}`)
 		if got := b.lastSent("response.response.hookSpecificOutput.permissionDecision"); got != want {
 			t.Errorf("%s: %q, want %q", call, got, want)
 		}

@@ -25,7 +25,7 @@ type request struct {
 // planGuard has the CLI consult the hub before every write and command. A
 // permission prompt would not do: the user's allow rules skip it.
 func planGuard() object {
-	matcher := strings.Join(append(slices.Sorted(maps.Keys(actions)), "Agent"), "|")
+	matcher := strings.Join(append(slices.Sorted(maps.Keys(actions)), "Agent", "Skill"), "|")
 	return object{"PreToolUse": []object{{"matcher": matcher, "hookCallbackIds": []string{"plan-guard"}}}}
 }
 
@@ -38,7 +38,17 @@ func (t *turn) setMode(mode agent.Mode) {
 		if forbids {
 			disabled = true
 		}
-		t.send(controlRequest(rand.Text(), object{"subtype": "apply_flag_settings", "settings": object{"disableSkillShellExecution": disabled}}))
+		t.unapplied = rand.Text()
+		t.send(controlRequest(t.unapplied, object{"subtype": "apply_flag_settings", "settings": object{"disableSkillShellExecution": disabled}}))
+	}
+}
+
+// applied lets the tools go on that have waited for setMode's setting.
+func (t *turn) applied() {
+	waiting := t.waiting
+	t.unapplied, t.waiting = "", nil
+	for _, frame := range waiting {
+		t.request(frame)
 	}
 }
 
@@ -60,6 +70,10 @@ func (t *turn) request(frame gjson.Result) {
 	id, body := frame.Get("request_id").Str, frame.Get("request")
 	switch body.Get("subtype").Str {
 	case "hook_callback":
+		if t.unapplied != "" {
+			t.waiting = append(t.waiting, frame)
+			return
+		}
 		verdict := object{}
 		if t.forbidden(body.Get("input.tool_name").Str, body.Get("input.tool_input")) {
 			verdict["hookSpecificOutput"] = object{

@@ -27,6 +27,8 @@ type turn struct {
 	prompt     agent.Message // the one that began the present turn
 	unechoed   string        // its uuid, until the CLI has come to it
 	context    transcript.Reading
+	unapplied  string         // the id of a change of settings that is out
+	waiting    []gjson.Result // hooks that are answered after it
 }
 
 func newTurn(configDir string, mode agent.Mode, send func(any), emit func(agent.Event)) *turn {
@@ -111,6 +113,9 @@ func (t *turn) line(line string) (over bool) {
 }
 
 func (t *turn) response(reply gjson.Result) {
+	if reply.Get("request_id").Str == t.unapplied {
+		t.applied()
+	}
 	if failure := reply.Get("error"); failure.Exists() {
 		t.emit(agent.Event{Kind: agent.Notice, Text: failure.String(), Failed: true})
 	} else if reply.Get("request_id").Str == "initialize" {
