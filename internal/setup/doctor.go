@@ -40,7 +40,9 @@ func Doctor(ctx context.Context, s *settings.Settings, goos string) []part.Check
 	defer cancel()
 
 	groups := []func() []part.Check{
-		func() []part.Check { return slices.Concat(checkFiles(r), checkPath(s, r), checkOptions(s), checkPrivacy(s)) },
+		func() []part.Check {
+			return slices.Concat(checkFiles(r), checkPath(s, r), checkOptions(s), checkPrivacy(s))
+		},
 		func() []part.Check { return launcher.Launcher{Settings: s, BinDir: r.BinDir}.Doctor(ctx) },
 		func() []part.Check {
 			models := modelsetup.Load(ctx, s, false)
