@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 
 	"golang.org/x/text/encoding/unicode"
@@ -17,14 +18,23 @@ var ErrTooLarge = errors.New("too large")
 
 // ReadBytes returns r as it is, for input that is edited in place. More than limit bytes is an error.
 func ReadBytes(r io.Reader, limit int) ([]byte, error) {
-	raw, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
-	switch {
-	case len(raw) <= limit:
-		return raw, err
-	case limit >= 1<<20:
-		return nil, fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
+	if file, ok := r.(fs.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() && info.Size() > int64(limit) {
+			return nil, tooLarge(limit)
+		}
 	}
-	return nil, fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
+	raw, err := io.ReadAll(io.LimitReader(r, int64(limit)+1))
+	if len(raw) > limit {
+		return nil, tooLarge(limit)
+	}
+	return raw, err
+}
+
+func tooLarge(limit int) error {
+	if limit >= 1<<20 {
+		return fmt.Errorf("%w: the limit is %d MiB", ErrTooLarge, limit>>20)
+	}
+	return fmt.Errorf("%w: the limit is %d KiB", ErrTooLarge, limit>>10)
 }
 
 // Read is [ReadBytes] as UTF-8, with Unix line ends and no byte-order mark.

@@ -2,8 +2,10 @@ package textfile
 
 import (
 	"errors"
+	"io"
 	"strings"
 	"testing"
+	"testing/fstest"
 )
 
 func TestReadGivesTheCleanText(t *testing.T) {
@@ -24,5 +26,13 @@ func TestReadGivesTheCleanText(t *testing.T) {
 func TestReadRefusesInputPastTheLimit(t *testing.T) {
 	if _, err := Read(strings.NewReader(strings.Repeat("x", 1025)), 1024); !errors.Is(err, ErrTooLarge) {
 		t.Errorf("got %v, want ErrTooLarge", err)
+	}
+}
+
+func TestAFilePastTheLimitIsRefusedUnread(t *testing.T) {
+	file, _ := fstest.MapFS{"log": {Data: make([]byte, 1025)}}.Open("log")
+	_, err := Read(file, 1024)
+	if unread, _ := io.ReadAll(file); !errors.Is(err, ErrTooLarge) || len(unread) != 1025 {
+		t.Errorf("got %v, with %d bytes unread", err, len(unread))
 	}
 }
