@@ -14,6 +14,8 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
+
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/pinned"
 )
 
 // chromium is the package's one browser. Only loopback names resolve in it.
@@ -176,7 +178,11 @@ func (p *Page) screenshot(name string) (string, error) {
 	}
 	dir := os.Getenv("E2E_SCREENSHOTS")
 	if dir == "" {
-		dir = filepath.Join(os.TempDir(), "cloudcli-kit-screenshots")
+		cache, err := pinned.CacheDir()
+		if err != nil {
+			return "", err
+		}
+		dir = filepath.Join(cache, "screenshots")
 	}
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return "", err
