@@ -1,6 +1,8 @@
 import { createHash } from "node:crypto";
+import path from "node:path";
 
 /** Tells one user's servers apart: those that share a database share their chats. */
 export function databaseId() {
-  return createHash("sha256").update(String(process.env.DATABASE_PATH)).digest("hex").slice(0, 16);
+  const file = path.resolve(String(process.env.DATABASE_PATH));
+  return createHash("sha256").update(file).digest("hex").slice(0, 16);
 }

@@ -64,25 +64,31 @@ export class KeptMessages {
   #write(shelf, id, fields) {
     const file = this.#file(shelf, id);
     const record = { format: FORMAT, order: performance.timeOrigin + performance.now(), id, ...fields };
-    return orWarn(() => {
+    return orWarn(file, () => {
       mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-      writeFileSync(`${file}.new`, JSON.stringify(record), { mode: 0o600 });
-      renameSync(`${file}.new`, file);
+      try {
+        writeFileSync(`${file}.new`, JSON.stringify(record), { mode: 0o600 });
+        renameSync(`${file}.new`, file);
+      } finally {
+        rmSync(`${file}.new`, { force: true });
+      }
       return true;
     });
   }
 
   /** @param {Shelf} shelf @param {string} id */
   #remove(shelf, id) {
-    orWarn(() => rmSync(this.#file(shelf, id)));
+    const file = this.#file(shelf, id);
+    orWarn(file, () => rmSync(file));
   }
 
   /** In the order written. @param {Shelf} shelf @returns {any[]} */
   #read(shelf) {
     const folder = path.join(this.#folder(), shelf);
-    return (orWarn(() => readdirSync(folder)) ?? [])
+    return (orWarn(folder, () => readdirSync(folder)) ?? [])
       .filter((name) => name.endsWith(".json"))
-      .map((name) => orWarn(() => JSON.parse(readFileSync(path.join(folder, name), "utf8"))))
+      .map((name) => path.join(folder, name))
+      .map((file) => orWarn(file, () => JSON.parse(readFileSync(file, "utf8"))))
       .filter((record) => record?.format === FORMAT)
       .sort((a, b) => a.order - b.order);
   }
@@ -91,16 +97,17 @@ export class KeptMessages {
 /**
  * A full disk or a damaged file must not stop the chat.
  * @template T
+ * @param {string} file
  * @param {() => T} action
  */
-function orWarn(action) {
+function orWarn(file, action) {
   try {
     return action();
   } catch (error) {
     const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
     // A JSON error would quote the user's text.
     if (code !== "ENOENT")
-      console.warn(`[kit] turns: cannot keep a message: ${code ? message : "its file is damaged"}`);
+      console.warn(`[kit] turns: cannot keep a message: ${code ? message : `${file} is damaged: delete it`}`);
     return undefined;
   }
 }

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
@@ -47,5 +47,15 @@ test("a damaged file or a folder that cannot be written costs a warning, without
   kept.markReturned(message("m"));
   assert.equal(ids(kept.unsettled()), "m");
   assert.equal(warn.mock.callCount(), 2);
-  assert.doesNotMatch(JSON.stringify(warn.mock.calls.map((call) => call.arguments)), /secret/);
+  const warnings = JSON.stringify(warn.mock.calls.map((call) => call.arguments));
+  assert.match(warnings, /damaged\.json is damaged/);
+  assert.doesNotMatch(warnings, /secret/);
+});
+
+test("a write that fails leaves no text behind", (t) => {
+  t.mock.method(console, "warn", () => {});
+  const { folder, kept } = setUp(t);
+  mkdirSync(path.join(folder, "sent/m.json/in the way"), { recursive: true });
+  kept.keep(message("m"));
+  assert.deepEqual(readdirSync(path.join(folder, "sent")), ["m.json"]);
 });

@@ -1,7 +1,7 @@
 // This user's processes, with their environment.
 
 import { execFile } from "node:child_process";
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
 import { promisify } from "node:util";
 
 /** @typedef {{pid: number, parent: number, group: number, commandAndEnv: string}} Entry */
@@ -9,6 +9,12 @@ import { promisify } from "node:util";
 /** Slim Linux images have no ps, and macOS has no /proc. @returns {Promise<Entry[]>} */
 export async function listProcesses() {
   return process.platform === "linux" ? fromProc() : fromPS();
+}
+
+/** What this process's pid is counted in. A host also sees its containers' processes, under other pids. */
+export function pidNamespace() {
+  const link = "/proc/self/ns/pid";
+  return existsSync(link) ? readlinkSync(link).replace(/\D/g, "") : "0";
 }
 
 /** @returns {Entry[]} */

@@ -4,7 +4,7 @@
 
 import { randomUUID } from "node:crypto";
 import { databaseId } from "./database-id.js";
-import { listProcesses } from "./process-table.js";
+import { listProcesses, pidNamespace } from "./process-table.js";
 
 const MARK = "CLOUDCLI_KIT_PROCESS";
 const SERVER_MARK = "CLOUDCLI_KIT_SERVER";
@@ -16,7 +16,7 @@ const CLI_FLAG = "--permission-prompt-tool";
 
 export class ProcessTree {
   /** What to add to the CLI's environment. */
-  env = { [MARK]: randomUUID(), [SERVER_MARK]: `${databaseId()}-${process.pid}` };
+  env = { [MARK]: randomUUID(), [SERVER_MARK]: `${serverScope()}-${process.pid}` };
 
   /** Kills the CLI, if it is alive, and the commands that it was running. */
   async kill() {
@@ -33,7 +33,7 @@ export class ProcessTree {
  */
 export async function killOrphans() {
   const table = await listOrWarn();
-  const mark = new RegExp(`${SERVER_MARK}=${databaseId()}-(\\d+)`);
+  const mark = new RegExp(`${SERVER_MARK}=${serverScope()}-(\\d+)`);
   const marked = table.flatMap((entry) => {
     const server = mark.exec(entry.commandAndEnv)?.[1];
     return server ? { ...entry, server: Number(server) } : [];
@@ -46,6 +46,11 @@ export async function killOrphans() {
     if (isOrphan && (isShell(entry) || entry.commandAndEnv.includes(CLI_FLAG))) killTree(table, entry);
   }
   return liveServers;
+}
+
+/** Only servers of one scope can tell whether the other is alive, and so clear up after it. */
+function serverScope() {
+  return `${databaseId()}-${pidNamespace()}`;
 }
 
 /** @returns {Promise<Entry[]>} */
@@ -62,14 +67,14 @@ function isShell({ pid, group, commandAndEnv }) {
 }
 
 /**
- * Spares this server and its process group, as an agent can have restarted it from a chat.
+ * Spares this server and the shell that runs it, as an agent can have restarted it from a chat.
  * @param {Entry[]} table @param {Entry} entry
  */
 function killTree(table, { pid, group }) {
-  if (pid === process.pid) return;
   const ownGroup = table.find((other) => other.pid === process.pid)?.group;
+  if (pid === process.pid || pid === ownGroup) return;
   try {
-    process.kill(pid === group && group !== ownGroup ? -group : pid, "SIGKILL");
+    process.kill(pid === group ? -group : pid, "SIGKILL");
   } catch {
     // It went with its group, or by itself.
   }

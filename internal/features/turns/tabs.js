@@ -17,9 +17,11 @@ export class Tabs {
   #sockets = new Set();
   /** By key, the rows that stand for present state, which a tab that subscribes later needs too. @type {Map<string, object>} */
   standing = new Map();
+  #sessionId;
 
   /** @param {string} sessionId */
   constructor(sessionId) {
+    this.#sessionId = sessionId;
     for (const [socket, sessionIds] of onShow) if (sessionIds.includes(sessionId)) this.add(socket);
   }
 
@@ -43,9 +45,13 @@ export class Tabs {
     }
   }
 
-  /** The first of these that is still open, or else the newest tab. @param {any[]} preferred */
+  /**
+   * The first of these that is still open, or else the newest tab. One that has moved on to another chat comes last.
+   * @param {any[]} preferred
+   */
   pick(...preferred) {
-    return preferred.find(isOpen) ?? [...this.#sockets].findLast(isOpen);
+    const open = [...preferred, ...[...this.#sockets].reverse()].filter(isOpen);
+    return open.find((socket) => onShow.get(socket)?.includes(this.#sessionId) ?? true) ?? open[0];
   }
 }
 
