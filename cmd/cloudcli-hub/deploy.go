@@ -1,8 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
 	"runtime"
 
 	"github.com/spf13/cobra"
@@ -30,10 +28,7 @@ On Linux, this keeps the service up after you log out:
 	port := cmd.Flags().Uint16("https", hub.DefaultTailnetPort, "the `port` on your tailnet, or 0 to leave Tailscale alone")
 	asJSON := cmd.Flags().Bool("json", false, "print the checks as JSON")
 	cmd.RunE = withConfig(func(cmd *cobra.Command, config hub.Config) error {
-		self, err := os.Executable()
-		if err == nil {
-			self, err = filepath.EvalSymlinks(self)
-		}
+		self, err := cli.Executable()
 		if err != nil {
 			return err
 		}

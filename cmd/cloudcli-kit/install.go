@@ -41,10 +41,7 @@ is missing. Nothing is restarted, so it is safe during a session.`,
 	var plan *setup.Plan
 	cmd.PostRunE = func(cmd *cobra.Command, _ []string) error { return launch(cmd, plan.BinDir()) }
 	return planning(cmd, func(s *settings.Settings, _ []string) (*setup.Plan, error) {
-		self, err := os.Executable()
-		if err == nil {
-			self, err = filepath.EvalSymlinks(self)
-		}
+		self, err := cli.Executable()
 		if err != nil {
 			return nil, err
 		}

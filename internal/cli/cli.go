@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"path/filepath"
 	"strings"
 	"syscall"
 
@@ -87,6 +88,15 @@ func run(ctx context.Context, root *cobra.Command) int {
 
 // Settings loads the process's environment and the user's options file.
 func Settings() (*settings.Settings, error) { return settings.Load(os.Environ()) }
+
+// Executable is this command's own file, with links resolved, so the kit's other commands are beside it.
+func Executable() (string, error) {
+	self, err := os.Executable()
+	if err != nil {
+		return "", err
+	}
+	return filepath.EvalSymlinks(self)
+}
 
 // PrintJSON writes v as indented JSON.
 func PrintJSON(w io.Writer, v any) error {
