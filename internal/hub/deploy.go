@@ -60,7 +60,7 @@ func (c Config) Deploy(ctx context.Context, d Deployment) ([]part.Check, error) 
 	checks = append(checks, checkAgents(health))
 	if d.GOOS == "linux" && stopsAtLogout(ctx) {
 		checks = append(checks, part.Check{
-			Name: "hub service", Status: part.Warn, Detail: "it stops when you log out", Fix: "run: loginctl enable-linger",
+			Name: "hub service", Status: part.Warn, Detail: "it stops when you log out", Fix: "run: " + units.EnableLinger,
 		})
 	}
 	return slices.Concat(checks, c.serveOnTailnet(ctx, d), c.checkAddresses(ctx)), nil

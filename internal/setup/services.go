@@ -47,7 +47,7 @@ func PlanUnits(s *settings.Settings, goos string, names []string, force bool) (*
 	}
 	p.advise("Nothing has been enabled. To start a service now and at every login:\n  %s", strings.Join(enable, "\n  "))
 	if goos != "darwin" {
-		p.advise("To keep them running after you log out:\n  loginctl enable-linger \"$USER\"")
+		p.advise("To keep them running after you log out:\n  %s", units.EnableLinger)
 	}
 	return p, nil
 }

@@ -11,6 +11,9 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/shellquote"
 )
 
+// EnableLinger keeps systemd user services up after a logout. Without the name it fails outside a login session.
+const EnableLinger = `loginctl enable-linger "$USER"`
+
 // A Service is a command that runs all the time, or at intervals.
 type Service struct {
 	Name, Description, Command string
