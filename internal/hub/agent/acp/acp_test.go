@@ -2,6 +2,7 @@ package acp
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/agenttest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 )
 
 var (
@@ -94,11 +96,29 @@ func TestPlanModeRefusesTheShellThatKimiWouldRun(t *testing.T) {
 type fakeGate struct {
 	Gate
 	states []bool
+	err    error
 }
 
 func (g *fakeGate) Shut(shut bool) error {
 	g.states = append(g.states, shut)
-	return nil
+	return g.err
+}
+
+func TestAGateThatCannotShutEndsTheTurn(t *testing.T) {
+	stuck := errors.New("stuck")
+	for mode, c := range map[agent.Mode]struct {
+		from agent.Mode
+		want error
+	}{agent.ModePlan: {agent.ModeAsk, stuck}, agent.ModeAsk: {agent.ModePlan, nil}} {
+		b, lines := newBench(t, likeQwen, c.from, 1), make(chan string, 2)
+		b.gate = &fakeGate{err: stuck}
+		lines <- `{"method":"session/update","params":{"update":{"sessionUpdate":"current_mode_update","currentModeId":"` + likeQwen.Modes[mode].ID + `"}}}`
+		lines <- `{"id":1,"result":{"stopReason":"end_turn"}}`
+		err := b.serveUntil(t.Context(), &connection{cli: &child.Child{Lines: lines}}, nil, nil)
+		if !errors.Is(err, c.want) || b.over() != (c.want == nil) {
+			t.Errorf("a change to %s gives %v; the turn ran to its end: %v", mode, err, b.over())
+		}
+	}
 }
 
 func TestTheShellFollowsTheModeMidTurn(t *testing.T) {

@@ -18,7 +18,7 @@ type Gate interface {
 	// Fit asks the new process whether it heeds the gate, which is to start shut or open.
 	// If it returns flags, the process is started again with them.
 	Fit(ask func(method string) gjson.Result, shut bool) (flags []string)
-	// Shut's error is shown to the user.
+	// Shut's error is shown to the user. A gate that cannot shut ends the turn.
 	Shut(shut bool) error
 	Close()
 }
@@ -52,7 +52,10 @@ func (d *Driver) launch(ctx context.Context, spec agent.Turn, gate Gate) (*conne
 func (t *turn) setMode(mode agent.Mode) {
 	was := t.mode.Forbids(agent.Execute)
 	t.mode = mode
-	if t.mode.Forbids(agent.Execute) != was {
+	switch shut := mode.Forbids(agent.Execute); {
+	case shut && !was:
+		t.unguarded = t.guard()
+	case was && !shut:
 		t.reportFailure(t.guard())
 	}
 }

@@ -23,6 +23,8 @@ type turn struct {
 	monitor  Monitor // or nil
 	ownTurns int     // those of the monitor's that have been ended
 
+	unguarded error // why the process cannot be held to plan mode
+
 	pushes   bool            // the agent takes _session/steering
 	steering bool            // one such request is out
 	held     []agent.Message // sent mid-turn, and not yet taken
@@ -57,7 +59,7 @@ func (t *turn) promptParams(message agent.Message) object {
 
 // serveUntil serves both sides until a time or, if that is nil, until the prompt's turn is over.
 func (t *turn) serveUntil(ctx context.Context, c *connection, inputs <-chan agent.Input, until <-chan time.Time) error {
-	for until != nil || !t.over() {
+	for t.unguarded == nil && (until != nil || !t.over()) {
 		select {
 		case <-until:
 			return nil
@@ -72,7 +74,7 @@ func (t *turn) serveUntil(ctx context.Context, c *connection, inputs <-chan agen
 			t.line(line)
 		}
 	}
-	return nil
+	return t.unguarded
 }
 
 // awaitContext allows for kimi, which reports the context's fill just after its response.

@@ -104,7 +104,7 @@ func (g *gate) Shut(shut bool) error {
 	case g.excluded && !shut:
 		return errors.New("qwen's hooks are off (disableAllHooks), so it can edit and run commands only from your next message")
 	case g.hooksOff && !g.excluded && shut:
-		return errors.New("qwen's hooks are off (disableAllHooks), so until this turn ends it can run read-only commands and do what your rules allow")
+		return errors.New("qwen's hooks are off (disableAllHooks), so it cannot enter plan mode midway and was stopped. Send a message to go on in plan mode")
 	case shut:
 		return os.RemoveAll(g.flag())
 	}

@@ -49,7 +49,7 @@ func TestTheShutGateLetsOnlyAPlainSubAgentThrough(t *testing.T) {
 }
 
 func TestWithHooksOffAChangeOfModeSaysWhatItCannotDo(t *testing.T) {
-	for startsShut, want := range map[bool]string{true: "next message", false: "read-only commands"} {
+	for startsShut, want := range map[bool]string{true: "next message", false: "was stopped"} {
 		g := &gate{dir: t.TempDir()}
 		flags := g.Fit(func(string) gjson.Result { return gjson.Parse(`{"disabled":true}`) }, startsShut)
 		if err := g.Shut(startsShut); err != nil || (flags != nil) != startsShut {
