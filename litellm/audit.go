@@ -1,9 +1,6 @@
 package litellm
 
-import (
-	"slices"
-	"time"
-)
+import "time"
 
 // The proxy does not say when a counter was last zeroed. Giving a key or a team
 // a period, or editing the one that it has, moves the reset and keeps the spend.
@@ -85,49 +82,10 @@ func (f *facts) audit(keys []*keyRow) {
 	case f.team == nil:
 	case f.teamGap == nil:
 		f.team.audit(historyOf(f.teamDays, f.teamFirst), f.now)
-	case !f.team.auditable(f.now) || !f.team.created.Before(f.team.period.start):
-	case f.teamEdited:
-		f.team.doubt = doubtEdited
-	case f.teamOutrunsItsKeys():
-		f.team.doubt = doubtOlderSpend
+	case f.team.auditable(f.now):
+		f.team.doubt = f.teamDoubt(keys)
 	}
 	if f.cycle.ambiguous() {
 		f.chooseCycle(audited)
 	}
-}
-
-// teamOutrunsItsKeys stands in for the team's ledger, which most members may not read. The
-// caller's own ledger and the other members' counters bound the period's spend, but for
-// keys that were deleted. So it allows much for those, and any sign of one ends the check.
-func (f *facts) teamOutrunsItsKeys() bool {
-	start := f.team.period.start
-	_, most := historyOf(f.days, f.first).since(start)
-	hasKey := map[string]bool{}
-	for _, key := range f.team.keys {
-		if hasKey[key.userID] = true; key.userID == f.key.userID {
-			continue
-		}
-		missesSome := key.duration != "" && (!key.period.known() || key.period.shorter().start.After(start))
-		if missesSome || key.created.After(start) {
-			return false
-		}
-		most += key.spend
-	}
-	keyless := slices.ContainsFunc(f.team.members, func(member memberRecord) bool { return !hasKey[member.id] })
-	return f.key.userID != "" && len(f.days) > 0 && !keyless && wellAbove(f.team.spend, 1.5*most)
-}
-
-// A sighting is a team's counter when its present reset was first seen.
-type sighting struct {
-	ID     string
-	Reset  time.Time
-	Spend  float64
-	Edited bool
-}
-
-// next tells an edit from a reset: the last reset was not due, and the spend did not fall.
-func (last sighting) next(team *teamRecord, now time.Time) sighting {
-	const clockSkew = time.Hour
-	notDue := last.Reset.IsZero() || last.Reset.After(now.Add(clockSkew))
-	return sighting{team.id, team.period.reset, team.spend, last.ID == team.id && notDue && team.spend >= last.Spend}
 }

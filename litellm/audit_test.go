@@ -57,6 +57,56 @@ func TestWithoutItsLedgerATeamIsHeldAgainstItsKeys(t *testing.T) {
 	}
 }
 
+// The caller has spent $10 a day for six weeks. The team's counter has counted over one period, and may now claim another.
+func TestAnEditBeforeTheFirstReportShowsInTheKeys(t *testing.T) {
+	type period struct {
+		duration, reset string
+		days            float64 // so far
+	}
+	never, monthly, weekly := period{days: 42}, period{"30d", "2026-11-01", 15}, period{"7d", "2026-10-19", 4}
+	for name, tc := range map[string]struct {
+		keys, counted, team period
+		others              float64 // a day
+		reason              string
+	}{
+		"given a period":            {never, never, monthly, 20, "earlier spend"},
+		"in a large team":           {never, never, monthly, 2000, "earlier spend"},
+		"made shorter":              {monthly, monthly, weekly, 20, "earlier spend"},
+		"made longer":               {weekly, weekly, monthly, 2000, "zeroed midway"},
+		"made as long as its keys'": {monthly, weekly, monthly, 2000, "zeroed midway"},
+		"sound, as its keys":        {monthly, monthly, monthly, 20, ""},
+		"sound, keys never reset":   {never, monthly, monthly, 20, ""},
+		"sound, keys reset later":   {monthly, weekly, weekly, 20, ""},
+		"sound, keys reset sooner":  {weekly, monthly, monthly, 20, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			proxy, client := start(t)
+			withholdTeamLedger(proxy)
+			proxy.Rows = nil
+			for daysAgo := range int(never.days) {
+				spend(proxy, daysAgo, "u-ada", client.Token, "m", 10)
+			}
+			const drift = 1.03 // of counters from the ledger
+			set(&proxy.Team, "keys", []map[string]any{
+				{"token": litellmtest.Hash(client.Token), "user_id": "u-ada", "team_id": "team-platform", "spend": drift * 10 * tc.keys.days},
+				{"user_id": "u-grace", "team_id": "team-platform", "spend": drift * tc.others * tc.keys.days},
+			})
+			for _, row := range []string{"keys.0", "keys.1"} {
+				setPeriod(&proxy.Team, row, tc.keys.duration, tc.keys.reset)
+			}
+			setPeriod(&proxy.Team, "team_info", tc.team.duration, tc.team.reset)
+			const lastBatch = 0.40 // which the keys' counters have yet to get
+			set(&proxy.Team, "team_info.spend", drift*(10+tc.others)*tc.counted.days+lastBatch)
+
+			if team := budget(t, report(t, client), litellm.ScopeTeam); tc.reason != "" {
+				expectDoubt(t, team, tc.reason)
+			} else if team.Forecast == nil {
+				t.Errorf("no forecast: %s", team.ForecastGap)
+			}
+		})
+	}
+}
+
 func TestAnEditBetweenTwoReportsIsNoticed(t *testing.T) {
 	proxy, client := start(t)
 	client.CacheDir = t.TempDir()
