@@ -39,6 +39,7 @@ func TestBurst(t *testing.T) {
 	wantNone(t, without, "Burst", "compaction")
 
 	var isDown atomic.Bool
+	// The track begins in the one hour that is of the same day in every zone that newHome picks.
 	server := useBurst(t, home, func(w http.ResponseWriter, r *http.Request) {
 		if isDown.Load() {
 			w.WriteHeader(http.StatusServiceUnavailable)
@@ -50,7 +51,7 @@ func TestBurst(t *testing.T) {
 			"/api/state": `{"context":{"window_days":30,"compaction_stats":{"compactions":4,"saved_usd":50,"summary_usd":6,"rewrite_usd":4,"net_usd":40,
 				"tokens_not_resent":250000000,"largest_before":296000,"largest_after":64000},"overflow_stats":{"requests":3,"list_usd":5,"paid_usd":1},
 				"compaction_strategies":{"fixed_at":300000,"default_at":950000,"default":{"usd":90},"fixed":{"usd":60},"actual":{"usd":55},
-				"track":{"since":"2026-10-08T12:00:00Z","requests":900,"planned":{"usd":20},"actual":{"usd":21}}}}}`,
+				"track":{"since":"2026-10-08T10:30:00Z","requests":900,"planned":{"usd":20},"actual":{"usd":21}}}}}`,
 		}[r.URL.Path])
 	})
 	var log strings.Builder
