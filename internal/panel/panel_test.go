@@ -87,7 +87,7 @@ func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
 }
 
 func TestClaudeCodesHigherCountShowsOnceTheRowsAreIn(t *testing.T) {
-	home, start := t.TempDir(), time.Now()
+	home, start := t.TempDir(), transcripttest.Start
 	s := settings.FromEnviron([]string{"HOME=" + home})
 	p, err := Open(s, Config{Target: Target{PID: os.Getpid(), Directory: "/src"}})
 	if err != nil {
@@ -148,7 +148,7 @@ func TestSlowRefreshStillMovesTheClockAndKeepsTheModInformed(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	start := time.Now().Truncate(time.Hour)
+	start := transcripttest.Start
 	for p.update(t.Context(), start); p.nextRefresh.IsZero(); {
 		p.update(t.Context(), start)
 	}

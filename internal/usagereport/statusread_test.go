@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
@@ -22,9 +23,12 @@ func TestAStatusReadsBackToTheLastSilence(t *testing.T) {
 				rows.Append(t, filepath.Join(dir, "shop", id+".jsonl"), rows.Reply{Session: id, After: time.Duration(i) * every, Output: 1})
 			}
 		}
-		status := Status{Now: rows.Start.Add(sessions * every)}
-		if _, err := status.Read(t.Context(), source); err != nil || !status.Incomplete && len(status.History) != want {
-			t.Errorf("silent at %d: %d sessions, want %d: %v", silent, len(status.History), want, err)
-		}
+		// The clock stands still in here, so the read's patience lasts on the slowest machine.
+		synctest.Test(t, func(t *testing.T) {
+			status := Status{Now: rows.Start.Add(sessions * every)}
+			if _, err := status.Read(t.Context(), source); err != nil || status.Incomplete || len(status.History) != want {
+				t.Errorf("silent at %d: %d sessions, want %d: %v", silent, len(status.History), want, err)
+			}
+		})
 	}
 }
