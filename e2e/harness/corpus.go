@@ -13,8 +13,9 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/pinned"
 )
 
-// Corpus fills a Claude Code configuration folder with 60 days of transcripts that
-// end now, and returns their true totals. A gigabyte takes about ten seconds.
+// Corpus fills a Claude Code configuration folder with 60 days of transcripts, and returns
+// their true totals. A gigabyte takes about ten seconds. They end now, which makes them others
+// each minute, so a test passes --end=YYYY-MM-DD: one seed then gives the same, moved by whole days.
 func Corpus(t testing.TB, dir string, megabytes, seed int, flags ...string) gjson.Result {
 	t.Helper()
 	args := append([]string{filepath.Join(Root(t), "e2e/harness/testdata/gen-corpus"), dir, fmt.Sprint("--mb=", megabytes), fmt.Sprint("--seed=", seed),

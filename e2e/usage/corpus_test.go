@@ -13,6 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
@@ -126,7 +127,11 @@ func TestExportAndImport(t *testing.T) {
 
 func TestJSONIsThatOfCcusage(t *testing.T) {
 	home, peer := newHome(t), harness.CCUsage(t)
-	harness.Corpus(t, home.Path(".claude"), 8, 3, "--plain")
+	now := time.Now().UTC().Truncate(time.Second)
+	harness.Corpus(t, home.Path(".claude"), 8, 3, "--plain", "--end="+now.AddDate(0, 0, -2).Format(time.DateOnly))
+	for _, ago := range []time.Duration{50 * time.Minute, 20 * time.Minute, 5 * time.Minute} { // the active block
+		rows.Append(t, home.Path(".claude/projects/-home-dev-shop/one.jsonl"), rows.Reply{After: now.Sub(rows.Start) - ago, Input: 30, Output: 4000, Read: 50_000})
+	}
 	// ccusage dates a reply in an old transcript by its last row, seconds after the first.
 	files, _ := transcript.Find(home.Path(".claude/projects"))
 	for _, file := range files {
@@ -135,7 +140,7 @@ func TestJSONIsThatOfCcusage(t *testing.T) {
 		}
 	}
 	config := home.Write(t, "ccusage.json", `{"defaults":{"timezone":"Asia/Tokyo","order":"asc"},"commands":{"weekly":{"order":"desc","startOfWeek":"friday"}}}`)
-	since := time.Now().AddDate(0, 0, -20)
+	since := now.AddDate(0, 0, -20)
 	for _, args := range [][]string{
 		{"daily"}, {"daily", "-i"}, {"daily", "-p=-home-dev-shop-api", "-o", "desc"}, {"daily", "-s", "20990101"}, {"daily", "--last", "9"},
 		{"daily", "-z", "America/Los_Angeles", "-s", since.Format("20060102"), "-u", since.AddDate(0, 0, 9).Format(time.DateOnly)},

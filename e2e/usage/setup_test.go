@@ -40,7 +40,7 @@ type corpus struct {
 
 var sharedCorpus = harness.Shared(func(t testing.TB) corpus {
 	dir := harness.NewHome(t).Path("corpus")
-	return corpus{dir, harness.Corpus(t, dir, 60, 4)}
+	return corpus{dir, harness.Corpus(t, dir, 60, 4, "--end=2026-12-31")}
 })
 
 func homeWithCorpus(t testing.TB) (*harness.Home, gjson.Result) {
