@@ -69,7 +69,10 @@ func runEverything(t *testing.T, fail http.HandlerFunc) {
 	defer server.Close()
 
 	home := harness.NewHome(t)
-	home.Install(t, "cloudcli-kit", "cloudcli-models", "cloudcli-cost", "cloudcli-slack-report", "cloudcli-panel", "cloudcli-hub")
+	commands, _ := filepath.Glob(filepath.Join(harness.Root(t), "cmd", "*"))
+	for _, command := range commands {
+		home.Install(t, filepath.Base(command))
+	}
 	home.UseClaude(t, mockapi.Start(t))
 	// Claude Code keeps its mock, and the kit's commands get the failing gateway.
 	withGateway := []string{"ANTHROPIC_BASE_URL=" + server.URL, "ANTHROPIC_AUTH_TOKEN=" + credentials("")["ANTHROPIC_AUTH_TOKEN"]}
@@ -91,13 +94,22 @@ func runEverything(t *testing.T, fail http.HandlerFunc) {
 			t.Errorf("%s has a secret: …%s", where, text[max(0, at-150):at+len(mark)])
 		}
 	}
-	for _, command := range []string{
-		"cloudcli-models menu", "cloudcli-models pin --json", "cloudcli-cost", "cloudcli-slack-report -t a -m b",
-		"cloudcli-slack-report -n -t a -m b", "CLOUDCLI_PANEL_PUSH=alert cloudcli-panel hook push",
-		"cloudcli-panel doctor", "cloudcli-kit doctor --json", "cloudcli-kit units",
-	} {
-		search(command, fmt.Sprint(home.Run(t, "env", slices.Concat(withGateway, strings.Fields(command))...)))
+	// Without an install on record, doctor and units stop before they read a credential.
+	search("the install", home.MustRun(t, "cloudcli-kit", "install", "--no-apply"))
+
+	// Together, as they mostly wait between retries.
+	run := func(commands ...string) {
+		running := map[string]*harness.Process{}
+		for _, command := range commands {
+			running[command] = harness.Start(t, home.Command("env", slices.Concat(withGateway, strings.Fields(command))...))
+		}
+		for command, process := range running {
+			search(command, fmt.Sprint(process.Wait(t)))
+		}
 	}
+	run("cloudcli-models menu", "cloudcli-models pin --json", "cloudcli-cost", "cloudcli-slack-report -t a -m b",
+		"cloudcli-slack-report -n -t a -m b", "CLOUDCLI_PANEL_PUSH=alert cloudcli-panel hook push")
+	run("cloudcli-panel doctor", "cloudcli-kit doctor --json", "cloudcli-kit units") // which report on those failures
 	search("the hub", runHub(t, home))
 
 	for key, value := range credentials("") {
