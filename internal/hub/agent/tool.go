@@ -2,6 +2,11 @@ package agent
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -53,6 +58,34 @@ func DescribeTool(name string, action Action, input gjson.Result) *Tool {
 		tool.Input = Clip(strings.TrimSpace(input.Get("@pretty").Raw))
 	}
 	return tool
+}
+
+// ShowReplaced gives a write that waits for approval the file's present text, which its arguments leave out.
+func (t *Tool) ShowReplaced(input gjson.Result) {
+	content := input.Get("content")
+	if t.Action != Edit || !content.Exists() || input.Get("mode").Str == "append" || !filepath.IsAbs(t.Subject) {
+		return
+	}
+	before, err := ReadPlainFile(t.Subject)
+	if err == nil {
+		t.Diff = Diff(before, content.Str)
+	} else if !errors.Is(err, fs.ErrNotExist) {
+		t.Subject += "\n(What this replaces is not shown: " + err.Error() + ")"
+	}
+}
+
+// ReadPlainFile reads a file that an agent has named, which could be a pipe or a film.
+func ReadPlainFile(path string) (string, error) {
+	const most = 16 << 20
+	info, err := os.Stat(path)
+	if err != nil {
+		return "", err
+	}
+	if !info.Mode().IsRegular() || info.Size() > most {
+		return "", fmt.Errorf("the hub reads only a plain file of up to %d MiB", most>>20)
+	}
+	data, err := os.ReadFile(path)
+	return string(data), err
 }
 
 // PlainText reads content that is a string or a list of blocks. A block with no text is named.

@@ -2,7 +2,6 @@ package acp
 
 import (
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,8 +12,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
-const maxRead = 16 << 20
-
 // delegated serves what the hub offers to do in plan mode, which it offers in
 // order to refuse. Reads come with it: kimi appends by itself unless it has both.
 func (t *turn) delegated(method string, id, params gjson.Result) {
@@ -22,7 +19,7 @@ func (t *turn) delegated(method string, id, params gjson.Result) {
 	result := object{}
 	switch path := params.Get("path").Str; {
 	case method == "fs/read_text_file":
-		result["content"], err = readText(path)
+		result["content"], err = agent.ReadPlainFile(path)
 	case method == "fs/write_text_file" && t.isPlan(path):
 		err = os.WriteFile(path, []byte(params.Get("content").Str), 0o600)
 	default:
@@ -41,16 +38,4 @@ func (t *turn) delegated(method string, id, params gjson.Result) {
 
 func (t *turn) isPlan(path string) bool {
 	return strings.HasSuffix(filepath.Dir(path), "/"+t.session+"/"+t.config.PlanFolder)
-}
-
-func readText(path string) (string, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	if !info.Mode().IsRegular() || info.Size() > maxRead {
-		return "", fmt.Errorf("in plan mode, only a plain file of up to %d MiB can be read: search it instead", maxRead>>20)
-	}
-	data, err := os.ReadFile(path)
-	return string(data), err
 }

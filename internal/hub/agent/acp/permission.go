@@ -48,6 +48,9 @@ func (t *turn) permission(id, params gjson.Result) {
 		if !call.input.Exists() {
 			ask.Tool.Input = agent.Clip(call.output)
 		}
+		if call.diff == "" {
+			ask.Tool.ShowReplaced(call.input)
+		}
 	}
 	forbidden := func() bool { return ask.Tool != nil && t.mode.Forbids(ask.Tool.Action) }
 	respond := func(answer agent.Answer) {

@@ -2,6 +2,7 @@ package claude
 
 import (
 	"encoding/json"
+	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -71,6 +72,26 @@ func TestABackgroundTaskKeepsTheProcess(t *testing.T) {
 	want := []string{"text Done.", "background", "done", `notice Background command "Run`, "text Done.", "done"}
 	if diff := cmp.Diff(want, agenttest.Outline(b.events)[2:]); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestAWriteShowsWhatItReplaces(t *testing.T) {
+	const want = "@@ -1,2 +1,2 @@\n kept\n-old\n+new\n"
+	b, path := newBench(t, agent.ModeAsk), filepath.Join(t.TempDir(), "a.txt")
+	if err := os.WriteFile(path, []byte("kept\nold\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	b.line(`{"type":"control_request","request":{"subtype":"can_use_tool","tool_name":"Write","input":{"file_path":"` + path + `","content":"kept\nnew\n"}}}`)
+	if got := b.events[len(b.events)-1].Ask.Tool.Diff; got != want {
+		t.Errorf("the approval shows %q", got)
+	}
+	for _, key := range []string{"tool_use_result", "toolUseResult"} {
+		b.events = nil
+		b.line(`{"type":"user","message":{"content":[{"type":"tool_result","tool_use_id":"w"}]},"` +
+			key + `":{"type":"update","originalFile":"kept\nold\n","content":"kept\nnew\n"}}`)
+		if call := b.events[0]; call.ID != "w" || call.Tool == nil || call.Tool.Diff != want {
+			t.Errorf("with %s, the transcript gets %+v", key, call)
+		}
 	}
 }
 

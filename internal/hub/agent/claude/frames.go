@@ -124,6 +124,7 @@ var commandOutput = regexp.MustCompile(`(?s)^<local-command-std(?:out|err)>(.*)<
 func (t *translator) user(frame gjson.Result) {
 	for _, block := range blocks(frame.Get("message")) {
 		if block.Get("type").Str == "tool_result" {
+			t.replaced(frame, block.Get("tool_use_id").Str)
 			t.emit(agent.Event{
 				Kind: agent.Result, ID: block.Get("tool_use_id").Str,
 				Text: agent.Clip(agent.PlainText(block.Get("content"))), Failed: block.Get("is_error").Bool(),
@@ -131,6 +132,20 @@ func (t *translator) user(frame gjson.Result) {
 		} else if output := commandOutput.FindStringSubmatch(block.Get("text").Str); output != nil {
 			t.notice(strings.TrimSpace(output[1]))
 		}
+	}
+}
+
+// replaced shows a Write again, once its result has told what the file held.
+func (t *translator) replaced(frame gjson.Result, id string) {
+	result := frame.Get("tool_use_result")
+	if !result.Exists() {
+		result = frame.Get("toolUseResult") // in a saved row
+	}
+	if before := result.Get("originalFile"); result.Get("type").Str == "update" && before.Type == gjson.String {
+		t.emit(agent.Event{Kind: agent.ToolCall, ID: id, Tool: &agent.Tool{
+			Name: "Write", Action: agent.Edit, Subject: result.Get("filePath").Str, Path: true,
+			Diff: agent.Diff(before.Str, result.Get("content").Str), Nested: isNested(frame),
+		}})
 	}
 }
 

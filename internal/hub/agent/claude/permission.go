@@ -89,6 +89,9 @@ func (t *turn) request(frame gjson.Result) {
 			t.answer(agent.Answer{ID: id, Option: allow.ID}) // which refuses what the mode forbids
 			return
 		}
+		if tool != nil {
+			tool.ShowReplaced(r.input)
+		}
 		t.emit(agent.Event{Kind: agent.Asked, ID: id, Ask: r.ask})
 	default:
 		t.emit(agent.NotUnderstood(frame.Raw))

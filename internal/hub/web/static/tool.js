@@ -35,7 +35,8 @@ export function fold(className, summary, content, open = false) {
 /** @param {string} diff */
 function tally(diff) {
   const count = (/** @type {RegExp} */ pattern) => diff.match(pattern)?.length ?? 0;
-  return el("span", "tally", el("ins", "", `+${count(/^\+/gm)}`), el("del", "", `−${count(/^-/gm)}`));
+  const removed = count(/^-/gm); // none can also mean that the agent has not said what a write replaced
+  return el("span", "tally", el("ins", "", `+${count(/^\+/gm)}`), removed > 0 && el("del", "", `−${removed}`));
 }
 
 /** A path is told by its end. @param {string} subject @param {string} dir */
