@@ -225,6 +225,17 @@ func TestASteerThatIsTurnedDownIsNotTaken(t *testing.T) {
 	}
 }
 
+// The log can end in a reply from a terminal, which has no end after it. qwen's pieces have no message id.
+func TestATurnsFirstWordsBeginABlock(t *testing.T) {
+	b := newBench(t, likeQwen, agent.ModeAsk, 1)
+	for _, first := range []bool{true, false} {
+		b.line(`{"method":"session/update","params":{"update":{"sessionUpdate":"agent_message_chunk","content":{"text":"word"}}}}`)
+		if piece := b.events[len(b.events)-1]; piece.First != first {
+			t.Errorf("got %+v, want First = %v", piece, first)
+		}
+	}
+}
+
 func TestReplay(t *testing.T) {
 	for _, name := range []string{"kimi-load", "qwen-load"} {
 		b := newBench(t, Config{}, agent.ModeAsk, 99)

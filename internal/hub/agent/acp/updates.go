@@ -29,7 +29,7 @@ type toolCall struct {
 }
 
 func newTranslator(emit func(agent.Event)) *translator {
-	return &translator{emit: emit, calls: map[string]*toolCall{}}
+	return &translator{emit: emit, message: "none yet", calls: map[string]*toolCall{}} // a piece can have no id
 }
 
 func (t *translator) update(update gjson.Result) (understood bool) {
