@@ -16,10 +16,14 @@ const (
 	composerButtons = ".chat-composer-shell button"
 	stopButton      = `.chat-composer-shell button[aria-label="Stop"]`
 
-	// keepSockets lets a test cut the page's connection.
+	// keepSockets lets a test see that the page follows its chat, and cut the connection.
 	keepSockets = `window.sockets = [];
 		window.WebSocket = class extends WebSocket {
-			constructor(url) { super(window.offline ? url.replace("token=", "none=") : url); sockets.push(this); }
+			constructor(url) {
+				super(window.offline ? url.replace("token=", "none=") : url);
+				sockets.push(this);
+				this.addEventListener("message", ({ data }) => (this.subscribed ||= data.includes('"chat_subscribed"')));
+			}
 		};`
 )
 
@@ -28,7 +32,7 @@ type tab struct {
 	t *testing.T
 }
 
-// open shows the scene's chat once its socket is connected.
+// open shows the scene's chat once its socket has subscribed.
 func (s *scene) open(view harness.View) tab {
 	page := tab{s.NewPage(s.t, view), s.t}
 	page.OnLoad(keepSockets)
@@ -49,7 +53,7 @@ func (s *scene) open(view harness.View) tab {
 
 func (p tab) waitConnected() {
 	p.WaitFor(harness.Composer)
-	p.Wait("sockets.some((socket) => socket.readyState === WebSocket.OPEN)")
+	p.Wait("sockets.some((socket) => socket.readyState === WebSocket.OPEN && socket.subscribed)")
 }
 
 // goOffline cuts the page's connection. Until goOnline it has no token to open another with.

@@ -85,6 +85,8 @@ func TestEffortChangesTheEffortAndRenameTheName(t *testing.T) {
 		return a.api.WaitStep(t, marker, 0).Body.Get("output_config.effort").Str
 	}
 	chat.Turn("hello")
+	// While that process lives, the chat's socket would be sent the end of the page's run as well.
+	a.history(t, chat.Session, "hello")
 	page := a.open(t, harness.Desktop, chat.Session)
 	page.WaitText(".chat-composer-shell button", "High")
 	page.Send("/effort low")
