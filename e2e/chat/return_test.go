@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -30,6 +31,19 @@ func (s *scene) waitRestored() {
 	harness.Eventually(s.t, "the server to let go of the messages", func() bool { return len(s.offered()) == 0 })
 }
 
+// waitStoredDraft returns once the server has this draft for the chat. A page that loads takes it from there.
+func (s *scene) waitStoredDraft(text string) {
+	s.t.Helper()
+	harness.Eventually(s.t, "the draft "+text, func() bool {
+		return s.Get(s.t, "/api/user/drafts").Get(`drafts.#(scope=="`+s.Session+`").text`).Str == text
+	})
+}
+
+func (s *scene) keptFiles() []string {
+	files, _ := filepath.Glob(s.Home.Path(".local/share/cloudcli/unsent/*/*/*"))
+	return files
+}
+
 // restart starts the server again, once it has ended, and connects the scene to it.
 func (s *scene) restart() {
 	s.t.Helper()
@@ -41,6 +55,7 @@ func (s *scene) restart() {
 func TestAMessageThatComesBackWithNoTabOpenWaitsForOne(t *testing.T) {
 	s := newScene(t)
 	s.startTool()
+	s.steerAtTheLastInstant()
 	s.Send("Use tabs")
 	s.waitQueued("Use tabs")
 	s.Close()
@@ -52,6 +67,7 @@ func TestAMessageThatComesBackWithNoTabOpenWaitsForOne(t *testing.T) {
 	page.wantOnceInOrder("build it", "Not sent: Claude Code ended")
 	page.Screenshot("returned-later")
 	s.waitRestored()
+	s.waitStoredDraft("Use tabs")
 	page.Reload()
 	page.wantOnceInOrder("build it")
 	page.waitDraft("Use tabs")
@@ -60,7 +76,9 @@ func TestAMessageThatComesBackWithNoTabOpenWaitsForOne(t *testing.T) {
 func TestAMessageSentWithNoConnectionStaysInTheComposer(t *testing.T) {
 	s := newScene(t)
 	s.startTool()
+	s.wantHistory(s.script("build it"))
 	page := s.open(harness.Phone)
+	page.wantOnceInOrder("build it")
 	page.WaitFor(stopButton)
 	page.goOffline()
 	page.Send("Use tabs")
@@ -78,10 +96,11 @@ func TestOnAConnectionThatOnlyLooksOpenWhatDidNotArriveComesBack(t *testing.T) {
 	page.Eval("sockets.at(-1).onmessage = null")
 	page.Send("This arrives")
 	s.waitSteer("pending")
-	page.Eval("sockets.at(-1).send = (frame) => (window.swallowed = frame)")
+	page.Eval("sockets.at(-1).send = (frame) => frame.includes('This does not') && (window.swallowed = frame)")
 	page.Send("This does not")
 	page.waitDraft("")
 	swallowed := page.Eval("swallowed").Str
+	s.waitStoredDraft("")
 
 	page.Reload()
 	page.waitDraft("This does not")
@@ -109,6 +128,17 @@ func TestAMessageThatAHookBlocksIsShownWithTheReason(t *testing.T) {
 	page.Screenshot("blocked-by-a-hook")
 	page.Reload()
 	page.wantOnceInOrder("no secrets", "hunter2", "Fine.")
+
+	build := s.startTool()
+	s.Send("it is hunter3")
+	s.Send("Use tabs")
+	s.waitQueued("Use tabs")
+	page.waitCount(".kit-steer-pending", 2)
+	build.finish()
+	page.WaitText(".kit-steer-blocked", "hunter3")
+	page.WaitText(".kit-steer-taken", "Use tabs")
+	page.waitCount(".kit-steer", 2)
+	page.Screenshot("steer-blocked")
 }
 
 func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {
@@ -128,7 +158,7 @@ func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {
 	page.waitCount(".kit-steer-pending", 1)
 
 	s.Cmd.Process.Kill()
-	if kept, _ := filepath.Glob(s.Home.Path(".local/share/cloudcli/unsent/*/*/*")); len(kept) != 3 {
+	if kept := s.keptFiles(); len(kept) != 3 {
 		t.Errorf("kept %q, want the prompt and both steers", kept)
 	}
 	s.restart()
@@ -140,8 +170,9 @@ func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {
 	page.wantOnceInOrder("build it", taken, "Not sent: CloudCLI ended")
 	page.Screenshot("returned-after-a-kill")
 	s.waitRestored()
+	s.waitStoredDraft("Use tabs")
 	page.waitDraft("Use tabs")
-	if left, _ := filepath.Glob(s.Home.Path(".local/share/cloudcli/unsent/*/*/*")); len(left) > 0 {
+	if left := s.keptFiles(); len(left) > 0 {
 		t.Errorf("still kept: %q", left)
 	}
 
@@ -153,6 +184,7 @@ func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {
 		suite := s.startWait(mockapi.Say("A report nobody wanted."))
 		page := s.open(harness.Desktop)
 		page.wantOnceInOrder("build it", taken, "Waiting on 1 background task. Send /stop")
+		page.waitDraft("Use tabs")
 		page.Eval(`document.querySelector("` + harness.Composer + `").select()`)
 		page.Send("/stop ")
 		page.WaitText(".chat-message", "Stopped 1 background task")
@@ -175,6 +207,29 @@ func TestSendingAgainDropsWhatCameBack(t *testing.T) {
 	s.Turn("Use spaces")
 	if got := s.offered(); len(got) > 0 {
 		t.Errorf("still offered %q", got)
+	}
+}
+
+func TestADeletedProjectsWorkAndMessagesGoWithIt(t *testing.T) {
+	s := newScene(t)
+	folder := filepath.Dir(s.Home.Write(t, "doomed-"+s.Session+"/README", ""))
+	s.Chat = s.ChatIn(t, s.NewSession(t, folder))
+	build := s.startTool()
+	s.Send("Use tabs")
+	s.waitSteer("pending")
+	s.wantHistory(s.script("build it"))
+	transcript := s.transcript()
+
+	project := s.Get(t, "/api/projects").Get(fmt.Sprintf("#(path==%q).projectId", folder)).Str
+	if status, text := s.Do(t, "DELETE", "/api/projects/"+project+"?force=true", nil); status != 200 {
+		t.Fatal(text)
+	}
+	build.waitGone()
+	s.Home.WaitGone(t, claudeFlag)
+	for _, file := range append(s.keptFiles(), transcript) {
+		if text, _ := os.ReadFile(file); bytes.Contains(text, []byte(s.Session[:8])) {
+			t.Errorf("%s is left: %s", file, text)
+		}
 	}
 }
 

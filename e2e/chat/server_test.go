@@ -117,13 +117,14 @@ func TestOnCloudCLI1372AndThroughAShutdown(t *testing.T) {
 	if requests := s.api.Requests(s.script("build it")); requests[len(requests)-1].Contains("The suite passed.") {
 		t.Error("/clear kept the context")
 	}
+	s.steerAtTheLastInstant()
 	s.Send("Second thought")
 	s.Wait("the steer", func(frame gjson.Result) bool { return frame.Get("content").Str == "Second thought" })
 	s.Server.Stop()
-	s.waitRow("Not sent: CloudCLI was shut down")
 	s.waitComplete("failed")
 	s.Home.WaitGone(t, claudeFlag)
 	build.waitGone()
 	s.restart()
 	page.waitDraft("First thought\n\nSecond thought")
+	page.WaitText(".kit-row-warn", "Not sent: CloudCLI ended")
 }

@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -18,13 +19,8 @@ import (
 func TestStopEndsAFrozenChildAndItsTool(t *testing.T) {
 	s := newScene(t)
 	build := s.startTool()
-	transcript := s.transcript()
-	s.Send("taken at the last instant")
-	id := s.waitSteer("pending").Get("replaces").Str
-	s.waitQueued("last instant")
+	s.steerAtTheLastInstant()
 	s.signal(syscall.SIGSTOP)
-	// The row stands for one that the CLI writes between its last frame and the kill.
-	s.Home.Write(t, transcript, s.Home.Read(t, transcript)+`{"parentUuid":null,"attachment":{"source_uuid":"`+id+`"}}`+"\n")
 	s.Send("never read")
 	s.waitSteer("pending")
 
@@ -51,12 +47,15 @@ func TestStopEndsAFrozenChildAndItsTool(t *testing.T) {
 }
 
 // transcript is the file that holds the scene's prompts, once the CLI has written one.
-func (s *scene) transcript() (file string) {
+func (s *scene) transcript() string { s.t.Helper(); return s.transcriptWith("") }
+
+// transcriptWith waits for the one that holds text too. After /clear a scene has two.
+func (s *scene) transcriptWith(text string) (file string) {
 	s.t.Helper()
-	harness.Eventually(s.t, "the transcript", func() bool {
+	harness.Eventually(s.t, "the transcript with "+text, func() bool {
 		files, _ := filepath.Glob(s.Home.Path(".claude", "projects", "*", "*.jsonl"))
 		for _, file = range files {
-			if strings.Contains(s.Home.Read(s.t, file), "("+s.Session[:8]+")") {
+			if rows := s.Home.Read(s.t, file); strings.Contains(rows, "("+s.Session[:8]+")") && strings.Contains(rows, text) {
 				return true
 			}
 		}
@@ -66,10 +65,22 @@ func (s *scene) transcript() (file string) {
 }
 
 // waitQueued returns once the CLI has a steer, which is later than the chat shows it as pending.
-func (s *scene) waitQueued(text string) {
+func (s *scene) waitQueued(text string) { s.t.Helper(); s.transcriptWith(text) }
+
+// steerAtTheLastInstant stands for a steer that the CLI writes down between its last frame and its end.
+func (s *scene) steerAtTheLastInstant() {
 	s.t.Helper()
-	transcript := s.transcript()
-	harness.Eventually(s.t, "the CLI to queue it", func() bool { return strings.Contains(s.Home.Read(s.t, transcript), text) })
+	const text = "taken at the last instant"
+	s.Send(text)
+	pending := s.Wait("the steer", func(frame gjson.Result) bool { return frame.Get("content").Str == text })
+	file, err := os.OpenFile(s.transcriptWith(text), os.O_WRONLY|os.O_APPEND, 0)
+	if err == nil {
+		defer file.Close()
+		_, err = fmt.Fprintf(file, `{"parentUuid":null,"attachment":{"source_uuid":%q}}`+"\n", pending.Get("replaces").Str)
+	}
+	if err != nil {
+		s.t.Fatal(err)
+	}
 }
 
 func TestStopStraightAfterSendRunsNoTool(t *testing.T) {

@@ -1,9 +1,15 @@
 // Lets the composer send while Claude is working, and says under each such message whether it has been taken.
 
 import { h, renderers } from "../rows/row.js";
+import { replaceRows } from "../shared/session-store.js";
 
 /** @type {Record<string, string>} */
-const LABELS = { pending: "Not taken yet", taken: "Taken mid-turn", late: "Taken as the next turn" };
+const LABELS = {
+  pending: "Not taken yet",
+  taken: "Taken mid-turn",
+  late: "Taken as the next turn",
+  blocked: "Blocked by a hook",
+};
 
 renderers.set("steer", ({ kit }, bubble) =>
   h(
@@ -13,6 +19,21 @@ renderers.set("steer", ({ kit }, bubble) =>
     h("span", { className: "kit-steer-state" }, LABELS[kit.state]),
   ),
 );
+
+/**
+ * The CLI says that it has taken a message before it says that a hook has blocked it.
+ * @param {boolean} handled
+ * @param {{sessionId: string, blocked?: string[]}} frame
+ * @param {import("../shared/session-store.js").Store} store
+ */
+export function onFrame(handled, { sessionId, blocked }, store) {
+  if (!blocked) return handled;
+  for (const row of store.getSessionSlot(sessionId)?.realtimeMessages ?? []) {
+    if (row.kit?.type !== "steer" || !blocked.some((id) => row.id.startsWith(id))) continue;
+    replaceRows(store, sessionId, (old) => old === row, { ...row, kit: { ...row.kit, state: "blocked" } });
+  }
+  return handled;
+}
 
 let composerCanSteer = false;
 

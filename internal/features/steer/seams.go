@@ -24,5 +24,6 @@ var Feature = bundle.Feature{
 			{Match: `«_»("input.hintText.queue",{«…»})`, Before: `«kit».hint(`, After: `)`},
 			{Match: `«_»("input.queue.sendNext",{«…»})`, Before: `«kit».buttonLabel(`, After: `)`},
 		}},
+		shared.OnFrame("onFrame"),
 	},
 }

@@ -19,6 +19,8 @@ export class ClaudeProcess {
   #tree = new ProcessTree();
   /** Pushed messages that the CLI has not acknowledged. @type {Set<string>} */
   #unacknowledged = new Set();
+  /** Messages that the CLI has taken since the model last spoke. @type {string[]} */
+  #unanswered = [];
   #acknowledges = false;
   #killed = false;
   #gone = false;
@@ -27,14 +29,17 @@ export class ClaudeProcess {
   #errorShown = false;
   #turns;
   #onError;
+  #onBlocked;
 
   /**
    * @param {Turns<any>} turns
    * @param {(text: string, shown: boolean) => void} onError Told why a turn failed, and if the chat shows that already.
+   * @param {(ids: string[]) => void} onBlocked Told which messages a hook has kept from the model after they were taken.
    */
-  constructor(turns, onError) {
+  constructor(turns, onError, onBlocked) {
     this.#turns = turns;
     this.#onError = onError;
+    this.#onBlocked = onBlocked;
   }
 
   /**
@@ -133,6 +138,11 @@ export class ClaudeProcess {
     if (frame.type === "assistant" && !frame.parent_tool_use_id) {
       this.#errorShown = Boolean(frame.error);
       this.#settings?.read(frame);
+      this.#unanswered = [];
+    }
+    // The verdict names no message, but comes before those that pass are taken. One on a task's report is a "notice".
+    if (frame.prompt_submit_outcome?.kind === "blocked_by_hook" && frame.level !== "notice") {
+      this.#onBlocked(this.#unanswered.splice(0));
     }
     if (this.#tasks.read(frame, Date.now())) this.#turns.tasksChanged(this.#tasks.tasks);
   }
@@ -141,6 +151,7 @@ export class ClaudeProcess {
   #readLifecycle(id, state) {
     this.#acknowledges = true;
     this.#unacknowledged.delete(id);
+    if (state === "started") this.#unanswered.push(id);
     if (state === "queued") this.#turns.queued(id);
     else if (state === "started") this.#turns.taken(id);
     else this.#turns.refused(id, "Claude Code dropped it"); // Ignored if it was taken first.
@@ -154,6 +165,7 @@ export class ClaudeProcess {
 
   /** @param {any} result */
   #readResult(result) {
+    this.#unanswered = [];
     const failed = Boolean(result.is_error) && !this.#interrupted;
     if (failed) {
       this.#onError(result.errors?.join("\n") || result.result || result.subtype, this.#errorShown);

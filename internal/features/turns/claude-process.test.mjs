@@ -6,7 +6,8 @@ import { ClaudeProcess } from "./claude-process.js";
 async function play(...frames) {
   const events = [];
   const record = (_, name) => (value) => events.push(value === undefined ? name : `${name} ${JSON.stringify(value)}`);
-  const claude = new ClaudeProcess(new Proxy({}, { get: record }), (text, shown) => events.push(`${text} ${shown}`));
+  const onError = (text, shown) => events.push(`${text} ${shown}`);
+  const claude = new ClaudeProcess(new Proxy({}, { get: record }), onError, record(null, "blocked"));
   const query = () => ({
     initializationResult: () => new Promise(() => {}),
     async *[Symbol.asyncIterator]() {
@@ -37,6 +38,19 @@ test("a CLI that acknowledges nothing has taken the message when its turn starts
 test("a failed result is reported once, without the exit that follows it", async () => {
   const events = await play(init, { type: "result", is_error: true, errors: ["out of turns"] }, new Error("exit 1"));
   assert.deepEqual(events.slice(-2), ["out of turns false", 'turnEnded {"failed":true,"moreFollows":false}']);
+});
+
+test("a hook's verdict is on the messages taken since the model last spoke, unless it is on a report", async () => {
+  const taken = (id) => ({ type: "command_lifecycle", command_uuid: id, state: "started" });
+  const verdict = (level) => ({ type: "system", level, prompt_submit_outcome: { kind: "blocked_by_hook" } });
+  const reply = { type: "assistant", message: { content: [] } };
+  const events = await play(
+    ...[taken("answered"), verdict("notice"), reply],
+    ...[taken("b"), taken("c"), verdict("warning"), taken("/usage"), { type: "result" }],
+    ...[taken("d"), init, verdict("warning")],
+  );
+  const blocked = events.filter((event) => event.startsWith("blocked"));
+  assert.deepEqual(blocked, ['blocked ["b","c"]', 'blocked ["d"]']);
 });
 
 test("any other exit reaches upstream's loop", async () => {

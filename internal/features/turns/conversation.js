@@ -27,6 +27,8 @@ export class Conversation {
   #turns;
   /** @type {ClaudeProcess | undefined} */
   #process;
+  /** Settles when that process has gone and its messages are accounted for. */
+  #exit = Promise.resolve();
   /** The current run's writer; between runs the last one's. @type {any} */
   #writer;
   /** @type {Unconfirmed<Message>} */
@@ -42,7 +44,8 @@ export class Conversation {
   /** @type {string | undefined} */
   #title;
   #shownWork = "";
-  #shuttingDown = false;
+  /** Why the messages in doubt come back, if they were not saved. */
+  #doubt = "";
   #sessionId;
   #upstream;
   #kept;
@@ -69,12 +72,15 @@ export class Conversation {
       },
       openRun: () => this.#openRun(),
       completeRun: (outcome) => this.#completeRun(outcome),
-      spawn: (message) => void this.#spawn(message),
+      spawn: (message) => (this.#exit = this.#spawn(message)),
       prepare: (message) => void this.#prepare(message),
       push: (message) => this.#process?.push(message.frame),
       deliver: (messages, midTurn) => this.#deliver(messages, midTurn),
       giveBack: (message, reason) => this.#giveBack(message, `Not sent: ${reason}`),
-      leaveInDoubt: (messages) => this.#unconfirmed.inDoubt(messages),
+      leaveInDoubt: (messages, reason) => {
+        this.#unconfirmed.inDoubt(messages);
+        this.#doubt = reason;
+      },
       interrupt: (tasks) => this.#process?.interrupt(tasks),
       endInput: () => this.#process?.endInput(),
       kill: () => this.#process?.kill(),
@@ -118,10 +124,15 @@ export class Conversation {
     return true;
   }
 
+  /** Stops, and resolves only when the process has gone: until then it writes to its transcript. */
+  async end() {
+    await this.stop();
+    await this.#exit;
+  }
+
   /** The server is exiting, and the process with it. Sockets still take what is written at once. */
   shutDown() {
-    this.#shuttingDown = true;
-    this.#turns.exited("CloudCLI was shut down");
+    this.#turns.shutDown();
   }
 
   /** Adds a frame to the run. @param {object} fields */
@@ -188,10 +199,11 @@ export class Conversation {
 
   /** @param {Message} message */
   async #spawn(message) {
-    const claude = new ClaudeProcess(this.#turns, (text, shown) => {
+    const onError = (/** @type {string} */ text, /** @type {boolean} */ shown) => {
       this.#turnError = text;
       if (!shown) this.emit({ kind: "error", content: text });
-    });
+    };
+    const claude = new ClaudeProcess(this.#turns, onError, (ids) => this.#blocked(ids));
     this.#process = claude;
     this.#unconfirmed = new Unconfirmed();
     const resumed = this.#writer.getSessionId();
@@ -226,11 +238,12 @@ export class Conversation {
   async #recoverUnsaved(resumed) {
     const cliSessionId = this.#writer.getSessionId();
     const rows = await salvage(this.#upstream, this.#sessionId, { cliSessionId, isNew: cliSessionId !== resumed });
+    this.#turns.cutShort();
     const { found, neverTaken, lost } = this.#unconfirmed.compare(rows);
     for (const message of lost) this.#giveBack(message, "Not saved: Claude Code ended before it recorded the message");
     this.#kept.release(found);
     for (const message of found) message.watcher?.taken(this, [message], true);
-    for (const message of neverTaken) this.#giveBack(message, "Not sent: the chat was stopped");
+    for (const message of neverTaken) this.#giveBack(message, `Not sent: ${this.#doubt}`);
   }
 
   /** @param {Message[]} messages @param {boolean} midTurn */
@@ -241,6 +254,13 @@ export class Conversation {
     this.#unconfirmed.taken(messages);
     this.#kept.release(messages.filter(isCommand));
     for (const message of messages) message.frame = undefined; // It can hold megabytes of images.
+  }
+
+  /** The hook's verdict shows these, so they never come back. @param {string[]} ids */
+  #blocked(ids) {
+    this.#unconfirmed.forget(ids);
+    this.#kept.release(ids.map((id) => ({ id })));
+    this.emit({ kind: "status", blocked: ids });
   }
 
   /** The composer that sent a message has drawn it itself. @param {Message[]} messages */
@@ -272,8 +292,6 @@ export class Conversation {
     this.#kept.markReturned(returned);
     watcher?.returned(this, message);
     this.emit({ ...returnedRow(returned), settles: watcher ? [] : [text] });
-    // A composer could not store its draft now, so it gets the message from the next server.
-    if (this.#shuttingDown) return;
     // Drafts are shared between tabs, so only one of them restores it.
     this.tabs.pick(this.#stopper, message.sender)?.send(JSON.stringify(this.#frame({ kind: "status", returned })));
   }

@@ -1,7 +1,7 @@
 // Keeps what the user typed on disk, from the moment it is sent until the transcript
 // or a composer has it. So it outlives the tab and the server.
 
-import { mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 
 /**
@@ -12,6 +12,8 @@ import path from "node:path";
  */
 
 const FORMAT = 1;
+/** A receipt is lost only as a connection dies, and its tab asks again with the next one. */
+export const RECEIPTS_KEPT = 10_000;
 
 /** Each message is a file, so servers that share the folder need no lock. */
 export class KeptMessages {
@@ -55,6 +57,37 @@ export class KeptMessages {
     return this.#read("sent");
   }
 
+  /** The pid of another live server whose CLI has one of the chat's messages. @param {string} sessionId */
+  otherServerOf(sessionId) {
+    const ofChat = this.unsettled().filter((message) => message.sessionId === sessionId);
+    return ofChat.map(({ server }) => server).find((server) => server !== process.pid && isAlive(server));
+  }
+
+  /** @param {string} id a tab's own for a message that has arrived */
+  noteReceipt(id) {
+    const file = this.#receiptsFile;
+    orWarn(file, () => {
+      mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+      appendFileSync(file, `${encodeURIComponent(id)}\n`, { mode: 0o600 });
+    });
+  }
+
+  /** The newest ids that were noted. Older ones are forgotten. */
+  receipts() {
+    const file = this.#receiptsFile;
+    const read = () => {
+      const lines = readFileSync(file, "utf8").split("\n").slice(0, -1);
+      const newest = lines.slice(-RECEIPTS_KEPT);
+      if (newest.length < lines.length) writeFileSync(file, `${newest.join("\n")}\n`);
+      return newest.map(decodeURIComponent);
+    };
+    return orWarn(file, read) ?? [];
+  }
+
+  get #receiptsFile() {
+    return path.join(this.#folder(), `receipts-v${FORMAT}`);
+  }
+
   /** @param {Shelf} shelf @param {string} id */
   #file(shelf, id) {
     return path.join(this.#folder(), shelf, `${encodeURIComponent(id)}.json`);
@@ -91,6 +124,15 @@ export class KeptMessages {
       .map((file) => orWarn(file, () => JSON.parse(readFileSync(file, "utf8"))))
       .filter((record) => record?.format === FORMAT)
       .sort((a, b) => a.order - b.order);
+  }
+}
+
+/** @param {number} pid */
+function isAlive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
   }
 }
 

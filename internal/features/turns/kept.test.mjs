@@ -1,9 +1,19 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
-import { KeptMessages } from "./kept.js";
+import { KeptMessages, RECEIPTS_KEPT } from "./kept.js";
+import { Returns } from "./returns.js";
 
 function setUp(t) {
   const root = mkdtempSync(path.join(tmpdir(), "kept-"));
@@ -26,6 +36,37 @@ test("another server finds each message in order, sent or returned, until it is 
   next.release([{ id: "z" }, { id: "y" }]);
   next.releaseSessions((sessionId) => sessionId === "deleted");
   assert.deepEqual([ids(kept.unsettled()), ids(kept.returned("a"))], ["w", "x"]);
+});
+
+test("a chat is another server's while that is alive and has one of its messages", (t) => {
+  const { folder, kept } = setUp(t);
+  kept.keep(message("m", "ours"));
+  const noSuchProcess = 2 ** 30;
+  for (const [sessionId, server] of Object.entries({ theirs: process.ppid, left: noSuchProcess })) {
+    writeFileSync(path.join(folder, `sent/${sessionId}.json`), JSON.stringify({ format: 1, sessionId, server }));
+  }
+  const servers = ["ours", "theirs", "left", "idle"].map((sessionId) => kept.otherServerOf(sessionId));
+  assert.deepEqual(servers, [undefined, process.ppid, undefined, undefined]);
+});
+
+test("a message whose receipt was lost is no news to the next server", (t) => {
+  const { folder, kept } = setUp(t);
+  const socket = { send: t.mock.fn() };
+  assert.equal(new Returns(kept).receive(socket, "arrived"), true);
+  const next = new Returns(new KeptMessages(() => folder));
+  const isNews = ["arrived", "lost", "lost"].map((id) => next.receive(socket, id));
+  assert.deepEqual([isNews, socket.send.mock.callCount()], [[false, true, false], 4]);
+});
+
+test("only the newest receipts are kept", (t) => {
+  const { folder, kept } = setUp(t);
+  const file = path.join(folder, "receipts-v1");
+  kept.noteReceipt("oldest");
+  appendFileSync(file, "x\n".repeat(RECEIPTS_KEPT - 1));
+  kept.noteReceipt("new\nest");
+  const receipts = kept.receipts();
+  assert.deepEqual([receipts.length, receipts[0], receipts.at(-1)], [RECEIPTS_KEPT, "x", "new\nest"]);
+  assert.doesNotMatch(readFileSync(file, "utf8"), /oldest/);
 });
 
 test("the files are private, and an id cannot name one outside", (t) => {

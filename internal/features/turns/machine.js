@@ -21,6 +21,9 @@ export const LINGER_MS = 3000;
 /** How long a report may take to begin after its task has ended or run out of time. */
 export const REPORT_MS = 30_000;
 
+const STOPPED = "the chat was stopped";
+const ENDED = "Claude Code ended before it took the message";
+
 /**
  * @typedef {{aborted: boolean, failed: boolean, report: boolean}} RunOutcome
  * @typedef {{id: string, needsNewProcess?: boolean}} Sendable
@@ -38,7 +41,7 @@ export const REPORT_MS = 30_000;
  * @property {(message: M) => void} push Answered by `queued`, then `taken`.
  * @property {(messages: M[], midTurn: boolean) => void} deliver The model has these now.
  * @property {(message: M, reason: string) => void} giveBack
- * @property {(messages: M[]) => void} leaveInDoubt A killed process may have taken these; give back those that it did not save.
+ * @property {(messages: M[], reason: string) => void} leaveInDoubt The process may have taken these; give back those that it did not save.
  * @property {(tasks: Task[]) => void} interrupt Answered by `interrupted`.
  * @property {() => void} endInput
  * @property {() => void} kill No event but `exited` follows.
@@ -122,7 +125,7 @@ export class Turns {
   refused(id, reason) {
     const message = this.#outbox.cancel(id);
     if (message) {
-      this.#effects.giveBack(message, this.#stopping ? "the chat was stopped" : reason);
+      this.#effects.giveBack(message, this.#stopping ? STOPPED : reason);
       if (this.#run && this.#turn === "none" && this.#outbox.empty) this.#run.failed = true;
     }
     this.#advance();
@@ -197,14 +200,25 @@ export class Turns {
     this.#advance();
   }
 
-  /** @param {string} [finalReason] when no other process can follow */
-  exited(finalReason) {
-    const expected = !finalReason && (this.#process === "closing" || this.#process === "killed");
+  /** The process is dead, and may have taken more than it had time to say. `exited` must follow. */
+  cutShort() {
+    if (this.#outbox.inFlight) this.#effects.leaveInDoubt(this.#outbox.removeAll(), this.#stopping ? STOPPED : ENDED);
+  }
+
+  /** The process outlives this server by a moment, so only the next one can tell what it took. */
+  shutDown() {
+    this.#outbox.removeAll();
+    if (this.#run) this.#run.failed = true;
+    this.exited();
+  }
+
+  exited() {
+    const expected = this.#process === "closing" || this.#process === "killed";
     if (this.#run && (!expected || this.#turn === "running")) this.#run.failed = true;
     this.#forgetProcess("none");
     this.#work.end("silent");
     // After a planned exit the outbox holds messages that were waiting for the next process.
-    if (!expected && !this.#stopping) this.#emptyOutbox(finalReason ?? "Claude Code ended before it took the message");
+    if (!expected && !this.#stopping) this.#emptyOutbox(ENDED);
     this.#advance();
   }
 
@@ -253,16 +267,15 @@ export class Turns {
   }
 
   #finishStopIfQuiet() {
-    const { inFlight } = this.#outbox;
-    if (this.#process === "killed" && inFlight) this.#effects.leaveInDoubt(this.#outbox.removeAll());
+    if (this.#process === "killed") this.cutShort();
     if (this.#process === "open") {
-      if (inFlight || this.#turn === "running" || this.#stopping?.unanswered) return;
+      if (this.#outbox.inFlight || this.#turn === "running" || this.#stopping?.unanswered) return;
       this.#close();
     }
     this.#stopping = null;
     this.#turn = "none";
     this.#prompts = 0;
-    this.#emptyOutbox("the chat was stopped");
+    this.#emptyOutbox(STOPPED);
   }
 
   /** @returns {{at: number, act: () => void} | null} */

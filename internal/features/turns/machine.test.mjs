@@ -21,6 +21,7 @@ function setUp() {
       push: ({ id }) => log.push(`push ${id}`),
       deliver: (messages, midTurn) => log.push(`deliver ${messages.map(({ id }) => id)}${midTurn ? " mid-turn" : ""}`),
       giveBack: ({ id }, reason) => log.push(`return ${id}: ${reason}`),
+      leaveInDoubt: (messages, reason) => log.push(`doubt ${messages.map(({ id }) => id)}: ${reason}`),
       interrupt: (tasks) => log.push(["interrupt", ...tasks.map(({ id }) => id)].join(" ")),
       endInput: () => log.push("end input"),
       kill: () => log.push("kill"),
@@ -194,19 +195,33 @@ test("a prompt from a background agent keeps a run open", () => {
   chat.expect("complete report");
 });
 
-test("a crash fails the run and returns what was not taken", () => {
+test("a crash fails the run and returns what the process was never given", () => {
   const chat = inTurn();
-  chat.queue("b");
+  chat.turns.send({ id: "b" });
   chat.clear();
+  chat.turns.cutShort();
   chat.turns.exited();
   chat.expect("return b: Claude Code ended before it took the message", "complete failed");
 });
 
-test("a message whose turn never started comes back after a crash", () => {
+test("a crash leaves what the process was given in doubt", () => {
   const chat = setUp();
   chat.queue("a");
   chat.turns.taken("a");
+  chat.queue("b");
   chat.clear();
+  chat.turns.cutShort();
   chat.turns.exited();
-  chat.expect("return a: Claude Code ended before it took the message", "complete failed");
+  chat.expect("doubt a,b: Claude Code ended before it took the message", "complete failed");
+});
+
+test("a shutdown fails the run, returns nothing and starts no process", () => {
+  const [steered, closing] = [inTurn(), inTurn()];
+  closing.turns.turnEnded(success);
+  for (const chat of [steered, closing]) {
+    chat.queue("b");
+    chat.clear();
+    chat.turns.shutDown();
+    chat.expect("complete failed");
+  }
 });

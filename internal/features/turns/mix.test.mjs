@@ -45,6 +45,7 @@ class ModelCLI {
     } else if (this.dead) {
       steps.push(() => {
         this.world.cli = null;
+        turns.cutShort();
         turns.exited();
       });
     }
@@ -60,6 +61,12 @@ class ModelCLI {
     else if (this.queue.length > 0 || this.reports > 0) steps.push(() => this.startTurn());
     else if (this.inputEnded && this.stdin.length + this.tasks.length === 0) steps.push(() => (this.dead = true));
     return steps;
+  }
+
+  /** The last frames can be lost with it. */
+  crash() {
+    this.dead = true;
+    this.frames.length = this.world.random(this.frames.length + 1);
   }
 
   readMessage() {
@@ -169,7 +176,7 @@ class World {
     const roll = this.random(100);
     if (roll < 12) this.send();
     else if (roll < 15) this.stop();
-    else if (roll < 16 && cli) cli.dead = true;
+    else if (roll < 16 && cli) cli.crash();
     else if (roll < 17 && cli) cli.frozen = !cli.frozen;
     else if (roll < 20) this.pass(this.random(2) ? 500 : 40_000);
     else if (roll < 32 && cli?.inTurn && !cli.dead && !cli.frozen) {

@@ -40,7 +40,7 @@ export async function recoverAtStart(upstream, kept) {
     const returned = { reason: "Not sent: CloudCLI ended before Claude took it", timestamp: new Date().toISOString() };
     for (const message of neverTaken) kept.markReturned({ ...message, ...returned });
   }
-  // Sessions also go with their project, which no hook sees.
+  // A session also goes when its transcript does, which no hook sees.
   releaseDeleted(upstream, kept);
 }
 

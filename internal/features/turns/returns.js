@@ -6,8 +6,8 @@ import { returnedRow } from "./rows.js";
 /** @import {KeptMessages, Returned, Typed} from "./kept.js" */
 
 export class Returns {
-  /** The tabs' ids of the messages that have arrived. @type {Set<string>} */
-  #arrived = new Set();
+  /** The tabs' ids of the messages that have arrived, at earlier servers too. @type {Set<string> | undefined} */
+  #arrived;
   #kept;
 
   /** @param {KeptMessages} kept */
@@ -20,10 +20,12 @@ export class Returns {
    * @param {any} socket @param {string} id
    */
   receive(socket, id) {
-    socket.send(JSON.stringify({ kind: "status", received: id }));
-    if (this.#arrived.has(id)) return false;
+    this.#arrived ??= new Set(this.#kept.receipts());
+    const isNews = !this.#arrived.has(id);
     this.#arrived.add(id);
-    return true;
+    if (isNews) this.#kept.noteReceipt(id);
+    socket.send(JSON.stringify({ kind: "status", received: id }));
+    return isNews;
   }
 
   /** @param {any} socket @param {Omit<Typed, "id">} message @param {string} reason */

@@ -13,7 +13,7 @@ var Feature = bundle.Feature{
 	ID:    "turns",
 	Group: "chat",
 	Needs: []string{"rows"},
-	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, shared.OnFrame("onFrame"), composer, sending},
+	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, projectRemoval, shared.OnFrame("onFrame"), composer, sending},
 }
 
 var runtime = bundle.Seam{
@@ -73,6 +73,12 @@ var removal = bundle.Seam{File: shared.Modules + "providers/services/sessions.se
 		After: ` sessionsService.deleteOrArchiveSessionById = «kit».around("remove", sessionsService.deleteOrArchiveSessionById);`,
 	},
 }}
+
+var projectRemoval = bundle.Seam{
+	File:  shared.Modules + "projects/services/project-delete.service.js",
+	Wraps: []bundle.Wrap{{Function: "deleteOrArchiveProject", Hook: "removeProject", Uses: []string{"projectsDb"}}},
+	Edits: []anchor.Edit{{Match: `sessionsDb.getSessionsByProjectPathIncludingArchived(`}},
+}
 
 var sessions = bundle.Seam{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{
 	{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "markAPIError"},

@@ -13,7 +13,7 @@ import { noteOnShow } from "./tabs.js";
 
 /** @import {Next} from "../shared/hooks.js" */
 
-/** Rides on a message's options: the socket that sent it, and how to say that it has reached its conversation. */
+/** Rides on a message's options: the socket that sent it, and how to say that it has reached its conversation, or why not. */
 const ORIGIN = Symbol("origin");
 const MESSAGE_TYPES = ["chat.send", "chat.edit-send"];
 
@@ -77,12 +77,13 @@ async function track(next, socket, data) {
     underWay.delete(entry);
     settle();
   };
+  const origin = { socket, arrive, refusal: "CloudCLI refused it" };
   underWay.add(entry);
   try {
-    return await next(socket, { ...data, options: { ...options, [ORIGIN]: { socket, arrive } } });
+    return await next(socket, { ...data, options: { ...options, [ORIGIN]: origin } });
   } finally {
     const message = { sessionId, text, attachments: options?.attachments ?? [] };
-    if (underWay.has(entry)) returns.giveBack(socket, message, "Not sent: CloudCLI refused it");
+    if (underWay.has(entry)) returns.giveBack(socket, message, `Not sent: ${origin.refusal}`);
     arrive();
   }
 }
@@ -93,6 +94,7 @@ async function track(next, socket, data) {
  */
 export async function run(next, text, options, writer, context) {
   const sessionId = options?.sessionId;
+  refuseIfElsewhere(sessionId, options?.[ORIGIN]);
   if (!writer.watcher && upstream.chatRunRegistry.getRun(sessionId)?.writer !== writer) {
     if (sessionId) refuseIfInUse(sessionId);
     return next(text, options, writer, context);
@@ -131,6 +133,18 @@ function refuseIfInUse(id) {
   const sessionId = upstream.sessionsDb.getSessionByProviderSessionId(id)?.session_id ?? id;
   if (!conversations.get(sessionId)?.inUse) return;
   throw deliberate(new Error("Claude Code is working or waiting in this session's chat. Let it finish, or stop it"));
+}
+
+/**
+ * Servers that share a database share their chats, but not their processes.
+ * @param {string} sessionId @param {{refusal: string}} [origin]
+ */
+function refuseIfElsewhere(sessionId, origin) {
+  const server = kept.otherServerOf(sessionId);
+  if (!server) return;
+  const reason = `another CloudCLI server (pid ${server}) has Claude Code running in this chat. Stop it there, or let it finish`;
+  if (origin) origin.refusal = reason;
+  throw deliberate(new Error(reason));
 }
 
 /**
@@ -189,9 +203,26 @@ export function abort(next, sessionId) {
  * Wraps the deleting and archiving of a session, after which nothing would show its wait or offer to stop it.
  * @param {Next} next @param {string} sessionId @param {{force?: boolean}} [options]
  */
-export async function remove(next, sessionId, options) {
-  if (options?.force || !upstream.chatRunRegistry.isProcessing(sessionId)) await conversations.get(sessionId)?.stop();
-  const removed = await next(sessionId, options);
+export function remove(next, sessionId, options) {
+  return removeChats([sessionId], options?.force, () => next(sessionId, options));
+}
+
+/**
+ * Wraps the same for a project, whose sessions go with it.
+ * @param {Next} next @param {string} projectId @param {boolean} force
+ */
+export function removeProject(next, projectId, force) {
+  const project = next.scope.projectsDb.getProjectById(projectId);
+  const sessions = project ? upstream.sessionsDb.getSessionsByProjectPathIncludingArchived(project.project_path) : [];
+  const sessionIds = sessions.map((/** @type {any} */ session) => session.session_id);
+  return removeChats(sessionIds, force, () => next(projectId, force));
+}
+
+/** @param {string[]} sessionIds @param {boolean | undefined} forGood @param {() => Promise<unknown>} remove */
+async function removeChats(sessionIds, forGood, remove) {
+  const toStop = sessionIds.filter((id) => forGood || !upstream.chatRunRegistry.isProcessing(id));
+  await Promise.all(toStop.map((id) => conversations.get(id)?.end()));
+  const removed = await remove();
   releaseDeleted(upstream, kept);
   return removed;
 }

@@ -20,6 +20,11 @@ export class Unconfirmed {
     this.#inDoubt = messages;
   }
 
+  /** No row will hold these. @param {string[]} ids */
+  forget(ids) {
+    for (const message of this.#taken.keys()) if (ids.includes(message.id)) this.#taken.delete(message);
+  }
+
   /** Drops and returns what was taken so far: it is safe, or in another transcript, as after /clear. */
   forgetTaken() {
     const taken = [...this.#taken.keys()];

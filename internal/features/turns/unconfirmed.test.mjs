@@ -9,6 +9,8 @@ function compare(rows) {
   unconfirmed.taken(messages("joined", "saved"));
   unconfirmed.taken(messages("/usage"));
   unconfirmed.taken(messages("/tmp/x is unsaved"));
+  unconfirmed.taken(messages("blocked"));
+  unconfirmed.forget(["id of blocked"]);
   unconfirmed.inDoubt(messages("/compact", "joined late", "saved late", "queued"));
   return Object.values(unconfirmed.compare(rows)).map((group) => group.map(({ text }) => text).join());
 }
