@@ -35,9 +35,9 @@ export class Unconfirmed {
   /** @param {string[] | null} rows the transcript's, or null if they cannot be known */
   compare(rows) {
     const isSaved = (/** @type {string} */ id) => rows?.some((row) => row.includes(id));
-    // Messages are taken in order, but a command waits for a turn of its own.
+    // Messages are taken in order, but one that begins with a slash waits for a turn of its own.
     const last = this.#inDoubt.findLastIndex(({ id }) => isSaved(id));
-    const found = this.#inDoubt.filter((message, index) => (isCommand(message) ? isSaved(message.id) : index <= last));
+    const found = this.#inDoubt.filter(({ id, text }, index) => (/^\s*\//.test(text) ? isSaved(id) : index <= last));
     return {
       found,
       neverTaken: this.#inDoubt.filter((message) => !found.includes(message)),
