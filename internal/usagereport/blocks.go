@@ -1,6 +1,7 @@
 package usagereport
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -88,12 +89,15 @@ func Blocks(h usage.History, o Options, b BlockOptions) Report {
 
 	rows := make([]blockJSON, len(blocks))
 	var total usage.Summary
-	for i, block := range ordered(o, blocks) {
+	for i, block := range blocks {
 		rows[i] = blockOf(block, o.Now, b.TokenLimit)
 		total.Merge(block.Summary)
 	}
+	// As in ccusage, a block whose start is rounded down can come before the gap that it ends. The table keeps the gap first.
+	slices.SortStableFunc(rows, func(a, b blockJSON) int { return cmp.Compare(a.Start, b.Start) })
+	blocks = ordered(o, blocks)
 	return Report{
-		JSON:     map[string]any{"blocks": rows},
+		JSON:     map[string]any{"blocks": ordered(o, rows)},
 		Unpriced: total.UnpricedModels(),
 		Table: func() *Table {
 			title := fmt.Sprintf("Claude Code, by %g-hour block, at API rates", b.Length.Hours())
@@ -103,8 +107,8 @@ func Blocks(h usage.History, o Options, b BlockOptions) Report {
 			} else if b.OnlyRecent {
 				t.ifEmpty = o.nothing("calls of the last three days")
 			}
-			for i, block := range blocks {
-				addBlock(t, block, rows[i])
+			for _, block := range blocks {
+				addBlock(t, block, blockOf(block, o.Now, b.TokenLimit))
 			}
 			return t.finish(total)
 		},
