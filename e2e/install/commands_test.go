@@ -106,7 +106,7 @@ func TestDoctorSaysWhatToDo(t *testing.T) {
 	}
 
 	os.Remove(home.Path("bin", "cloudcli-worktrees"))
-	home.Write(t, ".config/cloudcli/options", "LITELLM_TOKEN "+secret+"\n")
+	home.MustRun(t, "chmod", "go+r", home.Write(t, ".config/cloudcli/options", "LITELLM_TOKEN "+secret+"\n"))
 	result := home.Run(t, "cloudcli-kit", "doctor")
 	wantText(t, result.Stdout, "line 1 is not KEY=value", "cloudcli-worktrees: no such file", "install.sh again", "chmod go-rwx")
 	if result.Code != 1 || strings.Contains(result.Stdout+result.Stderr, secret) {

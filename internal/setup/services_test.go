@@ -78,6 +78,7 @@ func TestDoctorOnFiles(t *testing.T) {
 	m.check(os.Chmod(m.path("bin/cloudcli-hub"), 0o644))
 	m.write("bin/cloudcli-start", "edited")
 	m.write(".config/cloudcli/options", "")
+	m.check(os.Chmod(m.s.OptionsFile(), 0o644))
 	r.Version = "v0.0.1"
 	m.wantCheck(checkFiles(r), part.Fail, "cloudcli-patch: no such file")
 	m.wantCheck(checkFiles(r), part.Fail, "cloudcli-hub is not executable")

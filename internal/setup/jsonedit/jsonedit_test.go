@@ -2,6 +2,7 @@ package jsonedit
 
 import (
 	"encoding/json"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,7 +13,7 @@ import (
 func saved(t *testing.T, text string) string {
 	t.Helper()
 	path := filepath.Join(t.TempDir(), "settings.json")
-	if err := os.WriteFile(path, []byte(text), 0o640); err != nil {
+	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	return path
@@ -79,7 +80,7 @@ func TestDoubtfulFilesAreLeftAlone(t *testing.T) {
 func TestSaveFollowsALinkAndKeepsTheMode(t *testing.T) {
 	target := saved(t, "{}")
 	link := filepath.Join(t.TempDir(), "link.json")
-	if err := os.Symlink(target, link); err != nil {
+	if err := errors.Join(os.Chmod(target, 0o640), os.Symlink(target, link)); err != nil {
 		t.Fatal(err)
 	}
 	if err := set(link); err != nil {
