@@ -213,6 +213,19 @@ func TestABadNetworkLosesAndDoublesNothing(t *testing.T) {
 	}
 }
 
+func TestTheEnterThatEndsACompositionSendsNothing(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	h.addTicker(t)
+	p := h.open(t, h.start(t).create(t, "ticker", "ask"))
+	// As Chromium and then Safari report it, and then a real one. With no text, only the key is taken.
+	taken := p.Eval(`[{ isComposing: true }, { keyCode: 229 }, { keyCode: 13 }].map((fields) => !document.querySelector("textarea")
+		.dispatchEvent(new KeyboardEvent("keydown", { key: "Enter", ctrlKey: true, cancelable: true, ...fields })))`)
+	if taken.Raw != "[false,false,true]" {
+		t.Errorf("taken for Send: %s", taken.Raw)
+	}
+}
+
 func TestAFourthAgentAndALongSession(t *testing.T) {
 	t.Parallel()
 	h := newHub(t)

@@ -28,7 +28,9 @@ export class Composer {
     this.#text.onpaste = (event) => this.attachments.paste(event);
     this.#text.onkeydown = (event) => {
       const hasKeyboard = matchMedia("(pointer: fine)").matches;
-      if (event.key !== "Enter" || event.isComposing || event.shiftKey) return;
+      // In Safari, the Enter that picks a word in an input method comes after the composition has ended.
+      const isComposing = event.isComposing || event.keyCode === 229;
+      if (event.key !== "Enter" || isComposing || event.shiftKey) return;
       if (hasKeyboard || event.ctrlKey || event.metaKey) {
         event.preventDefault();
         this.#send.click();
