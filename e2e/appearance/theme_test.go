@@ -112,6 +112,7 @@ func TestEditingAndDeletingTheStylesheet(t *testing.T) {
 		t.Errorf("without a stylesheet the page is:\n%s", html)
 	}
 	page := a.Open(t, harness.Desktop, "/")
+	page.WaitFor("#root *") // the features start after the page has loaded, and before the app does
 	stock := readBlueRules(page)
 	if len(stock) < 100 {
 		t.Fatalf("found only %d blue colours", len(stock))
