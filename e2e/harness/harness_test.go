@@ -82,3 +82,16 @@ func TestFreePortsAreNeverGivenTwice(t *testing.T) {
 		given[port] = true
 	}
 }
+
+func TestAClickLandsOnceOnAnElementThatIsReplacedUnderTheMouse(t *testing.T) {
+	page := harness.NewPage(t, harness.Desktop)
+	page.Eval(`(() => {
+		window.clicks = 0;
+		document.body.innerHTML = '<button onclick="clicks++">Open</button>';
+		addEventListener("mousedown", ({ target }) => target.replaceWith(target.cloneNode(true)), { once: true });
+	})()`)
+	page.Click("button")
+	if clicks := page.Eval("clicks").Int(); clicks != 1 {
+		t.Errorf("%d clicks landed", clicks)
+	}
+}

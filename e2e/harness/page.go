@@ -103,8 +103,8 @@ func (p *Page) ClickText(selector, text string) {
 	})
 }
 
-// aim is true once an element has stopped moving and has nothing over it. The page
-// can still shift before the mouse gets there, so a click that misses is swallowed.
+// aim is true once an element has stopped moving and has nothing over it. The page can still shift before the
+// mouse gets there, so a press that misses is swallowed. It can also replace the element before the release.
 const aim = `(async (e) => {
 	if (!e || e.disabled) return false;
 	e.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
@@ -114,15 +114,16 @@ const aim = `(async (e) => {
 	const at = centre();
 	if (String(before) !== String(at) || !e.contains(document.elementFromPoint(...at))) return false;
 
-	let missed = false;
+	let missed = false, clicked = false;
 	const armed = new AbortController();
 	for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
 		addEventListener(type, (event) => {
 			if (type === "pointerdown") missed = !e.contains(event.target);
+			if (type === "click" && !missed) clicked ||= e.contains(event.target);
 			if (missed) { event.preventDefault(); event.stopImmediatePropagation(); }
 		}, { capture: true, signal: armed.signal });
 	}
-	window.e2eClick = { at, disarm: () => (armed.abort(), missed) };
+	window.e2eClick = { at, disarm: () => (armed.abort(), !clicked) };
 	return true;
 })`
 
