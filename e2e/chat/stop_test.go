@@ -207,6 +207,20 @@ func TestAMessageThatAKilledChildNeverSavedComesBack(t *testing.T) {
 	s.waitComplete("success")
 }
 
+func TestAChildThatDiesWhileItsSettingsChangeIsGivenAsTheCause(t *testing.T) {
+	s := newScene(t)
+	s.startWait()
+	s.signal(syscall.SIGSTOP)
+	s.Options["permissionMode"] = "plan"
+	s.Send("never read")
+	harness.Eventually(t, "the message's run", s.busy)
+	s.signal(syscall.SIGKILL)
+	if reason := s.waitRow("never read").Get("kit.reason").Str; reason != "Not sent: Claude Code ended before it took the message" {
+		t.Errorf("the reason is %q", reason)
+	}
+	s.waitComplete("failed")
+}
+
 func TestAChildThatDiesDuringStopLeavesNoTask(t *testing.T) {
 	s := newScene(t)
 	suite := s.startWait()

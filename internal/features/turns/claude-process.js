@@ -3,6 +3,7 @@
 
 import { PassThrough } from "node:stream";
 import { LiveSettings } from "./live-settings.js";
+import { ENDED } from "./machine.js";
 import { ProcessTree } from "./process-tree.js";
 import { TaskList } from "./tasks.js";
 
@@ -70,7 +71,13 @@ export class ClaudeProcess {
 
   /** @param {import('./live-settings.js').Settings} wanted */
   async apply(wanted) {
-    await this.#settings?.apply(this.#query, wanted);
+    try {
+      await this.#settings?.apply(this.#query, wanted);
+    } catch (error) {
+      // The SDK sets one of these when the CLI has gone, and none when it has refused.
+      const { signal, exitCode, transportError } = /** @type {any} */ (error).cause ?? {};
+      throw signal || exitCode || transportError ? new Error(ENDED) : error;
+    }
   }
 
   /** @param {{uuid: string}} frame */

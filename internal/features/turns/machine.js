@@ -22,7 +22,7 @@ export const LINGER_MS = 3000;
 export const REPORT_MS = 30_000;
 
 const STOPPED = "the chat was stopped";
-const ENDED = "Claude Code ended before it took the message";
+export const ENDED = "Claude Code ended before it took the message";
 
 /**
  * @typedef {{aborted: boolean, failed: boolean, report: boolean}} RunOutcome
