@@ -166,14 +166,20 @@ func addBlock(t summaryTable, b usage.Block, facts blockJSON) {
 	if facts.Active {
 		tone = ui.Current
 		note := fmt.Sprintf("The active block ends at %s, in %s.", o.local(b.End, "15:04"), humanize.Duration(b.End.Sub(o.Now)))
-		if p := facts.Projection; p != nil {
-			note += fmt.Sprintf(" At %s an hour it will reach %s and %s tokens.",
-				humanize.Cost(facts.Rate.Cost, b.Unpriced > 0), humanize.Cost(p.Cost, b.Unpriced > 0), humanize.Tokens(p.Tokens))
-		}
-		if l := facts.Limit; l != nil {
-			note += fmt.Sprintf(" That is %.0f%% of the limit of %s.", l.Percent, humanize.Tokens(l.Limit))
-		}
-		t.notes = append(t.notes, note)
+		t.notes = append(t.notes, note+" "+outlook(b, facts))
 	}
 	t.add(b.Summary, tone, textCell(o.local(b.Start, minuteFormat)), countCell(int64(b.Calls)))
+}
+
+// outlook says where an active block is heading.
+func outlook(b usage.Block, facts blockJSON) string {
+	if !b.HasSteadyRate() {
+		return "Its calls are too close together to tell its pace yet."
+	}
+	text := fmt.Sprintf("At %s an hour it will reach %s and %s tokens.", humanize.Cost(facts.Rate.Cost, b.Unpriced > 0),
+		humanize.Cost(facts.Projection.Cost, b.Unpriced > 0), humanize.Tokens(facts.Projection.Tokens))
+	if l := facts.Limit; l != nil {
+		text += fmt.Sprintf(" That is %.0f%% of the limit of %s.", l.Percent, humanize.Tokens(l.Limit))
+	}
+	return text
 }

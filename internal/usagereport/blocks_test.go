@@ -32,3 +32,21 @@ func TestAGapThatEndsInABlocksFirstHour(t *testing.T) {
 		slices.Reverse(inTable)
 	}
 }
+
+func TestTheFirstSecondsOfABlockGiveNoHourlyRate(t *testing.T) {
+	for span, wantRate := range map[time.Duration]bool{2 * time.Second: false, 5 * time.Minute: true} {
+		h := usage.History{{ID: "one", Calls: []usage.Call{call(0, 0.15), call(span, 0.15)}}}
+		o := Options{Now: noon.Add(10 * time.Minute), Prices: models.Builtin()}
+		report := Blocks(h, o, BlockOptions{Length: usage.BlockLength, TokenLimit: 1000})
+		table := draw(t, report, Style{Width: 300})
+		if strings.Contains(table, "an hour") != wantRate || strings.Contains(table, "of the limit") != wantRate {
+			t.Errorf("over %v, the table is\n%s", span, table)
+		}
+		if line := (Status{History: h, Now: o.Now, Prices: o.Prices}).Line().String(); strings.Contains(line, "/hr") != wantRate {
+			t.Errorf("over %v, the status line is %s", span, line)
+		}
+		if report.JSON["blocks"].([]blockJSON)[0].Rate == nil {
+			t.Errorf("over %v, the JSON lacks the burnRate that ccusage gives", span)
+		}
+	}
+}

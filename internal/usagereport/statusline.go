@@ -102,8 +102,8 @@ func (s Status) block() (usage.Block, bool) {
 }
 
 func (s Status) burnRate(block usage.Block) ui.Line {
-	rate, ok := block.Rate()
-	if !ok || rate.USDPerHour == 0 {
+	rate, _ := block.Rate()
+	if !block.HasSteadyRate() || rate.USDPerHour == 0 {
 		return nil
 	}
 	tone := ui.Grade(rate.FreshTokensPerMinute, moderatePace, highPace)

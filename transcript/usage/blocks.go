@@ -93,6 +93,10 @@ func (s Summary) Rate() (Rate, bool) {
 	return Rate{s.USD / span.Hours(), float64(s.Total()) / span.Minutes(), float64(s.Input+s.Output) / span.Minutes()}, true
 }
 
+// HasSteadyRate is whether the calls span five minutes. Over less, [Summary.Rate]
+// turns a few cents into thousands of dollars an hour.
+func (s Summary) HasSteadyRate() bool { return s.Last.Sub(s.First) >= 5*time.Minute }
+
 // Projection is what the block will hold at its end, if its pace goes on from now.
 // It is false if the block is not active or has no pace yet.
 func (b Block) Projection(now time.Time) (tokens int64, usd float64, ok bool) {

@@ -18,8 +18,6 @@ const (
 	labelWidth   = 8
 	figureWidth  = 8
 	mostInsights = 3
-	// shortestRated is the least time that a rate per hour is worked out from.
-	shortestRated = 5 * time.Minute
 )
 
 var (
@@ -90,7 +88,7 @@ func turnCost(t usage.Turn) string {
 
 func hourlyRate(sum usage.Summary) (usd float64, ok bool) {
 	rate, _ := sum.Rate()
-	return rate.USDPerHour, sum.Last.Sub(sum.First) >= shortestRated && sum.USD > 0
+	return rate.USDPerHour, sum.HasSteadyRate() && sum.USD > 0
 }
 
 func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
