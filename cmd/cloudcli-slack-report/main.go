@@ -6,11 +6,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/slackreport"
 )
@@ -19,6 +21,7 @@ const maxSummarySize = 16 << 10
 
 type options struct {
 	report  slackreport.Report
+	summary []string // one for each -s
 	repoDir string
 	dryRun  bool
 }
@@ -43,8 +46,8 @@ Exit 0: Slack accepted it. 1: it did not. 2: the report breaks a limit. 3: no UR
 	flags.SortFlags = false
 	flags.StringVarP(&opts.report.Title, "title", "t", "", "headline, one line (required)")
 	flags.StringVarP(&opts.report.Message, "message", "m", "", fmt.Sprintf("status, one line of at most %d words (required)", slackreport.MaxMessageWords))
-	flags.StringVarP(&opts.report.Summary, "summary", "s", "",
-		fmt.Sprintf(`at most %d lines that start "- ", of at most %d words each; "-" reads stdin`, slackreport.MaxBullets, slackreport.MaxBulletWords))
+	flags.StringArrayVarP(&opts.summary, "summary", "s", nil,
+		fmt.Sprintf("at most %d `lines` that start \"- \", of at most %d words each; repeat it to add more; \"-\" reads stdin", slackreport.MaxBullets, slackreport.MaxBulletWords))
 	flags.StringVarP(&opts.repoDir, "repo-dir", "C", ".", "folder to take the repository and branch from")
 	flags.StringVarP(&opts.report.Repo, "repo", "r", "", "repository name, in place of git's")
 	flags.StringVarP(&opts.report.Branch, "branch", "b", "", "branch name, in place of git's")
@@ -68,6 +71,9 @@ func run(cmd *cobra.Command, opts options) error {
 	if webhook.URL == "" {
 		return cli.NotConfigured(fmt.Errorf("SLACK_REPORT_URL is not set\nhint: set it in the environment or in %s; -n works without it", s.OptionsFile()))
 	}
+	if _, err := httpclient.ParseURL(webhook.URL); err != nil {
+		return cli.NotConfigured(fmt.Errorf("SLACK_REPORT_URL: %w\nhint: correct it in the environment or in %s", err, s.OptionsFile()))
+	}
 	if err := webhook.Send(cmd.Context(), payload); err != nil {
 		return err
 	}
@@ -77,13 +83,14 @@ func run(cmd *cobra.Command, opts options) error {
 
 func readPayload(cmd *cobra.Command, opts options) (slackreport.Payload, error) {
 	report := opts.report
-	if report.Summary == "-" {
+	if i := slices.Index(opts.summary, "-"); i >= 0 {
 		text, err := textfile.Read(cmd.InOrStdin(), maxSummarySize)
 		if err != nil {
 			return slackreport.Payload{}, fmt.Errorf("read the summary from stdin: %w", err)
 		}
-		report.Summary = string(text)
+		opts.summary[i] = string(text)
 	}
+	report.Summary = strings.Join(opts.summary, "\n")
 	var dirErr error
 	if info, err := os.Stat(opts.repoDir); err != nil || !info.IsDir() {
 		dirErr = fmt.Errorf("--repo-dir %q is not a folder", opts.repoDir)
