@@ -3,6 +3,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -55,7 +56,7 @@ The arrow keys, j, k, space and b scroll; q quits; v opens Claude Burst's dashbo
 			if cmd.Flags().Changed("width") && (width < panel.Narrowest || width > panel.Widest) {
 				return cli.BadInput(fmt.Errorf("--width must be from %d to %d", panel.Narrowest, panel.Widest))
 			}
-			p, err := open(config)
+			p, err := open(cmd.Context(), config)
 			if err != nil {
 				return err
 			}
@@ -72,7 +73,7 @@ The arrow keys, j, k, space and b scroll; q quits; v opens Claude Burst's dashbo
 	}
 	flags := cmd.Flags()
 	flags.IntVar(&config.PID, "pid", 0, "follow the Claude Code with this process id, and exit with it")
-	flags.StringVar(&config.SessionID, "session", "", "show the session with this id, running or not")
+	flags.StringVar(&config.SessionID, "session", "", "show the session whose id starts or ends with this, running or not")
 	flags.IntVar(&config.TurnRows, "turns", defaultTurns, "rows in the turn table")
 	flags.DurationVar(&config.Refresh, "refresh", 0, "how often the other sessions are read, from 1s to 24h (default: SLOW_REFRESH, or 30s)")
 	flags.BoolVar(&once, "once", false, "print every card once (the default when the output is not a terminal)")
@@ -81,14 +82,14 @@ The arrow keys, j, k, space and b scroll; q quits; v opens Claude Burst's dashbo
 	return cmd
 }
 
-func open(config panel.Config) (*panel.Panel, error) {
+func open(ctx context.Context, config panel.Config) (*panel.Panel, error) {
 	debug.SetGCPercent(50) // it runs for hours, one beside each session
 	s, err := cli.Settings()
 	if err != nil {
 		return nil, err
 	}
 	config.Directory, _ = filepath.EvalSymlinks(s.Expand(".")) // as Claude Code records it
-	p, err := panel.Open(s, config)
+	p, err := panel.Open(ctx, s, config)
 	if err != nil {
 		return nil, cli.BadInput(err)
 	}
@@ -102,7 +103,7 @@ func feedCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			p, err := open(panel.Config{Target: panel.Target{PID: os.Getppid()}, TurnRows: defaultTurns})
+			p, err := open(cmd.Context(), panel.Config{Target: panel.Target{PID: os.Getppid()}, TurnRows: defaultTurns})
 			if err != nil {
 				return err
 			}

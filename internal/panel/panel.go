@@ -70,10 +70,13 @@ type Panel struct {
 	handoffs    burst.Handoffs
 }
 
-// Open fails for a process that is not running, or prices that the user has to correct.
-func Open(s *settings.Settings, config Config) (*Panel, error) {
+// Open fails for a process that is not running, an id that fits several sessions, or prices that the user has to correct.
+func Open(ctx context.Context, s *settings.Settings, config Config) (*Panel, error) {
 	reader, err := spend.Open(s)
 	if err != nil {
+		return nil, err
+	}
+	if config.SessionID, err = fullSessionID(ctx, reader.Source, config.SessionID); err != nil {
 		return nil, err
 	}
 	follower, err := newFollower(s.ClaudeDir(), config.Target)

@@ -58,7 +58,7 @@ func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
 	transcripttest.Append(t, filepath.Join(home, ".claude", "sessions", fmt.Sprint(os.Getpid(), ".json")),
 		fmt.Sprintf(`{"pid":%d,"sessionId":"mine","cwd":"/src","entrypoint":"cli","startedAt":%d}`, os.Getpid(), start.UnixMilli()))
 	reply("mine", start)
-	p, err := Open(settings.FromEnviron([]string{"HOME=" + home}), Config{Target: Target{PID: os.Getpid()}, TurnRows: 12, Refresh: time.Minute})
+	p, err := Open(t.Context(), settings.FromEnviron([]string{"HOME=" + home}), Config{Target: Target{PID: os.Getpid()}, TurnRows: 12, Refresh: time.Minute})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,7 +89,7 @@ func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
 func TestClaudeCodesHigherCountShowsOnceTheRowsAreIn(t *testing.T) {
 	home, start := t.TempDir(), transcripttest.Start
 	s := settings.FromEnviron([]string{"HOME=" + home})
-	p, err := Open(s, Config{Target: Target{PID: os.Getpid(), Directory: "/src"}})
+	p, err := Open(t.Context(), s, Config{Target: Target{PID: os.Getpid(), Directory: "/src"}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -131,7 +131,7 @@ func TestLimitToastsComeOncePerSessionAndPaceOncePerDay(t *testing.T) {
 	}
 	var counts []int
 	for _, pid := range []int{os.Getpid(), os.Getpid(), os.Getppid()} {
-		p, err := Open(s, Config{Target: Target{PID: pid}})
+		p, err := Open(t.Context(), s, Config{Target: Target{PID: pid}})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -144,7 +144,7 @@ func TestLimitToastsComeOncePerSessionAndPaceOncePerDay(t *testing.T) {
 }
 
 func TestSlowRefreshStillMovesTheClockAndKeepsTheModInformed(t *testing.T) {
-	p, err := Open(settings.FromEnviron([]string{"HOME=" + t.TempDir(), "SLOW_REFRESH=3600"}), Config{Target: Target{SessionID: "id"}, TurnRows: 12})
+	p, err := Open(t.Context(), settings.FromEnviron([]string{"HOME=" + t.TempDir(), "SLOW_REFRESH=3600"}), Config{Target: Target{SessionID: "id"}, TurnRows: 12})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -173,5 +173,25 @@ func TestDoctorPointsToClaudeCodesOwnRemoteControl(t *testing.T) {
 			t.Errorf("want %v in %+v", want, checks)
 		}
 		transcripttest.Append(t, s.ClaudeSettingsFile(), `{"remoteControlAtStartup":true}`)
+	}
+}
+
+func TestAShortenedIDNamesItsSession(t *testing.T) {
+	home := t.TempDir()
+	for _, id := range []string{"37a8e677-5e21f3d4", "38385754-4bd03f25"} {
+		transcripttest.Append(t, filepath.Join(home, ".claude", "projects", "-src", id+".jsonl"), transcripttest.Reply{Session: id, Output: 1})
+	}
+	s := settings.FromEnviron([]string{"HOME=" + home})
+	for name, want := range map[string]string{"5e21f3d4": "37a8e677-5e21f3d4", "383": "38385754-4bd03f25", "to-come": "to-come"} {
+		p, err := Open(t.Context(), s, Config{Target: Target{SessionID: name}})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if p.look(transcripttest.Start); p.sessionID != want {
+			t.Errorf("%s: got %s, want %s", name, p.sessionID, want)
+		}
+	}
+	if _, err := Open(t.Context(), s, Config{Target: Target{SessionID: "3"}}); !strings.Contains(fmt.Sprint(err), "2 sessions match") {
+		t.Errorf("an id that fits both: got %v", err)
 	}
 }

@@ -2,6 +2,7 @@ package usagereport
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -92,6 +93,9 @@ func Calls(s usage.Session, o Options) Report {
 	}
 }
 
+// ErrAmbiguous marks a name that fits several sessions.
+var ErrAmbiguous = errors.New("give more of the id")
+
 // FindSession finds a session by its id, or by a start or an end that no other id has.
 // An empty name is the session that was active last.
 func FindSession(h usage.History, name string) (usage.Session, error) {
@@ -108,7 +112,7 @@ func FindSession(h usage.History, name string) (usage.Session, error) {
 	case len(matches) == 0:
 		return usage.Session{}, fmt.Errorf(`no session's id starts or ends with %q: "cloudcli-usage session" lists them`, name)
 	case len(matches) > 1 && name != "":
-		return usage.Session{}, fmt.Errorf("%d sessions match %q, such as %s and %s: give more of the id", len(matches), name, matches[0].ID, matches[1].ID)
+		return usage.Session{}, fmt.Errorf("%d sessions match %q, such as %s and %s: %w", len(matches), name, matches[0].ID, matches[1].ID, ErrAmbiguous)
 	}
 	return slices.MaxFunc(matches, func(a, b usage.Session) int {
 		return a.Calls[len(a.Calls)-1].Time.Compare(b.Calls[len(b.Calls)-1].Time)
