@@ -1,7 +1,7 @@
-#!/usr/bin/env bash
+#!/bin/sh
 # Installs the kit from a checkout or from a release archive.
 # It takes the flags of "cloudcli-kit install": try ./install.sh --help.
-set -euo pipefail
+set -eu
 
 here=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 

@@ -94,8 +94,7 @@ func kitFiles(s *settings.Settings, options InstallOptions, binDir string) ([]pa
 		for _, name := range c.commands {
 			data, err := os.ReadFile(filepath.Join(options.From, name))
 			if errors.Is(err, fs.ErrNotExist) {
-				return nil, fmt.Errorf("%w: %s is not in %s\nhint: run ./install.sh, or first: go install %s/cmd/...@latest",
-					ErrCommandMissing, name, options.From, module)
+				return nil, commandMissing(c, name, options.From)
 			}
 			if err != nil {
 				return nil, err
@@ -107,6 +106,14 @@ func kitFiles(s *settings.Settings, options InstallOptions, binDir string) ([]pa
 		}
 	}
 	return files, nil
+}
+
+func commandMissing(c Component, name, from string) error {
+	hints := "\nhint: run ./install.sh, or first: go install " + module + "/cmd/...@latest"
+	if c.Name != "" {
+		hints += "\nhint: or go without it: add --no-" + c.Name
+	}
+	return fmt.Errorf("%w: %s is not in %s%s", ErrCommandMissing, name, from, hints)
 }
 
 // seedStylesheet respects both an edit and a deletion, which is how the theme is turned off.

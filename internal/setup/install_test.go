@@ -138,7 +138,7 @@ func TestAnotherNameForTheSameBinDirLosesNothing(t *testing.T) {
 func TestAMissingCommandStopsThePlan(t *testing.T) {
 	m := newMachine(t)
 	m.check(os.Remove(filepath.Join(m.from, "cloudcli-cost")))
-	if _, err := PlanInstall(m.s, InstallOptions{From: m.from}); !errors.Is(err, ErrCommandMissing) {
+	if _, err := PlanInstall(m.s, InstallOptions{From: m.from}); !errors.Is(err, ErrCommandMissing) || !strings.Contains(err.Error(), "--no-cost") {
 		t.Errorf("got %v", err)
 	}
 	m.install(InstallOptions{Without: []string{"cost"}})
