@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -74,7 +73,7 @@ func newLauncher(cmd *cobra.Command) (launcher.Launcher, error) {
 		return launcher.Launcher{}, err
 	}
 	self, err := os.Executable()
-	return launcher.Launcher{Settings: s, BinDir: filepath.Dir(self), Out: cmd.OutOrStdout(), Progress: cmd.ErrOrStderr()}, err
+	return launcher.Launcher{Settings: s, BinDir: launcher.BinDirOf(s, self), Out: cmd.OutOrStdout(), Progress: cmd.ErrOrStderr()}, err
 }
 
 func open(l launcher.Launcher, args []string) (*bundle.Package, error) {

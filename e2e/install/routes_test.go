@@ -101,4 +101,18 @@ func TestGoInstallThenKitInstall(t *testing.T) {
 	output := home.MustRun(t, home.Path("go", "bin", "cloudcli-kit"), "install", "--bin-dir", "~/my tools")
 	wantText(t, output, "is not on PATH", "~/my tools/cloudcli-start", "anchors: 5/5 ok")
 	wantPatched(t, home.Serve(t, home.Path("my tools", "cloudcli-start")), true)
+
+	// Go's folder may come first on PATH.
+	if result := home.Run(t, home.Path("go", "bin", "cloudcli-patch"), "apply"); result.Code != 0 || result.Stderr != "" {
+		t.Errorf("Go's copy disturbed the running server: %+v", result)
+	}
+	wantText(t, home.Run(t, home.Path("go", "bin", "cloudcli-kit"), "doctor").Stdout, "features applied")
+}
+
+func TestDoctorAgreesWithALauncherInALinkedFolder(t *testing.T) {
+	home, _ := newHome(t)
+	home.MustRun(t, "mkdir", home.Path("dotfiles"))
+	home.MustRun(t, "ln", "-s", home.Path("dotfiles"), home.Path("tools"))
+	home.MustRun(t, "sh", releaseInstaller(t), "--bin-dir", "~/tools")
+	wantText(t, home.Run(t, home.Path("tools", "cloudcli-kit"), "doctor").Stdout, "features applied")
 }

@@ -31,7 +31,7 @@ type Launcher struct {
 func (l Launcher) Options() (bundle.Options, error) {
 	options, err := features.Options(l.Settings, l.BinDir)
 	// Any rebuild can change what a Build function makes.
-	if info, err := os.Stat(filepath.Join(l.BinDir, "cloudcli-patch")); err == nil {
+	if info, err := os.Stat(filepath.Join(l.BinDir, patcherName)); err == nil {
 		options.Revision = fmt.Sprint(info.Size(), info.ModTime().UnixNano())
 	}
 	return options, err

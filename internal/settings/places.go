@@ -63,6 +63,9 @@ func (s *Settings) DataDir() string {
 	return filepath.Join(s.Path("XDG_DATA_HOME", filepath.Join(s.Home(), ".local", "share")), "cloudcli")
 }
 
+// InstallRecord lists what the kit has installed, and where.
+func (s *Settings) InstallRecord() string { return filepath.Join(s.DataDir(), "install.json") }
+
 // CacheDir holds what can be deleted at any moment. Create it with mode 0700.
 func (s *Settings) CacheDir() string {
 	return filepath.Join(s.Path("XDG_CACHE_HOME", filepath.Join(s.Home(), ".cache")), "cloudcli")

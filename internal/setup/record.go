@@ -50,7 +50,7 @@ func checksum(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)
 
 // loadRecord gives an empty record when the kit is not installed.
 func loadRecord(s *settings.Settings) (*record, error) {
-	r := &record{Format: recordFormat, path: filepath.Join(s.DataDir(), "install.json")}
+	r := &record{Format: recordFormat, path: s.InstallRecord()}
 	data, err := os.ReadFile(r.path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
