@@ -74,7 +74,7 @@ func TestSidebar(t *testing.T) {
 	claude.say("/usage-panel hide turns")
 	claude.waitFor("Hidden: turns", "!╭ Turns")
 	claude.say("/usage-panel show turnips")
-	claude.waitFor("there is no card")
+	claude.waitFor("there is no card", "!cloudcli-panel: cloudcli-panel:")
 	claude.say("/usage-panel reset")
 	claude.waitFor("╭ Turns")
 

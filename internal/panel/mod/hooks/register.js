@@ -211,7 +211,8 @@ function setSidebar($, state) {
  */
 async function arrange($, words) {
   const { stdout, stderr } = await $.process.run([command, "cards", "--", ...words]);
-  $.ui.log(oneLine(stdout + stderr));
+  // Claude Code puts the same name before the line.
+  $.ui.log(oneLine(stdout + stderr).replace(/^cloudcli-panel: /, ""));
   if (words.join(" ").toLowerCase() === "pin") await show($, {});
 }
 
