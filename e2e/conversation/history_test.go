@@ -77,6 +77,18 @@ func TestASteerIsShownAndFound(t *testing.T) {
 	}
 }
 
+func TestSearchFindsATasksReportWithoutItsMarkup(t *testing.T) {
+	a := shared(t)
+	a.transcript(t, "55555555-5555-4555-8555-555555555555", row("user", "user", "u", "", "look around"),
+		row("user", "user", "n", "u", "<task-notification>\n<task-id>a92e8</task-id>\n<status>completed</status>\n"+
+			"<summary>Agent finished</summary>\n<note>For the model</note>\n<result>One platypus</result>\n</task-notification>"))
+
+	_, found := a.Do(t, "GET", "/api/providers/search/sessions?q=platypus", nil)
+	if !strings.Contains(found, `"role":"assistant","snippet":"Agent finished One platypus"`) {
+		t.Errorf("search finds:\n%s", found)
+	}
+}
+
 func TestOnlyAnEditHidesATurn(t *testing.T) {
 	a := shared(t)
 	filler := map[string]any{"role": "assistant", "model": "<synthetic>", "content": "No response requested."}

@@ -59,6 +59,17 @@ export function searchable(next, row) {
   if (isSteer(row)) return next(asUserRow(row));
   if (isBookkeeping(row) || row.isMeta || isForTheModel(row)) return null;
   const output = commandOutput(row);
-  if (output) return output.text ? { text: output.text, role: "assistant" } : null;
-  return next(row);
+  const text = output ? output.text : taskReport(row);
+  if (text === undefined) return next(row);
+  return text ? { text, role: "assistant" } : null;
+}
+
+/**
+ * What the chat shows of a background task's notification, which the CLI records as the user's message.
+ * @param {any} row
+ */
+function taskReport(row) {
+  const text = row.type === "user" ? textOf(row).trimStart() : "";
+  if (!text.startsWith("<task-notification>")) return undefined;
+  return [...text.matchAll(/<(summary|result)>(.*?)(?:<\/\1>|$)/gs)].map((match) => match[2].trim()).join("\n");
 }
