@@ -112,6 +112,44 @@ func TestClickablePaths(t *testing.T) {
 	})
 }
 
+func TestALinkToTheOpenFileReadsItAgain(t *testing.T) {
+	a := shared(t)
+	root := a.Home.Path("again")
+	draw := func(width int) {
+		var picture bytes.Buffer
+		must(t, png.Encode(&picture, image.NewGray(image.Rect(0, 0, width, 30))))
+		a.Home.Write(t, root+"/plot.png", picture.String())
+	}
+	notes := a.Home.Write(t, root+"/notes.txt", "first\nend")
+	id := a.write(t, session{dir: root, title: "again", answer: "See notes.txt:1, ./notes.txt:2 and plot.png."})
+	a.row(t, root, 1)
+	page := a.Open(t, harness.Desktop, "/session/"+id)
+	page.ClickText(chatLinks, "notes.txt:1")
+	page.WaitText(editor, "first")
+
+	a.Home.Write(t, notes, "second\nend")
+	page.ClickText(chatLinks, "notes.txt:1")
+	page.WaitText(".cm-activeLine", "second")
+
+	page.Type(editor, "unsaved ")
+	page.ClickText(chatLinks, "notes.txt:2")
+	page.WaitText(".cm-activeLine", "end")
+	page.Click(saveButton)
+	page.WaitFor(`button[title^="Saved"]`)
+	equal(t, "the edit made before the click", a.Home.Read(t, notes), "unsaved second\nend")
+
+	a.Home.Write(t, notes, "third\nend")
+	page.ClickText(chatLinks, "notes.txt:1")
+	page.WaitText(".cm-activeLine", "third")
+
+	for _, width := range []int{40, 50} {
+		draw(width)
+		page.ClickText(chatLinks, "plot.png")
+		page.Wait(fmt.Sprintf(`document.querySelector('img[alt="plot.png"]').naturalWidth === %d`, width))
+	}
+	equal(t, "errors", kitErrors(page), nil)
+}
+
 func TestOutsideReads(t *testing.T) {
 	a := shared(t)
 	root := a.Home.Path("reads")

@@ -4,7 +4,16 @@ import { expectPosition } from "./editor.js";
 import { linkPaths } from "./markdown.js";
 import { splitPosition } from "./paths.js";
 
-export { editorProps, editorState, notice, readAttempt, saveButton, shortcutsHint, watchRead } from "./editor.js";
+export {
+  editorProps,
+  editorState,
+  noteSave,
+  notice,
+  readAttempt,
+  saveButton,
+  shortcutsHint,
+  watchRead,
+} from "./editor.js";
 
 const pathsPlugin = () => linkPaths;
 

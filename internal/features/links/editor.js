@@ -4,7 +4,13 @@
  * @typedef {{path: string, projectId?: string, diffInfo?: {old_string?: string, new_string?: string} | null}} File
  *   a new object for each request to open one
  * @typedef {import("./paths.js").Position} Position
- * @typedef {{attempt: number, error?: string, readOnly?: boolean}} Read
+ *
+ * @typedef {object} Read
+ * @property {number} attempt
+ * @property {string} [error]
+ * @property {boolean} [readOnly]
+ * @property {string} [saved] the text as it was last read or written
+ * @property {string} [buffer] the text in the editor
  */
 
 /** @type {Map<string, Read>} upstream reads again only for another path, so a read outlives its request */
@@ -32,7 +38,7 @@ function readOf(file) {
   if (!requests.has(file)) {
     requests.set(file, { position: expected?.path === file.path ? expected.position : undefined });
     expected = undefined;
-    if (read.error) read.attempt++;
+    if (read.error || read.saved === undefined || read.buffer === read.saved) read.attempt++;
   }
   return read;
 }
@@ -47,7 +53,7 @@ function errorOf(file) {
 }
 
 /**
- * Grows when a file that failed is asked for again, which makes upstream read it again.
+ * Grows when a file is asked for again, unless it has unsaved edits. That makes upstream read it again.
  * @param {number} _first
  * @param {File} file
  */
@@ -68,6 +74,7 @@ export async function watchRead(reply, file) {
     const body = await response.clone().json();
     read.error = response.ok ? undefined : String(body.error ?? `The server answered ${response.status}.`);
     read.readOnly = body.readOnly;
+    read.saved = body.content;
   } catch {
     read.error = "The server gave no usable answer.";
   }
@@ -76,11 +83,22 @@ export async function watchRead(reply, file) {
 }
 
 /**
+ * @param {Response} response to a request to save
+ * @param {File} file
+ * @param {string} text
+ */
+export function noteSave(response, file, text) {
+  if (response.ok) readOf(file).saved = text;
+  return response;
+}
+
+/**
  * A failed read takes the place of upstream's notice for a binary file.
- * @param {object} state
+ * @param {{content: string}} state
  * @param {File} file
  */
 export function editorState(state, file) {
+  readOf(file).buffer = state.content;
   const failed = Boolean(errorOf(file));
   if (!failed && !readOf(file).readOnly) return state;
   return { ...state, handleSave() {}, ...(failed && { isBinary: true }) };

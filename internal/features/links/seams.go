@@ -51,6 +51,8 @@ var editorEdits = []anchor.Edit{
 	{Near: "Error loading file:", Match: `if(«file».diffInfo&&«_»!==void 0`},
 	{Near: "Error loading file:", Match: `await ⟦«_».readFile(«_»,«_»)⟧`, Before: `«kit».watchRead(`, After: `,«file»)`},
 	{Near: "Error loading file:", Match: `},[⟦⟧«file».diffInfo,«file».name,`, After: `«kit».readAttempt(0,«file»),`},
+	{Near: "Error loading preview:", Match: `},[⟦⟧«previewed».path,«previewed».name,`, After: `«kit».readAttempt(0,«previewed»),`},
+	{Near: "Error saving file:", Match: `await «_».saveFile(«_»,«_»,«text»)`, Before: `«kit».noteSave(`, After: `,«file»,«text»)`},
 
 	// The editor's state, and what it draws from it.
 	{
