@@ -70,6 +70,18 @@ func TestATranscriptIsMeasuredAgainstItsOwnModel(t *testing.T) {
 	page.WaitFor(chip + `[title$="25% of 200,000"]`)
 }
 
+// The page asks for history as a turn ends, and shows a dash if that has no reading.
+func TestANewChatsHistoryHasItsReadingAtOnce(t *testing.T) {
+	a := shared(t)
+	chat := a.Chat(t)
+	live := budgets(chat.Turn("hello"), "used")
+	a.Home.WaitGone(t, "--input-format")
+	page := a.Get(t, "/api/providers/sessions/"+chat.Session+"/messages")
+	if stored := page.Get("data.tokenUsage.used").Int(); stored != live[len(live)-1] {
+		t.Errorf("the chip read %v, and history says %s", live, page)
+	}
+}
+
 func TestNoReadingIsADash(t *testing.T) {
 	a := shared(t)
 	page := a.open(t, harness.Desktop, a.NewSession(t, a.Home.Project))

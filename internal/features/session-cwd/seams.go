@@ -7,7 +7,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/shared"
 )
 
-// Feature corrects the project of a session that was resumed from another machine.
+// Feature corrects the project of a session that was resumed from another machine, and follows one that moves.
 var Feature = bundle.Feature{
 	ID:    "session-cwd",
 	Group: "projects",
@@ -16,6 +16,17 @@ var Feature = bundle.Feature{
 			{Function: "ClaudeSessionSynchronizer.processSessionFile", Hook: "fileSession"},
 			{Function: "ClaudeSessionSynchronizer.synchronize", Hook: "scan", Uses: []string{"sessionsDb"}},
 		}},
+		{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{
+			{Function: "getSessionMessages", Hook: "readHistory", Uses: []string{"sessionsDb"}},
+		}},
+		{
+			File:     shared.Modules + "providers/services/session-synchronizer.service.js",
+			Versions: ">=1.37.3", // earlier ones do not drop a session whose transcript has gone
+			Edits: []anchor.Edit{{
+				Match:  `if (⟦⟧sessionsDb.deleteSessionById(«id»))`,
+				Before: `!(await «kit».findTranscript(false, sessionsDb.getSessionById(«id»))) && `,
+			}},
+		},
 		{File: shared.Modules + "database/repositories/projects.db.js", Edits: []anchor.Edit{
 			{Match: `export const projectsDb = {«…»};⟦⟧`, After: `«kit».connect(projectsDb);`},
 		}},

@@ -1,18 +1,19 @@
 // Upstream takes a transcript's first cwd, which may have been carried in from another machine.
 
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import path from "node:path";
 
 import { runKitCommand } from "../shared/command.js";
 
 /**
  * @typedef {import("../shared/hooks.js").Next} Next
- * @typedef {{provider: string, project_path: string, jsonl_path: string}} Session
+ * @typedef {{provider: string, provider_session_id: string, project_path: string, jsonl_path: string}} Session
  */
 
 /** @type {{getProjectPath(path: string): {isArchived: number} | null}} */
 let projectsDb;
-let hasScanned = false;
+/** @type {{claudeHome: string, synchronizeFile(transcript: string): Promise<string | null>} | undefined} known from the first scan */
+let indexer;
 
 /** @param {typeof projectsDb} store */
 export function connect(store) {
@@ -37,14 +38,40 @@ export async function fileSession(next, transcript, ...rest) {
  * @param {Date} [since] absent when the scan covers every transcript
  */
 export async function scan(next, since) {
-  const isFirst = !hasScanned;
-  hasScanned = true;
+  const isFirst = !indexer;
+  indexer = next.scope.self;
   if (isFirst && since) {
     for (const { jsonl_path } of await misfiled(next.scope.sessionsDb.getAllSessions())) {
       await next.scope.self.synchronizeFile(jsonl_path);
     }
   }
   return next(since);
+}
+
+/**
+ * Upstream's watcher takes seconds to see a transcript that is new or has moved, and the history is empty until then.
+ * @param {Next} next
+ * @param {string} sessionId
+ * @param {unknown[]} rest
+ */
+export async function readHistory(next, sessionId, ...rest) {
+  await findTranscript(false, next.scope.sessionsDb.getSessionById(sessionId));
+  return next(sessionId, ...rest);
+}
+
+/**
+ * Indexes a session's transcript if it is not where upstream has it. The CLI moves it on entering or leaving a worktree.
+ * @param {false} _found
+ * @param {Session | null} session
+ */
+export async function findTranscript(_found, session) {
+  if (!indexer || session?.provider !== "claude" || !session.provider_session_id) return false;
+  const projects = path.join(indexer.claudeHome, "projects");
+  if ((session.jsonl_path && existsSync(session.jsonl_path)) || !existsSync(projects)) return false;
+  const transcript = readdirSync(projects)
+    .map((folder) => path.join(projects, folder, `${session.provider_session_id}.jsonl`))
+    .find(existsSync);
+  return Boolean(transcript && (await indexer.synchronizeFile(transcript)));
 }
 
 /**

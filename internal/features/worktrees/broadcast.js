@@ -1,6 +1,12 @@
 /** @typedef {{send(frame: unknown, ...rest: unknown[]): void}} Socket */
 
-const UPSERT = '{"kind":"session_upserted"';
+/**
+ * @param {unknown} frame
+ * @returns {frame is string}
+ */
+export function isUpsert(frame) {
+  return typeof frame === "string" && frame.startsWith('{"kind":"session_upserted"');
+}
 
 /**
  * Sends the socket's session_upserted frames through rewrite, in their order. Other frames do not wait for them.
@@ -11,7 +17,7 @@ export function rewriteUpserts(socket, rewrite) {
   const send = socket.send.bind(socket);
   let sent = Promise.resolve();
   socket.send = (frame, ...rest) => {
-    if (typeof frame !== "string" || !frame.startsWith(UPSERT)) return send(frame, ...rest);
+    if (!isUpsert(frame)) return send(frame, ...rest);
     sent = sent
       .then(async () => JSON.stringify(await rewrite(JSON.parse(frame))))
       .catch((error) => {

@@ -1,6 +1,7 @@
 // Gives the main pane a project that is one checkout: the open session's, or the one picked for a new
 // conversation. Upstream then runs the session, reads files and asks git there, as for any project.
 
+import { isUpsert } from "./broadcast.js";
 import { useAnswer, useRepository } from "./repository.js";
 
 /**
@@ -57,14 +58,8 @@ export function MainPane({ pane, React, api }) {
     checkouts.find(({ path }) => path === project.path) ??
     checkouts[0];
 
-  // A session opened by its address, or from a search, comes without its checkout.
-  const known = session && checkoutOf(session);
-  const lookedUp = useAnswer(React, known ? undefined : session?.id, ws, async (id) => {
-    const response = await api.sessionDetails(id);
-    return (await response.json()).data?.checkout;
-  });
-
-  const checkout = session ? (known ?? lookedUp) : picked;
+  const current = useSessionCheckout(React, api, session?.id, ws);
+  const checkout = session ? (current ?? checkoutOf(session)) : picked;
   const row = repository?.row;
   const selectedProject = React.useMemo(
     () => (project && checkout ? asProject(checkout, project, row) : project),
@@ -106,6 +101,36 @@ function asProject(checkout, project, row) {
   draftOwners.set(projectId, owner.projectId);
   const displayName = badge ? `${owner.displayName} · ${badge}` : owner.displayName;
   return { ...project, projectId, path, fullPath: path, displayName, checkout, row: owner };
+}
+
+/**
+ * Where the server says that the open session runs. Upstream's copy of a session is not updated when
+ * Claude enters or leaves a worktree, and has no checkout if it was opened by its address or from a search.
+ * @param {any} React
+ * @param {any} api
+ * @param {string | undefined} sessionId
+ * @param {WebSocket | null} socket
+ * @returns {Checkout | undefined}
+ */
+function useSessionCheckout(React, api, sessionId, socket) {
+  const [announcedPath, setAnnouncedPath] = React.useState();
+  React.useEffect(() => {
+    const listen = (/** @type {MessageEvent} */ { data }) => {
+      const event = isUpsert(data) && JSON.parse(data);
+      if (event && event.sessionId === sessionId) setAnnouncedPath(event.session?.checkout?.path);
+    };
+    socket?.addEventListener("message", listen);
+    return () => {
+      socket?.removeEventListener("message", listen);
+      setAnnouncedPath(undefined);
+    };
+  }, [socket, sessionId]);
+
+  const occasion = React.useMemo(() => ({}), [socket, announcedPath]);
+  return useAnswer(React, sessionId, occasion, async (id) => {
+    const response = await api.sessionDetails(id);
+    return (await response.json()).data?.checkout;
+  });
 }
 
 /**
