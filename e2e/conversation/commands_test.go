@@ -106,6 +106,22 @@ func TestEffortChangesTheEffortAndRenameTheName(t *testing.T) {
 	}
 }
 
+func TestTheConversationBeforeAClearKeepsItsModelAndEffort(t *testing.T) {
+	home, _ := harness.NewCloudCLIHome(t)
+	server := home.Launch(t)
+	chat := server.Chat(t)
+	chat.Options["effort"] = "low"
+	chat.Turn("hello")
+	server.History(t, chat.Session)
+	chat.Turn("/clear")
+
+	kept := server.Get(t, "/api/providers/sessions/recent").Get(`data.conversations.#(sessionTitle%"*(before /clear)").sessionId`).Str
+	chosen := server.Get(t, "/api/providers/claude/sessions/"+kept+"/active-model").Get("data")
+	if chosen.Get("model").Str != "sonnet" || chosen.Get("effort").Str != "low" {
+		t.Errorf("its composer is given %s", chosen)
+	}
+}
+
 func TestClearEmptiesTheContextAndKeepsTheOldConversation(t *testing.T) {
 	a := shared(t)
 	terminal := "33333333-3333-4333-8333-333333333333"

@@ -65,6 +65,8 @@ function moveOn(old, cliSessionId, cause) {
       `${old.custom_name ?? "Session"} (before ${cause})`,
     );
     point.run(old.provider_session_id, old.jsonl_path, keptId);
+    if (old.model) sessionsDb.setSessionModel(keptId, old.model);
+    if (old.effort) sessionsDb.setSessionEffort(keptId, old.effort);
   })();
 }
 
