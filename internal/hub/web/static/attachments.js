@@ -107,7 +107,8 @@ export class Attachments {
     try {
       const path = `sessions/${this.session}/files?name=${encodeURIComponent(file.name)}`;
       const response = await request(path, { method: "POST", body: file, signal: AbortSignal.timeout(600_000) });
-      this.names = [...this.names, (await response.json()).name];
+      const { name } = await response.json(); // first, as other uploads add to the names meanwhile
+      this.names = [...this.names, name];
     } finally {
       this.#uploads.delete(file);
       this.add([]);

@@ -4,6 +4,9 @@ import { Attachments } from "./attachments.js";
 import { el, fill, iconButton, later, option, toast } from "./dom.js";
 import { send } from "./outbox.js";
 
+/** @type {Map<string, Composer>} by session */
+const leftUploading = new Map();
+
 /** Where a message is written. The draft is stored at each keystroke. */
 export class Composer {
   #text = el("textarea", { rows: 1, ariaLabel: "Message" });
@@ -12,6 +15,22 @@ export class Composer {
   #stop = iconButton("stop", "Stop", () => call("POST", `sessions/${this.id}/stop`, {}, 60_000));
   /** @type {Promise<Choice[]> | null} */
   #catalog = null;
+
+  /**
+   * One that was left during an upload comes back, as a second would miss the file and have its draft overwritten.
+   * @param {string} id @param {Setup} setup @param {() => void} sent
+   */
+  static open(id, setup, sent) {
+    const composer = leftUploading.get(id) ?? new Composer(id, setup, sent);
+    leftUploading.delete(id);
+    composer.sent = sent;
+    requestAnimationFrame(() => composer.#fit());
+    return composer;
+  }
+
+  close() {
+    if (this.attachments.uploading) leftUploading.set(this.id, this);
+  }
 
   /** @param {string} id @param {Setup} setup @param {() => void} sent */
   constructor(id, setup, sent) {
@@ -40,7 +59,6 @@ export class Composer {
     const draft = JSON.parse(localStorage.getItem(this.key) ?? '{"text":"","files":[]}');
     this.#text.value = draft.text;
     this.attachments.add(draft.files);
-    requestAnimationFrame(() => this.#fit());
   }
 
   /** @param {View} view */

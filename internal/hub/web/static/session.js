@@ -39,7 +39,7 @@ export class SessionPane {
   constructor(id, setup) {
     this.id = id;
     this.setup = setup;
-    this.composer = new Composer(id, setup, () => this.#follow());
+    this.composer = Composer.open(id, setup, () => this.#follow());
     this.transcript = this.#newTranscript();
     const more = iconButton("more", "Session menu", () => this.#view && openMenu(this.#view, setup));
     const footer = el("footer", "", this.#jump, this.#warning, this.composer.element, this.#chips);
@@ -53,6 +53,7 @@ export class SessionPane {
 
   close() {
     this.#closed.abort();
+    this.composer.close();
     this.#resized.disconnect();
   }
 
