@@ -126,15 +126,17 @@ func (s *Session) copyHistory(ctx context.Context, a agent.Agent, record store.R
 // readUnseen emits the part of a CLI's history that the log lacks. After a turn
 // in the hub, that begins with the prompt that follows the hub's last.
 func readUnseen(ctx context.Context, a agent.Agent, record store.Record, emit func(agent.Event)) (next int64, err error) {
-	if record.Mirror.Anchor == "" {
-		return a.History(ctx, record.Native, record.Dir, record.Mirror.Copied, emit)
+	from, anchored := record.Mirror.Copied, true
+	if record.Mirror.Anchor != "" {
+		from, anchored = 0, false
+	} else if !record.Mirror.Commanded {
+		return a.History(ctx, record.Native, record.Dir, from, emit)
 	}
 	var later []agent.Event // held, as a prompt like the hub's can come again
-	anchored := false
-	next, err = a.History(ctx, record.Native, record.Dir, 0, func(event agent.Event) {
+	next, err = a.History(ctx, record.Native, record.Dir, from, func(event agent.Event) {
 		isPrompt := event.Kind == agent.User && !(agent.Message{Text: event.Text}).IsCommand()
 		switch {
-		case isPrompt && agent.Headline(event.Text) == record.Mirror.Anchor:
+		case isPrompt && record.Mirror.Anchor != "" && agent.Headline(event.Text) == record.Mirror.Anchor:
 			anchored, later = true, nil
 		case isPrompt && anchored || len(later) > 0:
 			later = append(later, event)
@@ -172,7 +174,8 @@ func (s *Session) nativeIs(id string) error {
 		return nil
 	}
 	if s.record.Native != "" {
-		s.record.Mirror, s.record.Context = store.Mirror{Anchor: s.run.anchor}, agent.Context{}
+		s.record.Mirror = store.Mirror{Anchor: s.run.anchor, Commanded: s.record.Mirror.Commanded}
+		s.record.Context = agent.Context{}
 	}
 	s.record.Native = id
 	return s.save()

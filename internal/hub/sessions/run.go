@@ -156,7 +156,9 @@ func (s *Session) taken(id string) error {
 	if i < 0 {
 		return nil
 	}
-	if message := s.pending[i]; !message.IsCommand() {
+	if message := s.pending[i]; message.IsCommand() {
+		s.record.Mirror.Commanded = true
+	} else {
 		s.run.anchor = agent.Headline(message.Text)
 		s.record.Mirror.Anchor = s.run.anchor
 	}

@@ -3,6 +3,7 @@ package sessions
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -245,6 +246,30 @@ func TestTurnsInATerminalAreCopiedOnce(t *testing.T) {
 	f.driver.SetSaved(agent.Probe{Stamp: "2", Nearby: true}, history...) // a terminal on another session
 	must(t, f.say("last"))
 	f.want("user desk", "text desk", "user sofa", "text sofa", "done", "user desk again", "text desk again", "user last", "text last", "done")
+}
+
+func TestACommandFromTheHubIsNotCopiedBack(t *testing.T) {
+	f := newFixture(t, agenttest.Echo)
+	var history []agent.Event
+	saved := func(prompts ...string) {
+		for _, text := range prompts {
+			history = append(history, agent.Event{Kind: agent.User, Text: text}, agent.Event{Kind: agent.Text, Text: text})
+		}
+		f.driver.SetSaved(agent.Probe{Stamp: fmt.Sprint(len(history))}, history...)
+		f.mirror(t.Context())
+	}
+	var err error
+	f.Session, err = f.manager.Create(Draft{Agent: "fake", Dir: t.TempDir(), Saved: "native"})
+	must(t, err)
+	must(t, f.Send(t.Context(), Message{ID: "init", Text: "/init"}))
+	f.waitExit()
+	saved("/init", "desk")
+	must(t, f.Send(t.Context(), Message{ID: "review", Text: "/review"}))
+	f.waitExit()
+	saved("/review", "desk again")
+	saved("/context")
+	f.want("user /init", "text /init", "done", "user desk", "text desk",
+		"user /review", "text /review", "done", "user desk again", "text desk again", "user /context", "text /context")
 }
 
 func TestASendWhoseConnectionDropsStillCopiesTheTerminalsTurns(t *testing.T) {

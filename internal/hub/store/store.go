@@ -60,6 +60,8 @@ type Mirror struct {
 	Stamp  string `json:"stamp,omitempty"`  // of the transcript, when the log last had all of it
 	Anchor string `json:"anchor,omitempty"` // the start of the last prompt sent from the hub
 	Copied int64  `json:"copied,omitempty"` // where the driver is to go on reading, if there has been no prompt since
+	// Commanded is whether the hub has run a slash command since then. Not every CLI saves one as it was typed.
+	Commanded bool `json:"commanded,omitempty"`
 }
 
 // A Store is a data folder that this process has locked.

@@ -206,6 +206,7 @@ func TestRows(t *testing.T) {
 {"type":"attachment","attachment":{"type":"queued_command","commandMode":"prompt","prompt":"Also"}}
 {"type":"user","message":{"content":"<command-name>/compact</command-name>\n<command-args>briefly</command-args>"}}
 {"type":"user","isCompactSummary":true,"message":{"content":"A summary"}}
+{"type":"assistant","message":{"model":"<synthetic>","content":[{"type":"text","text":"No response requested."}]}}
 {"type":"cost-state"}`,
 		"user Hello", "tool Bash ls", "result [image]", "user Also", "user /compact briefly")
 }

@@ -89,9 +89,14 @@ func (d *Driver) History(_ context.Context, id, _ string, from int64, emit func(
 	return saved.RowsFrom(d.transcripts(id), from, func(row gjson.Result) { readRow(row, emit) })
 }
 
+// isFiller reports whether a row is what a resume puts in place of a reply that was stopped.
+func isFiller(row gjson.Result) bool {
+	return row.Get("message.model").Str == "<synthetic>" && agent.PlainText(row.Get("message.content")) == "No response requested."
+}
+
 func readRow(row gjson.Result, emit func(agent.Event)) {
 	switch text, kind := typed(row), row.Get("type").Str; {
-	case row.Get("isSidechain").Bool():
+	case row.Get("isSidechain").Bool() || isFiller(row):
 	case text != "":
 		emit(agent.Event{Kind: agent.User, Text: text})
 	case row.Get("isApiErrorMessage").Bool():
