@@ -49,9 +49,8 @@ func readLocal(ctx context.Context, s *settings.Settings, now time.Time) *page.L
 	value := func(from, to time.Time) page.Value { return valueOf(read.Between(from, to).Summary().Totals) }
 	recent := read.Between(startOfDay(now, 1-localDays), end)
 	repositories, _ := localusage.Repositories(ctx, recent) // without git, worktrees stay apart
-	zone, _ := now.Zone()
 	return &page.Local{
-		Zone:      zone,
+		Zone:      zoneName(now),
 		Today:     value(startOfDay(now, 0), end),
 		Yesterday: value(startOfDay(now, -1), startOfDay(now, 0)),
 		Week:      value(startOfDay(now, -6), end),
@@ -61,6 +60,14 @@ func readLocal(ctx context.Context, s *settings.Settings, now time.Time) *page.L
 		Models:    modelShares(recent, now),
 		Notes:     localNotes(read, recent),
 	}
+}
+
+// zoneName allows for the many zones that are called only "-03" or the like, which would read as a count of days.
+func zoneName(now time.Time) string {
+	if name, _ := now.Zone(); !strings.ContainsAny(name, "+-") {
+		return name
+	}
+	return "UTC" + now.Format("-07:00")
 }
 
 func valueOf(t usage.Totals) page.Value {

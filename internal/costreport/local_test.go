@@ -43,6 +43,23 @@ func TestWithNoProxyTheMachinesUsageIsTheReport(t *testing.T) {
 	check()
 }
 
+func TestAZoneWithNoNameIsGivenByItsOffset(t *testing.T) {
+	for zone, want := range map[*time.Location]string{
+		time.FixedZone("JST", 9*3600):         "(JST days)",
+		time.FixedZone("-03", -3*3600):        "(UTC-03:00 days)",
+		time.FixedZone("+0545", 5*3600+45*60): "(UTC+05:45 days)",
+	} {
+		s := newHome(t, nil)
+		doc, err := Refresh(t.Context(), s, Request{Files: PluginFiles(s), Now: litellmtest.Now.In(zone)})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := doc.Chip.Details[1]; !strings.HasSuffix(got, want) {
+			t.Errorf("the chip says %q, want %s", got, want)
+		}
+	}
+}
+
 func TestAnUnknownModelIsNotFree(t *testing.T) {
 	s := newHome(t, map[string]string{".claude/projects/-srv-shop/shop.jsonl": call("shop", "mystery-9", "2026-10-15T10:00:00Z")})
 	doc, html, _ := refresh(t, s, 0)
