@@ -220,6 +220,22 @@ func stopInFullMode(t *testing.T, h *hub, p phone, d dialect) {
 	}
 }
 
+func TestANoteWithARefusalIsActedOn(t *testing.T) {
+	eachAgent(t, func(t *testing.T, h *hub, d dialect) {
+		h.api.Script("Make a file", mockapi.Answer(d.shell("touch wrong.txt")))
+		h.api.Script("Not that name", mockapi.Say("Which, then?"))
+		id := h.start(t).create(t, d.name, "ask")
+		p := h.open(t, id)
+		p.say("Make a file")
+		p.Type(".ask > input", "Not that name")
+		p.Click(".ask .error")
+		p.WaitFor(".answered")
+		if h.waitState(t, id, "idle"); len(h.api.Requests("Not that name")) == 0 || h.exists("wrong.txt") {
+			t.Errorf("the model did not get the note, or the command ran; files: %s", h.MustRun(t, "ls"))
+		}
+	})
+}
+
 func TestPickUpFromATerminal(t *testing.T) {
 	eachAgent(t, func(t *testing.T, h *hub, d dialect) {
 		gate := mockapi.NewGate()

@@ -58,6 +58,7 @@ func (t *turn) permission(id, params gjson.Result) {
 			answer.Option = params.Get(`options.#(kind=="reject_once").optionId`).Str
 			t.emit(agent.Event{Kind: agent.Notice, Text: agent.PlanRefusal})
 		}
+		t.refused = t.refused || !ask.Option(answer.Option).Allows
 		t.respond(id, outcome(ask, answer))
 	}
 	if forbidden() {

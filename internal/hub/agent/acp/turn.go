@@ -28,6 +28,7 @@ type turn struct {
 	pushes   bool            // the agent takes _session/steering
 	steering bool            // one such request is out
 	held     []agent.Message // sent mid-turn, and not yet taken
+	refused  bool            // a tool, since the last drain
 	changing int             // changes of mode that are out
 
 	command   bool // the prompt is a slash command
@@ -121,7 +122,7 @@ func (t *turn) reportFailure(err error) {
 }
 
 func (t *turn) prompt(message agent.Message) {
-	t.prompted, t.command, t.usedTools, t.end = true, message.IsCommand(), false, nil
+	t.prompted, t.command, t.usedTools, t.refused, t.end = true, message.IsCommand(), false, false, nil
 	t.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
 	t.request("session/prompt", t.promptParams(message), func(result gjson.Result, err error) {
 		t.end = &agent.Event{Kind: agent.End, Outcome: agent.Done}
@@ -162,12 +163,14 @@ func (t *turn) take() agent.Message {
 }
 
 // drain answers qwen, which asks after each round of tools for what the user has said meanwhile.
+// After a refusal it would only file that and end the turn, so the messages wait to begin the next.
 func (t *turn) drain(id gjson.Result) {
 	const mostAtOnce = 10 // qwen drops any more
 	messages := []string{}
-	for len(t.held) > 0 && !t.held[0].IsCommand() && !t.steering && len(messages) < mostAtOnce {
+	for len(t.held) > 0 && !t.held[0].IsCommand() && !t.steering && !t.refused && len(messages) < mostAtOnce {
 		messages = append(messages, t.take().Text)
 	}
+	t.refused = false
 	t.respond(id, object{"messages": messages, "hasQueuedPrompt": false})
 }
 
