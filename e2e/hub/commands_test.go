@@ -40,3 +40,24 @@ func TestWhatACommandSetsOutlastsItsProcess(t *testing.T) {
 		})
 	}
 }
+
+// claude tells its name for a session at the start of every turn.
+func TestRenamingByCommand(t *testing.T) {
+	t.Parallel()
+	h := newHub(t).start(t)
+	id := h.create(t, "claude", "ask")
+	p := h.open(t, id)
+	p.say("Hello")
+	p.waitEnd(1, "Finished")
+	p.say("/rename By command")
+	p.waitEnd(2, "Finished")
+	if title := h.view(t, id).Get("title").Str; title != "By command" {
+		t.Errorf("after /rename the name is %q", title)
+	}
+	h.call(t, "PATCH", "sessions/"+id, object{"title": "By menu"})
+	p.say("Hello again")
+	p.waitEnd(3, "Finished")
+	if title, unknown := h.view(t, id).Get("title").Str, p.Texts(".unknown"); title != "By menu" || len(unknown) > 0 {
+		t.Errorf("the name is %q, and %d frames were not understood", title, len(unknown))
+	}
+}

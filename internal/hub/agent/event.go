@@ -31,6 +31,7 @@ const (
 	SessionIs  Kind = "session"    // ID: the CLI's own, or "" if the next turn starts a new one
 	ModelIs    Kind = "model"      // Text, set by a command; "" leaves the choice to the CLI
 	EffortIs   Kind = "effort"     // Text, likewise
+	TitleIs    Kind = "title"      // Text, set by a command
 	ModeIs     Kind = "mode"       // Mode, changed by the agent
 	ContextIs  Kind = "context"    // Context
 	CatalogIs  Kind = "catalog"    // Catalog

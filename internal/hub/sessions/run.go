@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -100,6 +101,9 @@ func (s *Session) apply(event agent.Event) error {
 		return s.save()
 	case agent.EffortIs:
 		s.record.Effort = event.Text
+		return s.save()
+	case agent.TitleIs:
+		s.record.Title = cmp.Or(agent.Headline(event.Text), s.record.Title)
 		return s.save()
 	case agent.ContextIs:
 		s.record.Context = event.Context

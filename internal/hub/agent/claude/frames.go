@@ -167,7 +167,7 @@ func (t *translator) system(frame gjson.Result) {
 			t.notice("Hook " + frame.Get("hook_name").Str + " failed: " + frame.Get("stderr").Str)
 		}
 	case "init", "thinking_tokens", "background_tasks_changed", "task_started", "task_updated", "task_progress",
-		"task_notification", "hook_started", "hook_progress", "session_state_changed", "ui_invalidate":
+		"task_notification", "hook_started", "hook_progress", "session_state_changed", "session_title_changed", "ui_invalidate":
 	default:
 		t.emit(agent.NotUnderstood(frame.Raw))
 	}

@@ -142,6 +142,10 @@ func (t *turn) track(frame gjson.Result) {
 		if id := frame.Get("session_id").Str; id != "" {
 			t.emit(agent.Event{Kind: agent.SessionIs, ID: id})
 		}
+	case "session_title_changed": // each process also repeats the old name, which would undo one given in the hub
+		if name, _ := t.prompt.Command(); name == "/rename" {
+			t.emit(agent.Event{Kind: agent.TitleIs, Text: frame.Get("title").Str})
+		}
 	case "background_tasks_changed":
 		t.background = len(frame.Get("tasks").Array())
 	case "task_notification":
