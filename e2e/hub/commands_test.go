@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 )
 
@@ -59,5 +60,28 @@ func TestRenamingByCommand(t *testing.T) {
 	p.waitEnd(3, "Finished")
 	if title, unknown := h.view(t, id).Get("title").Str, p.Texts(".unknown"); title != "By menu" || len(unknown) > 0 {
 		t.Errorf("the name is %q, and %d frames were not understood", title, len(unknown))
+	}
+}
+
+func TestACommitAndANewSkillAreUnderstood(t *testing.T) {
+	t.Parallel()
+	const skill = "---\ndescription: Greets\n---\nSay hello.\n"
+	h, gate := newHub(t), mockapi.NewGate()
+	h.Write(t, h.Project+"/.claude/skills/first/SKILL.md", skill)
+	h.api.Script("Commit it",
+		mockapi.Answer(mockapi.Bash("git add . && git -c user.name=A -c user.email=a@example.com commit -m First")),
+		mockapi.Answer(mockapi.Tool("Write", object{"file_path": h.Project + "/.claude/skills/second/SKILL.md", "content": skill})),
+		mockapi.Answer(mockapi.Hold(gate), mockapi.Text("Done.")))
+	id := h.start(t).create(t, "claude", "full")
+	p := h.open(t, id)
+	p.say("Commit it")
+	gate.Wait(t)
+	harness.Eventually(t, "the new skill to be listed", func() bool {
+		return h.call(t, "GET", "sessions/"+id+"/catalog", nil).Get(`commands.#(id=="second")`).Exists()
+	})
+	gate.Release()
+	p.waitEnd(1, "Finished")
+	if log, unknown := h.MustRun(t, "git", "log", "--format=%s"), p.Texts(".unknown"); log != "First\n" || len(unknown) > 0 {
+		t.Errorf("the log is %q, and %d frames were not understood", log, len(unknown))
 	}
 }

@@ -166,8 +166,11 @@ func (t *translator) system(frame gjson.Result) {
 		if frame.Get("outcome").Str == "error" {
 			t.notice("Hook " + frame.Get("hook_name").Str + " failed: " + frame.Get("stderr").Str)
 		}
+	case "commands_changed":
+		t.emit(agent.Event{Kind: agent.CatalogIs, Catalog: agent.Catalog{Commands: readCatalog(frame).Commands}})
 	case "init", "thinking_tokens", "background_tasks_changed", "task_started", "task_updated", "task_progress",
-		"task_notification", "hook_started", "hook_progress", "session_state_changed", "session_title_changed", "ui_invalidate":
+		"task_notification", "hook_started", "hook_progress", "session_state_changed", "session_title_changed",
+		"vcs_state_changed", "ui_invalidate":
 	default:
 		t.emit(agent.NotUnderstood(frame.Raw))
 	}
