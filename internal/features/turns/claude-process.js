@@ -1,6 +1,7 @@
 // One `claude` process: carries out the machine's requests through the SDK,
 // and turns the SDK's frames into the machine's events.
 
+import { existsSync } from "node:fs";
 import { PassThrough } from "node:stream";
 import { LiveSettings } from "./live-settings.js";
 import { ENDED } from "./machine.js";
@@ -50,6 +51,10 @@ export class ClaudeProcess {
    */
   start(query, options) {
     if (this.#killed) return [];
+    // The SDK would blame a missing `claude`.
+    if (options.cwd && !existsSync(options.cwd)) {
+      throw new Error(`This chat's folder, ${options.cwd}, is gone. Put it back, or start a new chat.`);
+    }
     this.#settings = new LiveSettings(options);
     const started = query({
       prompt: this.#input,
@@ -142,6 +147,7 @@ export class ClaudeProcess {
     if (frame.type === "command_lifecycle") this.#readLifecycle(frame.command_uuid, frame.state);
     if (frame.subtype === "init") this.#readInit();
     if (frame.status === "compacting") this.#turns.compacting();
+    if (frame.tool_use_result && !frame.parent_tool_use_id) this.#settings?.followMove(frame.tool_use_result);
     if (frame.type === "assistant" && !frame.parent_tool_use_id) {
       this.#errorShown = Boolean(frame.error);
       this.#settings?.read(frame);

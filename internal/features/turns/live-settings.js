@@ -18,12 +18,15 @@ export class LiveSettings {
   #options;
   /** Rules on the command line, which last as long as the process. */
   #deniedAtLaunch;
+  /** Where the process has been. The session is filed under a worktree some time after Claude enters it. */
+  #folders;
   /** What the CLI has been told, as comparable text. @type {Record<string, string | undefined>} */
   #applied;
 
   /** @param {Settings} options The object that upstream's permission callback consults; it is kept current. */
   constructor(options) {
     this.#options = options;
+    this.#folders = new Set([options.cwd]);
     this.#deniedAtLaunch = [...options.disallowedTools];
     this.#applied = {
       mode: JSON.stringify(options.permissionMode ?? "default"),
@@ -44,7 +47,7 @@ export class LiveSettings {
    * @param {Settings} wanted
    */
   async apply(query, wanted) {
-    if (wanted.cwd !== this.#options.cwd) {
+    if (!this.#folders.has(wanted.cwd)) {
       throw new Error(`Claude Code is still running in ${this.#options.cwd}. Stop it, then send again`);
     }
     const lifted = this.#deniedAtLaunch.find((rule) => !wanted.disallowedTools.includes(rule));
@@ -71,6 +74,11 @@ export class LiveSettings {
     const chosen = chosenSetting(frame);
     if (chosen?.setting === "model") this.#applied.model = JSON.stringify(chosen.value);
     if (chosen?.setting === "effort") this.#applied.effort = undefined;
+  }
+
+  /** @param {{worktreePath?: string, originalCwd?: string}} result of a tool, such as EnterWorktree or ExitWorktree */
+  followMove({ worktreePath, originalCwd }) {
+    for (const folder of [worktreePath, originalCwd]) if (folder) this.#folders.add(folder);
   }
 
   /**
