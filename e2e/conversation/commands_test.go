@@ -104,6 +104,7 @@ func TestEffortChangesTheEffortAndRenameTheName(t *testing.T) {
 	if recent := a.Get(t, "/api/providers/sessions/recent").Raw; !strings.Contains(recent, `"Parser notes"`) {
 		t.Errorf("the sidebar lists %s", recent)
 	}
+	page.WaitText("header", "Parser notes")
 }
 
 func TestTheConversationBeforeAClearKeepsItsModelAndEffort(t *testing.T) {

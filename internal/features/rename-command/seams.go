@@ -1,4 +1,4 @@
-// Package renamecommand makes "/rename X" change the session's name in the sidebar.
+// Package renamecommand makes "/rename X" change the session's name in the sidebar and the header.
 package renamecommand
 
 import (
@@ -16,5 +16,10 @@ var Feature = bundle.Feature{
 			{Match: `updateSessionCustomName(sessionId, customName) {`},
 			{Match: `export const sessionsDb = {«…»};`, After: ` «kit».connect(sessionsDb);`},
 		}},
+		{File: bundle.Entry, Edits: []anchor.Edit{{
+			Match:  `=⟦«open»?.id!==«_»||«open».__provider!==«listed».__provider⟧;`,
+			Before: `«kit».needsRefresh(`,
+			After:  `,«open»,«listed»)`,
+		}}},
 	},
 }
