@@ -197,6 +197,24 @@ func TestWhatIsNotUnderstoodIsShown(t *testing.T) {
 	}
 }
 
+func TestRarerFramesAreUnderstood(t *testing.T) {
+	for line, want := range map[string][]string{
+		`{"type":"system","subtype":"model_refusal_fallback","content":"Switched to Opus 4.8."}`: {"notice Switched to Opus 4.8."},
+		`{"type":"system","subtype":"model_refusal_no_fallback","content":""}`:                   nil,
+		`{"type":"system","subtype":"local_command_output","content":"Voice is off"}`:            {"notice Voice is off"},
+		`{"type":"system","subtype":"session_writes_lost","error_code":"ENOSPC"}`:                {"notice Claude Code ran out of d"},
+		`{"type":"system","subtype":"memory_recall","memories":[]}`:                              nil,
+		`{"type":"tool_use_summary","summary":"Read two files"}`:                                 nil,
+	} {
+		b := newBench(t, agent.ModeAsk)
+		b.events = nil
+		b.line(line)
+		if diff := cmp.Diff(want, agenttest.Outline(b.events)); diff != "" {
+			t.Errorf("%s\n%s", line, diff)
+		}
+	}
+}
+
 func TestRows(t *testing.T) {
 	agenttest.WantRows(t, readRow, `{"type":"user","message":{"content":"Hello"}}
 {"type":"user","isMeta":true,"message":{"content":"A caveat"}}

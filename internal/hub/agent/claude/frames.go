@@ -50,7 +50,7 @@ func (t *translator) frame(frame gjson.Result) {
 		t.rateLimit(frame.Get("rate_limit_info"))
 	case "conversation_reset":
 		t.notice("Context cleared")
-	case "keep_alive", "tool_progress", "command_lifecycle":
+	case "keep_alive", "tool_progress", "command_lifecycle", "tool_use_summary", "prompt_suggestion":
 	default:
 		t.emit(agent.NotUnderstood(frame.Raw))
 	}
@@ -160,8 +160,11 @@ func (t *translator) system(frame gjson.Result) {
 	case "api_retry":
 		t.notice(fmt.Sprintf("The API failed (%s). Retry %d of %d…",
 			frame.Get("error"), frame.Get("attempt").Int(), frame.Get("max_retries").Int()))
-	case "model_fallback", "informational", "permission_denied", "notification":
+	case "model_fallback", "model_refusal_fallback", "model_refusal_no_fallback",
+		"informational", "local_command_output", "permission_denied", "notification":
 		t.notice(cmp.Or(frame.Get("content").Str, frame.Get("message").Str, frame.Get("text").Str))
+	case "session_writes_lost":
+		t.notice("Claude Code ran out of disk space, and may not remember all of this turn. Free some before you go on")
 	case "hook_response":
 		if frame.Get("outcome").Str == "error" {
 			t.notice("Hook " + frame.Get("hook_name").Str + " failed: " + frame.Get("stderr").Str)
@@ -170,7 +173,7 @@ func (t *translator) system(frame gjson.Result) {
 		t.emit(agent.Event{Kind: agent.CatalogIs, Catalog: agent.Catalog{Commands: readCatalog(frame).Commands}})
 	case "init", "thinking_tokens", "background_tasks_changed", "task_started", "task_updated", "task_progress",
 		"task_notification", "hook_started", "hook_progress", "session_state_changed", "session_title_changed",
-		"vcs_state_changed", "ui_invalidate":
+		"vcs_state_changed", "ui_invalidate", "memory_recall", "elicitation_complete":
 	default:
 		t.emit(agent.NotUnderstood(frame.Raw))
 	}
