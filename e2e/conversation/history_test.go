@@ -25,6 +25,28 @@ func TestHistoryAndSearchShowWhatWasSaidOnce(t *testing.T) {
 	}
 }
 
+func TestAFallbackToAnotherModelIsShown(t *testing.T) {
+	a := shared(t)
+	a.api.ScriptFunc("fall-back", func(r mockapi.Request) mockapi.Reply {
+		if r.Model == a.api.Requests("fall-back")[0].Model {
+			return mockapi.Fail(400, "invalid_request_error", "not today")
+		}
+		return mockapi.Say("Standing in.")
+	})
+	chat := a.Chat(t)
+	var live []string
+	for _, frame := range chat.Turn("fall-back") {
+		if strings.HasPrefix(frame.Get("content").Str, "Switched to") {
+			live = append(live, frame.Get("id").Str)
+		}
+	}
+	wantLines(t, a.history(t, chat.Session, "Standing in."), "user: fall-back", "assistant: Switched to", "assistant: Standing in.")
+	// The browser shows a live row and a stored one as one when their ids agree.
+	if stored := a.History(t, chat.Session)[1].Get("id").Str; len(live) != 1 || live[0] != stored {
+		t.Errorf("live %q, stored %q", live, stored)
+	}
+}
+
 func TestAnEditedMessageReplacesItsTurn(t *testing.T) {
 	a := shared(t)
 	chat := a.Chat(t)

@@ -28,6 +28,12 @@ const isHookVerdict = (row) =>
   row?.subtype === "informational" && (row.prevent_continuation ?? row.preventContinuation);
 
 /**
+ * Another model answers than the composer names.
+ * @param {any} row
+ */
+const isFallback = (row) => row?.subtype === "model_fallback" || row?.subtype === "model_refusal_fallback";
+
+/**
  * Keeps just the row's place in the chain of parents, which editing a message walks.
  * @param {any} row
  */
@@ -45,6 +51,7 @@ export function normalize(next, row, sessionId) {
   if (isSteer(row))
     return next(asUserRow(row), sessionId).map((/** @type {object} */ bubble) => asSteer(bubble, "taken"));
   if (isHookVerdict(row)) return [{ ...sentence(row, sessionId, row.content), kind: "error" }];
+  if (isFallback(row)) return [sentence(row, sessionId, row.content)];
   // Upstream unwraps a command's output only when it is a plain string on stdout.
   const output = row?.type === "user" && commandOutput(row);
   if (output) return output.text ? [sentence(row, sessionId, output.text)] : [];
