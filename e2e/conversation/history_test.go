@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 )
 
@@ -40,11 +41,17 @@ func TestAFallbackToAnotherModelIsShown(t *testing.T) {
 			live = append(live, frame.Get("id").Str)
 		}
 	}
-	wantLines(t, a.history(t, chat.Session, "Standing in."), "user: fall-back", "assistant: Switched to", "assistant: Standing in.")
+	requests := a.api.Requests("fall-back")
+	switched := "Switched to " + requests[len(requests)-1].Model
+	wantLines(t, a.history(t, chat.Session, "Standing in."), "user: fall-back", "assistant: "+switched, "assistant: Standing in.")
 	// The browser shows a live row and a stored one as one when their ids agree.
 	if stored := a.History(t, chat.Session)[1].Get("id").Str; len(live) != 1 || live[0] != stored {
 		t.Errorf("live %q, stored %q", live, stored)
 	}
+	page := a.open(t, harness.Desktop, chat.Session)
+	page.Click(".kit-row-warn summary")
+	page.WaitText(".kit-row-warn", "not today")
+	page.Screenshot("fallback")
 }
 
 func TestAnEditedMessageReplacesItsTurn(t *testing.T) {

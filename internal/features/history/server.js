@@ -34,6 +34,16 @@ const isHookVerdict = (row) =>
 const isFallback = (row) => row?.subtype === "model_fallback" || row?.subtype === "model_refusal_fallback";
 
 /**
+ * The CLI's reason quotes the API's error. It is folded, or an error that every model gives would show once for each.
+ * @param {any} row
+ * @param {string} sessionId
+ */
+function fallbackNotice(row, sessionId) {
+  const text = `Switched to ${row.fallback_model ?? row.fallbackModel}`;
+  return sentence(row, sessionId, text, { type: "warning", details: { label: "Why", text: row.content } });
+}
+
+/**
  * Keeps just the row's place in the chain of parents, which editing a message walks.
  * @param {any} row
  */
@@ -51,7 +61,7 @@ export function normalize(next, row, sessionId) {
   if (isSteer(row))
     return next(asUserRow(row), sessionId).map((/** @type {object} */ bubble) => asSteer(bubble, "taken"));
   if (isHookVerdict(row)) return [{ ...sentence(row, sessionId, row.content), kind: "error" }];
-  if (isFallback(row)) return [sentence(row, sessionId, row.content)];
+  if (isFallback(row)) return [fallbackNotice(row, sessionId)];
   // Upstream unwraps a command's output only when it is a plain string on stdout.
   const output = row?.type === "user" && commandOutput(row);
   if (output) return output.text ? [sentence(row, sessionId, output.text)] : [];

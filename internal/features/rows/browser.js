@@ -1,4 +1,7 @@
-import { renderers, upstream } from "./row.js";
+import { renderers, row, upstream } from "./row.js";
+
+// For a feature that has no browser half of its own.
+renderers.set("warning", ({ content, kit }) => row({ tone: "warn", text: content, details: kit.details }));
 
 /**
  * @param {object} none
