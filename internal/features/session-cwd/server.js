@@ -1,9 +1,10 @@
 // Upstream takes a transcript's first cwd, which may have been carried in from another machine.
 
-import { existsSync, readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import path from "node:path";
 
 import { runKitCommand } from "../shared/command.js";
+import { possibleTranscripts } from "../shared/transcripts.js";
 
 /**
  * @typedef {import("../shared/hooks.js").Next} Next
@@ -60,17 +61,14 @@ export async function readHistory(next, sessionId, ...rest) {
 }
 
 /**
- * Indexes a session's transcript if it is not where upstream has it. The CLI moves it on entering or leaving a worktree.
+ * Indexes a session's transcript if it is not where upstream has it.
  * @param {false} _found
  * @param {Session | null} session
  */
 export async function findTranscript(_found, session) {
   if (!indexer || session?.provider !== "claude" || !session.provider_session_id) return false;
-  const projects = path.join(indexer.claudeHome, "projects");
-  if ((session.jsonl_path && existsSync(session.jsonl_path)) || !existsSync(projects)) return false;
-  const transcript = readdirSync(projects)
-    .map((folder) => path.join(projects, folder, `${session.provider_session_id}.jsonl`))
-    .find(existsSync);
+  if (session.jsonl_path && existsSync(session.jsonl_path)) return false;
+  const transcript = (await possibleTranscripts(indexer.claudeHome, session.provider_session_id)).find(existsSync);
   return Boolean(transcript && (await indexer.synchronizeFile(transcript)));
 }
 
