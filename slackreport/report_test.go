@@ -12,7 +12,7 @@ import (
 func words(n int) string { return strings.TrimSpace(strings.Repeat("w ", n)) }
 
 func TestAReportAtEveryLimitPassesUncut(t *testing.T) {
-	want := Payload{strings.Repeat("é", 150), words(14), strings.TrimSpace(strings.Repeat("- "+words(12)+"\n", 5)), "n/a", "n/a"}
+	want := Payload{strings.Repeat("é", 150), words(14), strings.TrimSpace(strings.Repeat("- "+words(12)+"\n", 5)), "n/a", "n/a", ""}
 	for name, save := range map[string]func(string) string{
 		"clean":   func(text string) string { return text },
 		"windows": func(text string) string { return "\ufeff" + strings.ReplaceAll(text+"\n", "\n", "\r\n") },

@@ -25,14 +25,13 @@ type Webhook struct {
 	Client *http.Client
 }
 
-// Body is the value that [Webhook.Send] posts as JSON: p itself for a trigger,
+// Body is the value that [Webhook.Send] posts as JSON: p's five variables for a trigger,
 // or a message laid out for a phone for an incoming webhook.
 func (w Webhook) Body(p Payload) any {
-	p = p.filled()
 	if u, err := httpclient.ParseURL(w.URL); err == nil && strings.HasPrefix(u.Path, "/services/") {
 		return p.slackMessage()
 	}
-	return p
+	return p.variables()
 }
 
 // Send posts p. It retries only what certainly did not post: a 429, or a

@@ -88,3 +88,20 @@ func TestAnIncomingWebhookKeepsTextAsText(t *testing.T) {
 		t.Errorf("a title too long for a header, with no summary, gives the blocks %s", got)
 	}
 }
+
+func TestALinkCanBeTapped(t *testing.T) {
+	for _, c := range []struct{ kind, summary, link, path, want string }{
+		{"services", "", "https://x.test/#/s/1", "blocks.2.text.[type,verbatim]", `["mrkdwn",true]`},
+		{"services", "", "https://x.test/?a&b|c><!here", "blocks.2.text.text", "<https://x.test/?a&amp;b%7Cc&gt;&lt;!here>"},
+		{"services", "", "!channel", "blocks.2.text.type", "plain_text"},
+		{"triggers", "", "https://x.test/?a&b", "summary", "https://x.test/?a&b"},
+		{"triggers", "- one", "https://x.test/", "summary", "- one\nhttps://x.test/"},
+		{"triggers", "", "https://x.test/", "@keys", `["title","message","summary","repo","branch"]`},
+	} {
+		webhook := Webhook{URL: "https://hooks.test/" + c.kind + "/T/B/x"}
+		body, _ := json.Marshal(webhook.Body(Payload{Title: "a", Message: "b", Summary: c.summary, Link: c.link}))
+		if got := gjson.GetBytes(body, c.path).String(); got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+}

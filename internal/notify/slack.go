@@ -21,5 +21,5 @@ func (slack) Name() string { return "Slack" }
 
 func (s slack) Send(ctx context.Context, n Notice) error {
 	n = n.fitted()
-	return s.webhook.Send(ctx, slackreport.Payload{Title: n.Title, Message: n.Text, Summary: n.Link})
+	return s.webhook.Send(ctx, slackreport.Payload{Title: n.Title, Message: n.Text, Link: n.Link})
 }
