@@ -31,7 +31,8 @@ Settings, in the environment or the options file:
   HUB_URL              the address in links, if tailscale serve does not give it
   USAGE_PROVIDERS      whose quota to show (claude,kimi,qwen)
   QWEN_CONSOLE_TICKET  the console's cookie, for Qwen's credits
-  DISCORD_WEBHOOK_URL  where notifications go; Slack and Telegram work too`,
+  HUB_NOTIFY           send notifications to slack, telegram or both (neither)
+  DISCORD_WEBHOOK_URL  send notifications to this Discord webhook`,
 		Example: `  cloudcli-hub &       # or, as a service on your tailnet: cloudcli-hub deploy
   cloudcli-hub pair`,
 		Args: cobra.NoArgs,

@@ -1,12 +1,8 @@
 package hub_test
 
 import (
-	"io"
-	"net/http"
 	"strings"
 	"testing"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
@@ -81,29 +77,4 @@ func TestClaudeChangesModeMidTurn(t *testing.T) {
 func (h *hub) allow(t *testing.T, id string) {
 	ask := h.call(t, "GET", "sessions/"+id+"/events", nil).Get(`items.#(kind=="ask").id`).Str
 	h.call(t, "POST", "sessions/"+id+"/answers", object{"id": ask, "option": "allow"})
-}
-
-func TestNotificationsNameAndLinkTheSession(t *testing.T) {
-	t.Parallel()
-	h, posts := newHub(t), make(chan string, 10)
-	h.api.Handle("POST /api/webhooks/1/token", func(w http.ResponseWriter, r *http.Request) {
-		body, _ := io.ReadAll(r.Body)
-		posts <- gjson.GetBytes(body, "content").Str
-	})
-	h.Write(t, ".config/cloudcli/options", "DISCORD_WEBHOOK_URL="+h.api.URL+"/api/webhooks/1/token\n")
-	h.Write(t, "bin/tailscale", "#!/bin/sh\necho '"+`{"BackendState":"Running","Self":{"DNSName":"box.tail1.ts.net."},
-		"TCP":{"9443":{"HTTPS":true}},"Web":{"box.tail1.ts.net:9443":{"Handlers":{"/":{"Proxy":"`+h.url+`"}}}}}`+"'\n")
-	h.api.Script("Ship it", mockapi.Answer(mockapi.Bash("touch shipped")))
-	id := h.start(t).create(t, "claude", "ask")
-	want := func(heading string) {
-		harness.Eventually(t, "a notification", func() bool { return len(posts) > 0 })
-		if post := <-posts; !strings.Contains(post, heading+": Ship it") || !strings.Contains(post, "https://box.tail1.ts.net:9443/#/s/"+id) {
-			t.Errorf("want %s, got %q", heading, post)
-		}
-	}
-
-	h.send(t, id, "Ship it")
-	want("Needs you")
-	h.allow(t, id)
-	want("Finished")
 }

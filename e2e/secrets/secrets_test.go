@@ -76,7 +76,7 @@ func runEverything(t *testing.T, fail http.HandlerFunc) {
 	home.UseClaude(t, mockapi.Start(t))
 	// Claude Code keeps its mock, and the kit's commands get the failing gateway.
 	withGateway := []string{"ANTHROPIC_BASE_URL=" + server.URL, "ANTHROPIC_AUTH_TOKEN=" + credentials("")["ANTHROPIC_AUTH_TOKEN"]}
-	options := fmt.Sprintf("HUB_PORT=%d\nUSAGE_PROVIDERS=qwen\nTELEGRAM_CHAT_ID=1\n", harness.FreePort(t))
+	options := fmt.Sprintf("HUB_PORT=%d\nUSAGE_PROVIDERS=qwen\nHUB_NOTIFY=slack,telegram\nTELEGRAM_CHAT_ID=1\n", harness.FreePort(t))
 	for _, key := range []string{"LITELLM_BASE_URL", "TELEGRAM_API_URL", "QWEN_CONSOLE_URL"} {
 		options += key + "=" + server.URL + "\n"
 	}

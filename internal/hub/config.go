@@ -15,6 +15,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/notify"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 )
@@ -36,8 +37,9 @@ type Config struct {
 	Providers   []string
 	Agents      map[string]acp.Config // the user's own
 
-	host     string // of URL
-	settings *settings.Settings
+	host      string // of URL
+	notifiers []notify.Notifier
+	settings  *settings.Settings
 }
 
 // ReadConfig's errors are for the user to correct.
@@ -75,12 +77,20 @@ func ReadConfig(s *settings.Settings) (c Config, err error) {
 	if c.Providers, err = readProviders(s.Get("USAGE_PROVIDERS")); err != nil {
 		return c, err
 	}
+	if c.notifiers, err = readNotifiers(s); err != nil {
+		return c, err
+	}
 	c.Agents, err = readAgents(s)
 	return c, err
 }
 
+// splitNames reads a list of names, in any case and with any punctuation between them.
+func splitNames(value string) []string {
+	return strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+}
+
 func readProviders(value string) ([]string, error) {
-	names := strings.FieldsFunc(strings.ToLower(value), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
+	names := splitNames(value)
 	if len(names) == 0 {
 		return builtIn, nil
 	}
@@ -90,6 +100,43 @@ func readProviders(value string) ([]string, error) {
 		}
 	}
 	return names, nil
+}
+
+// readNotifiers needs Slack and Telegram to be named, as people set their credentials for reports and cost alerts.
+func readNotifiers(s *settings.Settings) (on []notify.Notifier, err error) {
+	needs := map[string][]string{
+		"discord": {"DISCORD_WEBHOOK_URL"}, "slack": {"SLACK_REPORT_URL"}, "telegram": {"TELEGRAM_BOT_TOKEN", "TELEGRAM_CHAT_ID"},
+	}
+	names := splitNames(s.Get("HUB_NOTIFY"))
+	for _, name := range names {
+		if needs[name] == nil {
+			return nil, fmt.Errorf("HUB_NOTIFY names %q: list slack, telegram or both, or leave it empty", name)
+		}
+		for _, key := range needs[name] {
+			if strings.TrimSpace(s.Get(key)) == "" {
+				return nil, fmt.Errorf("HUB_NOTIFY names %s, but %s is not set: set it in %s, or take %[1]s out of HUB_NOTIFY", name, key, s.OptionsFile())
+			}
+		}
+	}
+	if discord := notify.Discord(s); discord != nil {
+		on = append(on, discord)
+	}
+	if slices.Contains(names, "slack") {
+		on = append(on, notify.Slack(s))
+	}
+	if slices.Contains(names, "telegram") {
+		on = append(on, notify.Telegram(s))
+	}
+	return on, nil
+}
+
+// notifies names the services that notifications go to.
+func (c Config) notifies() string {
+	var names []string
+	for _, notifier := range c.notifiers {
+		names = append(names, notifier.Name())
+	}
+	return strings.Join(names, ", ")
 }
 
 func readAgents(s *settings.Settings) (map[string]acp.Config, error) {

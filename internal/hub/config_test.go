@@ -46,17 +46,38 @@ func TestSettingsAsPeopleTypeThem(t *testing.T) {
 	}
 }
 
+func TestSlackAndTelegramMustBeNamed(t *testing.T) {
+	const credentials = "SLACK_REPORT_URL=http://127.0.0.1/triggers/1\nTELEGRAM_BOT_TOKEN=1:a\nTELEGRAM_CHAT_ID=2\n"
+	const discord = "DISCORD_WEBHOOK_URL=http://127.0.0.1/api/webhooks/1\n"
+	for options, want := range map[string]string{
+		"":                                      "",
+		"HUB_NOTIFY=":                           "",
+		"HUB_NOTIFY=telegram":                   "Telegram",
+		`HUB_NOTIFY=" Telegram , SLACK slack,"`: "Slack, Telegram",
+		discord:                                 "Discord",
+		discord + "HUB_NOTIFY=slack":            "Discord, Slack",
+		discord + "HUB_NOTIFY=discord":          "Discord",
+	} {
+		if c, err := read(t, credentials+options, ""); err != nil || c.notifies() != want {
+			t.Errorf("%q turns on %q, error %v", options, c.notifies(), err)
+		}
+	}
+}
+
 func TestBadSettingsAreNamed(t *testing.T) {
 	for want, c := range map[string]struct{ options, agents string }{
-		"HUB_PORT":          {options: "HUB_PORT=http"},
-		"HUB_DEFAULT_MODE":  {options: "HUB_DEFAULT_MODE=yolo"},
-		"USAGE_PROVIDERS":   {options: "USAGE_PROVIDERS=gemini"},
-		"HUB_URL":           {options: "HUB_URL=hub.example"},
-		`needs a "command"`: {agents: `{"mine":{}}`},
-		`at least "ask"`:    {agents: `{"mine":{"command":["mine"]}}`},
-		`field "comand"`:    {agents: `{"mine":{"comand":["mine"]}}`},
-		"closing brace":     {agents: `{} {"mine":{}}`},
-		"is taken":          {agents: `{"claude":{}}`},
+		"HUB_PORT":                    {options: "HUB_PORT=http"},
+		"HUB_DEFAULT_MODE":            {options: "HUB_DEFAULT_MODE=yolo"},
+		"USAGE_PROVIDERS":             {options: "USAGE_PROVIDERS=gemini"},
+		`HUB_NOTIFY names "slak"`:     {options: "HUB_NOTIFY=slak"},
+		"SLACK_REPORT_URL is not set": {options: "HUB_NOTIFY=slack"},
+		"TELEGRAM_CHAT_ID is not set": {options: "HUB_NOTIFY=telegram\nTELEGRAM_BOT_TOKEN=1:a"},
+		"HUB_URL":                     {options: "HUB_URL=hub.example"},
+		`needs a "command"`:           {agents: `{"mine":{}}`},
+		`at least "ask"`:              {agents: `{"mine":{"command":["mine"]}}`},
+		`field "comand"`:              {agents: `{"mine":{"comand":["mine"]}}`},
+		"closing brace":               {agents: `{} {"mine":{}}`},
+		"is taken":                    {agents: `{"claude":{}}`},
 	} {
 		if _, err := read(t, c.options, c.agents); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%+v: %v", c, err)

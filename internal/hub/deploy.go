@@ -57,7 +57,7 @@ func (c Config) Deploy(ctx context.Context, d Deployment) ([]part.Check, error) 
 	if checks[0].Status != part.OK {
 		return checks, nil
 	}
-	checks = append(checks, checkAgents(health))
+	checks = append(checks, checkAgents(health), c.checkNotifications(health))
 	if d.GOOS == "linux" && stopsAtLogout(ctx) {
 		checks = append(checks, part.Check{
 			Name: "hub service", Status: part.Warn, Detail: "it stops when you log out", Fix: "run: " + units.EnableLinger,

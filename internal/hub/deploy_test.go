@@ -33,31 +33,31 @@ func TestDeployServesTheHubOnceAndOnlyWhenItIsThisBuild(t *testing.T) {
 		want    []string
 		serves  bool
 	}{
-		"no tailscale": {func(machine) {}, []string{"^ok", "", "^info this machine only"}, false},
-		"first time":   {func(m machine) { m.tailscale("{}") }, []string{"^ok", "", "^ok https://box.tail1.ts.net:9443 "}, true},
+		"no tailscale": {func(machine) {}, []string{"^ok", "", "^info off", "^info this machine only"}, false},
+		"first time":   {func(m machine) { m.tailscale("{}") }, []string{"^ok", "", "^info off", "^ok https://box.tail1.ts.net:9443 "}, true},
 		"served already": {
-			func(m machine) { m.tailscale(serving(443, m.LocalURL(), false)) }, []string{"^ok", "", "^ok https://box.tail1.ts.net "}, false,
+			func(m machine) { m.tailscale(serving(443, m.LocalURL(), false)) }, []string{"^ok", "", "^info off", "^ok https://box.tail1.ts.net "}, false,
 		},
 		"port taken": {
-			func(m machine) { m.tailscale(serving(9443, "http://127.0.0.1:3001", false)) }, []string{"^ok", "", "^fail .*--https"}, false,
+			func(m machine) { m.tailscale(serving(9443, "http://127.0.0.1:3001", false)) }, []string{"^ok", "", "^info off", "^fail .*--https"}, false,
 		},
 		"root taken, hub below it": {
 			func(m machine) {
 				m.tailscale(strings.Replace(serving(9443, m.LocalURL(), false), `"/":`, `"/":{"Path":"/srv/www"},"/hub":`, 1))
 			},
-			[]string{"^ok", "", "^fail .*--https"}, false,
+			[]string{"^ok", "", "^info off", "^fail .*--https"}, false,
 		},
 		"what is served is unknown": {
-			func(m machine) { m.tailscale("{}'; exit 1; echo '") }, []string{"^ok", "", "^fail tailscale does not say"}, false,
+			func(m machine) { m.tailscale("{}'; exit 1; echo '") }, []string{"^ok", "", "^info off", "^fail tailscale does not say"}, false,
 		},
 		"no lingering": {
-			func(m machine) { m.script("loginctl", "echo Linger=no") }, []string{"^ok", "", "^warn .*enable-linger", "^info"}, false,
+			func(m machine) { m.script("loginctl", "echo Linger=no") }, []string{"^ok", "", "^info off", "^warn .*enable-linger", "^info"}, false,
 		},
 		"tailscale declines": {
 			func(m machine) {
 				m.script("tailscale", `[ "$1" != status ] || echo '{"BackendState":"Running","Self":{"DNSName":"box."}}'`)
 			},
-			[]string{"^ok", "", "^fail tailscale does not serve"}, false,
+			[]string{"^ok", "", "^info off", "^fail tailscale does not serve"}, false,
 		},
 		"another build": {
 			func(m machine) { m.tailscale("{}"); m.script("cloudcli-hub", "a newer build") }, []string{"^fail .* is not the build"}, false,

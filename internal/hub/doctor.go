@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"path/filepath"
@@ -23,7 +24,11 @@ func Doctor(ctx context.Context, s *settings.Settings, binDir string) []part.Che
 		return []part.Check{{Name: "hub", Status: part.Info, Detail: "not running at " + c.LocalURL(), Fix: "run: cloudcli-hub"}}
 	}
 	own := c.checkOwn(health, filepath.Join(binDir, "cloudcli-hub"), "restart it, or for a service run: cloudcli-hub deploy")
-	return append([]part.Check{own, checkAgents(health)}, c.checkAddresses(ctx)...)
+	checks := []part.Check{own, checkAgents(health)}
+	if own.Status == part.OK { // an older build does not say where it posts
+		checks = append(checks, c.checkNotifications(health))
+	}
+	return append(checks, c.checkAddresses(ctx)...)
 }
 
 // checkOwn tests that the running hub has this Config's folder and an executable's build.
@@ -50,6 +55,19 @@ func checkAgents(health web.Health) part.Check {
 		}
 	}
 	return part.Check{Name: "hub agents", Status: part.OK, Detail: strings.Join(health.Agents, ", ")}
+}
+
+// checkNotifications goes by the running hub too, which read its settings when it started.
+func (c Config) checkNotifications(health web.Health) part.Check {
+	check := part.Check{Name: "hub notifications", Status: part.OK, Detail: cmp.Or(health.Notifies, "off")}
+	switch wanted := c.notifies(); {
+	case wanted != health.Notifies:
+		check.Status, check.Detail = part.Warn, check.Detail+" in the running hub, but "+cmp.Or(wanted, "off")+" in your settings"
+		check.Fix = "put the settings in " + c.settings.OptionsFile() + ", and restart the hub"
+	case wanted == "":
+		check.Status, check.Fix = part.Info, "to turn them on, set HUB_NOTIFY to slack or telegram, or set DISCORD_WEBHOOK_URL"
+	}
+	return check
 }
 
 func (c Config) checkAddresses(ctx context.Context) (checks []part.Check) {

@@ -28,11 +28,11 @@ type machine struct {
 	bin string
 }
 
-func newMachine(t *testing.T) machine {
+func newMachine(t *testing.T, environ ...string) machine {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	listener.Close()
-	c, err := read(t, fmt.Sprint("HUB_PORT=", listener.Addr().(*net.TCPAddr).Port), "", "DATA_DIR="+t.TempDir())
+	c, err := read(t, fmt.Sprint("HUB_PORT=", listener.Addr().(*net.TCPAddr).Port), "", append(environ, "DATA_DIR="+t.TempDir())...)
 	must(t, err)
 	m := machine{c, t, t.TempDir()}
 	t.Setenv("PATH", m.bin)
@@ -88,7 +88,7 @@ func TestDoctorDescribesTheRunningHub(t *testing.T) {
 	doctor := func() []part.Check { return Doctor(t.Context(), m.settings, m.bin) }
 	wantChecks(t, doctor(), "^info not running")
 	m.serve()
-	wantChecks(t, doctor(), "^ok ", "^warn none")
+	wantChecks(t, doctor(), "^ok ", "^warn none", "^info off .*HUB_NOTIFY")
 
 	m.script("cloudcli-hub", "a newer build")
 	m.script("kimi", "")
@@ -99,4 +99,13 @@ func TestDoctorDescribesTheRunningHub(t *testing.T) {
 	if err := m.CheckRunning(t.Context()); err == nil || !strings.Contains(err.Error(), "another DATA_DIR") {
 		t.Errorf("a code for another folder would be taken to work: %v", err)
 	}
+}
+
+func TestDoctorSaysWhereTheRunningHubPosts(t *testing.T) {
+	m := newMachine(t, "HUB_NOTIFY=slack", "SLACK_REPORT_URL=http://127.0.0.1/triggers/1")
+	m.serve()
+	wantChecks(t, Doctor(t.Context(), m.settings, m.bin), "^ok ", "", "^ok Slack ")
+	edited, err := read(t, fmt.Sprint("HUB_PORT=", m.Port), "", "DATA_DIR="+m.DataDir)
+	must(t, err)
+	wantChecks(t, Doctor(t.Context(), edited.settings, m.bin), "^ok ", "", "^warn Slack in the running hub, but off .*restart")
 }

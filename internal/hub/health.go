@@ -23,7 +23,7 @@ func (c Config) ownHealth() (web.Health, error) {
 		return web.Health{}, err
 	}
 	build, err := buildOf(executable)
-	return web.Health{OK: true, Version: version.String(), Build: build, Folder: c.folderID(), Started: time.Now()}, err
+	return web.Health{OK: true, Version: version.String(), Build: build, Folder: c.folderID(), Started: time.Now(), Notifies: c.notifies()}, err
 }
 
 // buildOf identifies an executable by its start, where Go puts a hash of the whole.

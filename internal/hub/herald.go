@@ -1,7 +1,6 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"path/filepath"
@@ -13,10 +12,9 @@ import (
 
 // A herald sends notifications. They name the session and link to it, and hold nothing of its transcript.
 type herald struct {
-	config    Config
-	notifiers []notify.Notifier
-	log       *slog.Logger
-	sending   sync.WaitGroup
+	config  Config
+	log     *slog.Logger
+	sending sync.WaitGroup
 }
 
 var headings = map[sessions.News]string{
@@ -24,17 +22,20 @@ var headings = map[sessions.News]string{
 }
 
 func (h *herald) announce(session sessions.View, news sessions.News) {
-	if len(h.notifiers) == 0 {
+	if len(h.config.notifiers) == 0 {
 		return
 	}
 	h.sending.Go(func() {
 		ctx := context.Background() // each notifier has its own deadline
 		notice := notify.Notice{
-			Title: headings[news] + ": " + cmp.Or(session.Title, "New session"),
+			Title: headings[news],
 			Text:  session.Agent + " in " + filepath.Base(session.Dir),
 			Link:  h.config.PublicURL(ctx) + "/#/s/" + session.ID,
 		}
-		if err := notify.Send(ctx, notice, h.notifiers...); err != nil {
+		if session.Named { // any other title comes from a prompt, which can hold a key
+			notice.Title += ": " + session.Title
+		}
+		if err := notify.Send(ctx, notice, h.config.notifiers...); err != nil {
 			h.log.Warn("send a notification", "error", err)
 		}
 	})

@@ -36,7 +36,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/store"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/tailnet"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/web"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/notify"
 )
 
 // Serve runs the hub until ctx ends, and returns once all its children have gone.
@@ -62,7 +61,7 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 
 	agents, providers := c.agents(launcher)
 	board := quota.NewBoard(ctx, providers)
-	herald := &herald{config: c, notifiers: notify.Configured(c.settings), log: log}
+	herald := &herald{config: c, log: log}
 	defer herald.sending.Wait()
 	manager := sessions.New(sessions.Options{
 		Store: files, Agents: agents, DefaultMode: c.DefaultMode, Log: log, Notify: herald.announce, Limits: board.Observe,
@@ -74,9 +73,6 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 		Sessions: manager, Quota: board, Repos: repos.NewScanner(ctx, c.RepoRoots), Keys: c.Keys(),
 		Health: health, Home: c.settings.Home(),
 		IsOwnName: func(host string) bool { return host == c.host || ownName.Is(host, time.Now()) },
-	}
-	for _, notifier := range herald.notifiers {
-		routes.Notifies = append(routes.Notifies, notifier.Name())
 	}
 	server := &http.Server{Handler: routes.Handler(), ReadHeaderTimeout: 10 * time.Second, IdleTimeout: 2 * time.Minute}
 	defer context.AfterFunc(ctx, func() { server.Close() })()

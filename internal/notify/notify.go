@@ -1,5 +1,5 @@
 // Package notify sends one short notice to Slack, Discord or Telegram. Start
-// with [Configured], or with one service's constructor. Only what certainly
+// with [Slack], [Discord] or [Telegram], and [Send]. Only what certainly
 // did not post is retried, and no error holds a URL or a token.
 package notify
 
@@ -32,17 +32,6 @@ type Notifier interface {
 	Name() string
 	// Send returns once the service has accepted n, within 30 seconds.
 	Send(ctx context.Context, n Notice) error
-}
-
-// Configured returns a notifier for each service that s sets up.
-func Configured(s *settings.Settings) []Notifier {
-	var all []Notifier
-	for _, notifier := range []Notifier{Discord(s), Slack(s), Telegram(s)} {
-		if notifier != nil {
-			all = append(all, notifier)
-		}
-	}
-	return all
 }
 
 // Send sends n through all the notifiers at once, and joins their errors.

@@ -26,11 +26,12 @@ func sendToAll(t *testing.T, n Notice, answer http.HandlerFunc) (map[string]stri
 		answer(w, r)
 	}))
 	defer server.Close()
-	err := Send(t.Context(), n, Configured(settings.FromEnviron([]string{
+	s := settings.FromEnviron([]string{
 		"DISCORD_WEBHOOK_URL=" + server.URL + "/api/webhooks/1/MARKED-SECRET?thread_id=7",
 		"SLACK_REPORT_URL=" + server.URL + "/triggers/T/1/MARKED-SECRET",
 		"TELEGRAM_API_URL=" + server.URL, "TELEGRAM_BOT_TOKEN=12:MARKED-SECRET", "TELEGRAM_CHAT_ID=-100",
-	}))...)
+	})
+	err := Send(t.Context(), n, Discord(s), Slack(s), Telegram(s))
 	return posts, err
 }
 
@@ -85,8 +86,8 @@ func TestRefusalsGiveTheReasonAndNoSecret(t *testing.T) {
 }
 
 func TestSetUp(t *testing.T) {
-	if all := Configured(settings.FromEnviron([]string{"DISCORD_WEBHOOK_URL= "})); len(all) != 0 {
-		t.Errorf("blank settings gave %v", all)
+	if s := settings.FromEnviron([]string{"DISCORD_WEBHOOK_URL= "}); Discord(s) != nil || Slack(s) != nil || Telegram(s) != nil {
+		t.Error("blank settings gave a notifier")
 	}
 	err := Telegram(settings.FromEnviron([]string{"TELEGRAM_BOT_TOKEN=x"})).Send(t.Context(), Notice{Title: "x"})
 	if err == nil || !strings.Contains(err.Error(), "set TELEGRAM_CHAT_ID") {

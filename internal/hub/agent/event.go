@@ -31,7 +31,7 @@ const (
 	SessionIs  Kind = "session"    // ID: the CLI's own, or "" if the next turn starts a new one
 	ModelIs    Kind = "model"      // Text, set by a command; "" leaves the choice to the CLI
 	EffortIs   Kind = "effort"     // Text, likewise
-	TitleIs    Kind = "title"      // Text, set by a command
+	TitleIs    Kind = "title"      // Text, set by a command; Typed
 	ModeIs     Kind = "mode"       // Mode, changed by the agent
 	ContextIs  Kind = "context"    // Context
 	CatalogIs  Kind = "catalog"    // Catalog
@@ -64,6 +64,7 @@ type Event struct {
 	Outcome Outcome   `json:"outcome,omitempty"`
 	Time    time.Time `json:"time,omitzero"`
 
+	Typed   bool    `json:"-"` // the user typed this title, and no model made it
 	Mode    Mode    `json:"-"`
 	Context Context `json:"-"`
 	Catalog Catalog `json:"-"`

@@ -1,7 +1,6 @@
 package sessions
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -103,7 +102,9 @@ func (s *Session) apply(event agent.Event) error {
 		s.record.Effort = event.Text
 		return s.save()
 	case agent.TitleIs:
-		s.record.Title = cmp.Or(agent.Headline(event.Text), s.record.Title)
+		if title := agent.Headline(event.Text); title != "" && (event.Typed || title != s.record.Title) {
+			s.record.Title, s.record.Named = title, event.Typed
+		}
 		return s.save()
 	case agent.ContextIs:
 		s.record.Context = event.Context

@@ -90,6 +90,7 @@ func (s *Session) Apply(change Change) error {
 	if record.Title = agent.Headline(record.Title); record.Title == "" && change.Title != nil {
 		return Refusal("a name cannot be empty")
 	}
+	record.Named = record.Named || change.Title != nil
 	var inputs []agent.Input
 	if record.Mode != s.record.Mode {
 		a, _ := s.manager.agent(record.Agent) // its modes are known even if it is not installed

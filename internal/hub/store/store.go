@@ -42,6 +42,7 @@ type Facts struct {
 	Agent    string        `json:"agent"`
 	Dir      string        `json:"dir"`
 	Title    string        `json:"title"`
+	Named    bool          `json:"named,omitempty"` // the user typed the title, so a notification may carry it
 	Model    string        `json:"model"`
 	Effort   string        `json:"effort,omitempty"`
 	Mode     agent.Mode    `json:"mode"`

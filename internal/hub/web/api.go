@@ -57,7 +57,7 @@ func (s *Server) setup(*http.Request) (any, error) {
 		agents = append(agents, object{"name": a.Name, "modes": modes, "missing": missing})
 	}
 	return object{
-		"agents": agents, "defaultMode": s.Sessions.DefaultMode, "home": s.Home, "notifies": strings.Join(s.Notifies, ", "),
+		"agents": agents, "defaultMode": s.Sessions.DefaultMode, "home": s.Home, "notifies": s.Health.Notifies,
 		"maxUpload": maxUpload, "maxAttachments": sessions.MaxAttachments,
 	}, nil
 }

@@ -23,12 +23,13 @@ var static embed.FS
 
 // Health is the reply of /healthz, which anyone may read.
 type Health struct {
-	OK      bool      `json:"ok"`
-	Version string    `json:"version"`
-	Build   string    `json:"build"`
-	Started time.Time `json:"started"`
-	Folder  string    `json:"folder"` // a hash of the data folder's path
-	Agents  []string  `json:"agents"` // those on the hub's PATH
+	OK       bool      `json:"ok"`
+	Version  string    `json:"version"`
+	Build    string    `json:"build"`
+	Started  time.Time `json:"started"`
+	Folder   string    `json:"folder"`   // a hash of the data folder's path
+	Agents   []string  `json:"agents"`   // those on the hub's PATH
+	Notifies string    `json:"notifies"` // the services that notifications go to
 }
 
 // A Server is all that the routes need.
@@ -39,7 +40,6 @@ type Server struct {
 	Keys     *pairing.Keys
 	Health   Health
 	Home     string
-	Notifies []string // the services that notifications go to
 	// IsOwnName reports whether to answer to a lower-case host name that is not loopback's.
 	IsOwnName func(host string) bool
 }

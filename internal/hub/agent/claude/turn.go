@@ -143,8 +143,9 @@ func (t *turn) track(frame gjson.Result) {
 			t.emit(agent.Event{Kind: agent.SessionIs, ID: id})
 		}
 	case "session_title_changed": // each process also repeats the old name, which would undo one given in the hub
-		if name, _ := t.prompt.Command(); name == "/rename" {
-			t.emit(agent.Event{Kind: agent.TitleIs, Text: frame.Get("title").Str})
+		if name, typed := t.prompt.Command(); name == "/rename" { // with no name after it, a model makes one
+			title := frame.Get("title").Str
+			t.emit(agent.Event{Kind: agent.TitleIs, Text: title, Typed: agent.Headline(title) == agent.Headline(typed)})
 		}
 	case "background_tasks_changed":
 		t.background = len(frame.Get("tasks").Array())

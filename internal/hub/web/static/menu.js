@@ -34,7 +34,7 @@ export function openModels(view) {
 /** @param {View} view @param {Setup} setup */
 export function openMenu(view, setup) {
   const name = el("input", {
-    value: view.title,
+    value: view.named ? view.title : "", // a name goes into notifications, so the start of a prompt must not become one
     placeholder: "Name",
     ariaLabel: "Name",
     maxLength: 80,
@@ -49,7 +49,7 @@ export function openMenu(view, setup) {
     view.notify && setup.notifies ? "Notifications are on" : "Notifications are off",
     setup.notifies
       ? `To ${setup.notifies}, when it finishes, fails or needs you. Tap to turn ${view.notify ? "off" : "on"}.`
-      : "Set DISCORD_WEBHOOK_URL, or Slack or Telegram, in the hub's options.",
+      : "Set HUB_NOTIFY to slack or telegram, or set DISCORD_WEBHOOK_URL, and restart the hub.",
     () => change(view, { notify: !view.notify }).then(closeSheet),
   );
   notify.disabled = !setup.notifies;

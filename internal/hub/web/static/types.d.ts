@@ -20,6 +20,7 @@ export interface View {
   agent: string;
   dir: string;
   title: string;
+  named?: boolean;
   model: string;
   effort?: string;
   mode: string;
