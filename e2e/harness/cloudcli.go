@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
@@ -80,6 +81,8 @@ type Server struct {
 	Home  *Home
 	URL   string // such as http://127.0.0.1:41234
 	Token string // sent with every call, once signed in
+
+	setupToken string
 }
 
 // Launch serves the home's CloudCLI through the kit's launcher, and signs in.
@@ -147,6 +150,8 @@ func (s *Server) SignIn(t testing.TB) *Server {
 	route := "/api/auth/login"
 	if s.Get(t, "/api/auth/status").Get("needsSetup").Bool() {
 		route = "/api/auth/register"
+		token, _ := os.ReadFile(s.Home.Path(".cloudcli/setup-token")) // a stock server has none
+		s.setupToken = strings.TrimSpace(string(token))
 	}
 	s.Token = s.Post(t, route, map[string]any{"username": Username, "password": Password}).Get("token").Str
 	s.Post(t, "/api/user/complete-onboarding", nil)
@@ -167,6 +172,8 @@ func (s *Server) Do(t testing.TB, method, path string, body any) (status int, te
 	request.Header.Set("Content-Type", "application/json")
 	if s.Token != "" {
 		request.Header.Set("Authorization", "Bearer "+s.Token)
+	} else {
+		request.Header.Set("X-Setup-Token", s.setupToken)
 	}
 	response, err := client.Do(request)
 	must(t, err)

@@ -86,8 +86,12 @@ func TestAPackageThatCannotBeWrittenStillStarts(t *testing.T) {
 			stock := files(t, home)
 			defer home.MustRun(t, "chmod", "-R", "u+w", home.Package())
 			server := home.Serve(t, "bash", "-c", c.script, home.Package())
-			refusesOtherOrigins(t, server)
-			server.SignIn(t)
+			refusesWithoutTheToken(t, server)
+			signsUpThroughTheLink(t, server)
+			inShellTab(t, server.SignIn(t), dumpEnv("shell"))
+			if database := dumped(t, home, "shell")["DATABASE_PATH"]; database != "" {
+				t.Errorf("the Shell tab has DATABASE_PATH=%s", database)
+			}
 			if !strings.Contains(server.Output(), c.says) {
 				t.Errorf("the launcher said:\n%s", server.Output())
 			}

@@ -1,7 +1,6 @@
 package launcher
 
 import (
-	"net/http"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -12,51 +11,9 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
 )
 
-func register(t *testing.T, server *harness.Server, path string, headers map[string]string) int {
-	request, _ := http.NewRequest("POST", server.URL+path, strings.NewReader("username=intruder&password=long-enough"))
-	request.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	for name, value := range headers {
-		request.Header.Set(name, value)
-	}
-	request.Host = headers["Host"]
-	response, err := http.DefaultClient.Do(request)
-	if err != nil {
-		t.Fatal(err)
-	}
-	response.Body.Close()
-	return response.StatusCode
-}
-
-func refusesOtherOrigins(t *testing.T, server *harness.Server) {
-	t.Helper()
-	port := server.Home.Env["PORT"]
-	for _, headers := range []map[string]string{
-		{"Origin": "https://site.example"},
-		{"Origin": "null"},
-		{"Origin": "http://127.0.0.1:1"},
-		{"Sec-Fetch-Site": "cross-site"},
-		{"Origin": "http://rebound.example:" + port, "Host": "rebound.example:" + port},
-	} {
-		for _, path := range []string{"/api/auth/register", "/API/auth//Register/?x"} {
-			if status := register(t, server, path, headers); status != http.StatusForbidden {
-				t.Fatalf("%s with %v: %d", path, headers, status)
-			}
-		}
-	}
-}
-
-func TestAFreshServerIsClosedToOthers(t *testing.T) {
+func TestAServerListensOnLoopbackAndOnlyOnce(t *testing.T) {
 	home, _ := newHome(t)
-	home.Write(t, ".cloudcli/older-file", "")
-	server := home.Serve(t, "cloudcli-start")
-	refusesOtherOrigins(t, server)
-	if status := register(t, server, "/api/auth/register", map[string]string{"Origin": server.URL, "Sec-Fetch-Site": "same-origin"}); status != http.StatusOK {
-		t.Errorf("from its own page: %d", status)
-	}
-
-	if info, err := os.Stat(home.Path(".cloudcli")); err != nil || info.Mode().Perm() != 0o700 {
-		t.Errorf("~/.cloudcli: %v, %v", info.Mode(), err)
-	}
+	home.Launch(t)
 	if note := home.Read(t, ".cloudcli/local-server.json"); !strings.Contains(note, `"host": "127.0.0.1"`) {
 		t.Errorf("the server listens on %s", note)
 	}

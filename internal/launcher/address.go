@@ -20,13 +20,19 @@ type address struct {
 
 func (a address) String() string { return net.JoinHostPort(a.host, strconv.Itoa(a.port)) }
 
-// freeAddress is where the settings want the server, once it is sure that one can listen there.
-func freeAddress(s *settings.Settings) (address, error) {
+// wantedAddress is where the settings want the server.
+func wantedAddress(s *settings.Settings) (address, error) {
 	port, err := settings.ParsePort("PORT", cmp.Or(s.Get("PORT"), s.Get("SERVER_PORT"), "3001"))
+	return address{host: cmp.Or(strings.Trim(s.Get("HOST"), " []"), "127.0.0.1"), port: port}, err
+}
+
+// freeAddress is wantedAddress, once it is sure that a server can listen there.
+func freeAddress(s *settings.Settings) (address, error) {
+	at, err := wantedAddress(s)
 	if err != nil {
-		return address{}, err
+		return at, err
 	}
-	at := address{host: cmp.Or(strings.Trim(s.Get("HOST"), " []"), "127.0.0.1"), port: port}
+	port := at.port
 	listener, err := net.Listen("tcp", at.String())
 	if errors.Is(err, syscall.EADDRINUSE) {
 		another := fmt.Sprintf("PORT=%d cloudcli-start", port%65535+1)

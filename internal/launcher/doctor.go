@@ -12,7 +12,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/shellquote"
 )
 
-// Doctor checks what a start needs, and writes nothing.
+// Doctor checks what a start needs. It writes nothing but the token for the first login.
 func (l Launcher) Doctor(ctx context.Context) []part.Check {
 	node, nodeErr := nodeVersion(ctx)
 	claude, claudeErr := findClaude(l.Settings)
@@ -31,6 +31,9 @@ func (l Launcher) Doctor(ctx context.Context) []part.Check {
 		checks = append(checks,
 			graded("native modules", "all open", errors.Join(err, BrokenModules(pkg, broken)), part.Fail),
 			l.checkPatches(pkg))
+		if err == nil && len(broken) == 0 {
+			checks = append(checks, l.checkLogin(ctx, pkg))
+		}
 	}
 	return append(checks, l.checkServer(pkg))
 }
@@ -55,6 +58,25 @@ func (l Launcher) checkPatches(pkg *bundle.Package) part.Check {
 	return graded("patches", fmt.Sprintf("%d features applied", len(report.In(bundle.OK))), nil, part.OK)
 }
 
+func (l Launcher) checkLogin(ctx context.Context, pkg *bundle.Package) part.Check {
+	hasAccount, err := l.hasAccount(ctx, pkg)
+	if hasAccount || err != nil {
+		return graded("login", "the account exists", err, part.Fail)
+	}
+	at, err := wantedAddress(l.Settings)
+	if running, ok := runningServer(l.Settings); ok {
+		at, err = address{host: running.host, port: running.port}, nil
+	}
+	var link string
+	if err == nil {
+		link, err = setupLink(l.Settings, at)
+	}
+	if err != nil {
+		return graded("login", "", err, part.Fail)
+	}
+	return part.Check{Name: "login", Status: part.Info, Detail: "no account yet", Fix: "while CloudCLI runs, create it at " + link}
+}
+
 func (l Launcher) checkServer(pkg *bundle.Package) part.Check {
 	dir := stateDir(l.Settings)
 	if info, err := os.Stat(dir); err == nil && info.Mode().Perm()&0o077 != 0 {
@@ -72,5 +94,5 @@ func graded(name, detail string, err error, ifBad part.Status) part.Check {
 		return part.Check{Name: name, Status: part.OK, Detail: detail}
 	}
 	problem, fix, _ := strings.Cut(err.Error(), "\nhint: ")
-	return part.Check{Name: name, Status: ifBad, Detail: problem, Fix: fix}
+	return part.Check{Name: name, Status: ifBad, Detail: problem, Fix: strings.ReplaceAll(fix, "\nhint: ", "; ")}
 }

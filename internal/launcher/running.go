@@ -18,7 +18,7 @@ func stateDir(s *settings.Settings) string { return filepath.Join(s.Home(), ".cl
 
 type process struct {
 	pid, port int
-	url       string
+	host, url string
 	dir       string // of its package, with links resolved
 	started   time.Time
 }
@@ -28,7 +28,7 @@ func runningServer(s *settings.Settings) (process, bool) {
 	data, _ := os.ReadFile(filepath.Join(stateDir(s), "local-server.json"))
 	note := gjson.ParseBytes(data)
 	p := process{
-		pid: int(note.Get("pid").Int()), port: int(note.Get("port").Int()), url: note.Get("url").String(),
+		pid: int(note.Get("pid").Int()), port: int(note.Get("port").Int()), host: note.Get("host").String(), url: note.Get("url").String(),
 		dir: note.Get("appRoot").String(), started: note.Get("updatedAt").Time(),
 	}
 	return p, p.pid > 0 && syscall.Kill(p.pid, 0) == nil

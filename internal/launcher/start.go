@@ -66,10 +66,10 @@ func (l Launcher) Prepare(ctx context.Context) (*Server, error) {
 	if err := BrokenModules(pkg, result.Broken); err != nil || patchOnly {
 		return nil, err
 	}
-	return l.server(pkg, at, features.Preloads(applied))
+	return l.server(ctx, pkg, at, features.Preloads(applied))
 }
 
-func (l Launcher) server(pkg *bundle.Package, at address, nodeFlags []string) (*Server, error) {
+func (l Launcher) server(ctx context.Context, pkg *bundle.Package, at address, nodeFlags []string) (*Server, error) {
 	node, err := exec.LookPath("node")
 	if err != nil {
 		return nil, errNoNode
@@ -83,10 +83,14 @@ func (l Launcher) server(pkg *bundle.Package, at address, nodeFlags []string) (*
 	if !at.loopback {
 		fmt.Fprintf(l.Progress, "warning: HOST is %s, so other machines can reach this shell; an SSH tunnel is safer\n", at.host)
 	}
-	fmt.Fprintf(l.Out, "starting http://%s\n", at)
+	for _, err := range l.Settings.MisspeltSecrets() {
+		fmt.Fprintf(l.Progress, "warning: %v\n", err)
+	}
+	if err := l.announce(ctx, pkg, at); err != nil {
+		return nil, err
+	}
 
-	// Agents' shells inherit this, and their own dev servers would obey PORT.
-	env := slices.DeleteFunc(l.Settings.Environ(), func(entry string) bool {
+	env := slices.DeleteFunc(l.Settings.ServerEnviron(), func(entry string) bool {
 		key, _, _ := strings.Cut(entry, "=")
 		return key == "PORT" || key == "SERVER_PORT" || key == "HOST"
 	})
@@ -96,6 +100,25 @@ func (l Launcher) server(pkg *bundle.Package, at address, nodeFlags []string) (*
 		Args: slices.Concat([]string{"node"}, nodeFlags, []string{filepath.Join(pkg.Dir, bundle.ServerMain)}),
 		Env:  append(env, "HOST="+at.host, "SERVER_PORT="+strconv.Itoa(at.port)),
 	}, nil
+}
+
+// announce says where the server will be and, until there is an account, how to make it.
+func (l Launcher) announce(ctx context.Context, pkg *bundle.Package, at address) error {
+	hasAccount, err := l.hasAccount(ctx, pkg)
+	if errors.Is(err, errUnreadable) {
+		fmt.Fprintf(l.Progress, "warning: %v\n", err)
+	} else if err != nil {
+		return err
+	}
+	fmt.Fprintf(l.Out, "starting http://%s\n", at)
+	if hasAccount || err != nil {
+		return nil
+	}
+	link, err := setupLink(l.Settings, at)
+	if err == nil {
+		fmt.Fprintf(l.Out, "create your login at %s\n", link)
+	}
+	return err
 }
 
 func makePrivate(dir string) error {

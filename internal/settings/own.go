@@ -16,33 +16,15 @@ var own = strings.Fields(`
 	CLAUDE_PANEL_SPLIT PANEL_WIDTH_PCT CLAUDE_PANEL_COST_ALERTS CLAUDE_PANEL_ALERT_MIN_USD CLAUDE_PANEL_RESTART_TOKENS
 	CLAUDE_PANEL_TELEGRAM CLAUDE_PANEL_SLACK CLAUDE_PANEL_DISCORD CLAUDE_COST_ALERT_TELEGRAM
 	SLOW_REFRESH CLAUDE_PANEL_SESSION_TITLE CLAUDE_PANEL_REMOTE_CONTROL
-	HUB_PORT HUB_URL HUB_DEFAULT_MODE DATA_DIR REPO_ROOTS USAGE_PROVIDERS QWEN_CONSOLE_TICKET QWEN_CONSOLE_URL`)
+	HUB_PORT HUB_URL HUB_NOTIFY HUB_DEFAULT_MODE DATA_DIR REPO_ROOTS USAGE_PROVIDERS QWEN_CONSOLE_TICKET QWEN_CONSOLE_URL`)
 
 var ownPrefixes = []string{"CLOUDCLI_", "LITELLM_", "SLACK_", "DISCORD_", "TELEGRAM_", "CLAUDE_PANEL_", "HUB_"}
 
-// Environ is the environment for a child program: the process's own, plus the
-// options that are meant for other programs. The kit's own stay in the file. Some are
-// secret, and an inherited address would outlive an edit and be sent the new key.
-func (s *Settings) Environ() []string {
-	merged := map[string]string{}
-	for key, value := range s.options {
-		// A child that obeyed CLOUDCLI_CONF would read another options file than its parent.
-		if !slices.Contains(own, key) && key != "CLOUDCLI_CONF" {
-			merged[key] = value
-		}
-	}
-	maps.Copy(merged, s.env)
-	environ := make([]string, 0, len(merged))
-	for _, key := range slices.Sorted(maps.Keys(merged)) {
-		environ = append(environ, key+"="+merged[key])
-	}
-	return environ
-}
-
 // Unread lists the options that are named like the kit's own settings and are none, as a misspelt one would be.
+// They are passed on, unlike [Settings.MisspeltSecrets].
 func (s *Settings) Unread() []string {
 	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.options)), func(key string) bool {
-		return !looksOwn(key) || slices.Contains(own, key)
+		return !looksOwn(key) || slices.Contains(own, key) || secretLike(key) != ""
 	})
 }
 

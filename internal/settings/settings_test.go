@@ -65,6 +65,26 @@ func TestTheEnvironmentWinsAndTheKitsOwnOptionsStayInTheFile(t *testing.T) {
 	}
 }
 
+func TestSecretsAndCloudCLIsOwnSettingsReachTheServerAlone(t *testing.T) {
+	s, err := load(t, "JWT_SECRET=j\nSERVER_PORT=1\nLITELM_TOKEN=sk\nslack_reporturl=u\nLITELLM_TOKEN_FILE=f\nSLACK_BOT_TOKEN=b",
+		"LITELLM_TOKEN=sk", "DATABASE_PATH=d", "API_KEY=mine")
+	if err != nil {
+		t.Fatal(err)
+	}
+	conf := "CLOUDCLI_CONF=" + s.ConfDir()
+	if child := s.Environ(); !slices.Equal(child, []string{"API_KEY=mine", conf, "HOME=/home/u", "SLACK_BOT_TOKEN=b"}) {
+		t.Errorf("a child's: %q", child)
+	}
+	want := []string{"API_KEY=mine", conf, "DATABASE_PATH=d", "HOME=/home/u", "JWT_SECRET=j", "LITELLM_TOKEN=sk", "SERVER_PORT=1", "SLACK_BOT_TOKEN=b"}
+	if server := s.ServerEnviron(); !slices.Equal(server, want) {
+		t.Errorf("the server's: %q", server)
+	}
+	misspelt := s.MisspeltSecrets()
+	if len(misspelt) != 2 || !strings.HasSuffix(misspelt[0].Error(), "LITELLM_TOKEN") || !strings.HasSuffix(misspelt[1].Error(), "SLACK_REPORT_URL") {
+		t.Errorf("misspelt: %q", misspelt)
+	}
+}
+
 func TestTheOptionsFileCannotMoveItselfForAChild(t *testing.T) {
 	s := Settings{options: map[string]string{"CLOUDCLI_CONF": "/elsewhere"}}
 	if child := s.Environ(); len(child) > 0 {

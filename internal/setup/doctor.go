@@ -109,14 +109,18 @@ func checkPath(s *settings.Settings, r *record) []part.Check {
 }
 
 func checkOptions(s *settings.Settings) []part.Check {
-	unread := s.Unread()
-	if len(unread) == 0 {
-		return nil
+	var checks []part.Check
+	for _, err := range s.MisspeltSecrets() {
+		detail, hint, _ := strings.Cut(err.Error(), "\nhint: ")
+		checks = append(checks, part.Check{Name: "options", Status: part.Warn, Detail: detail, Fix: hint})
 	}
-	return []part.Check{{
-		Name: "options", Status: part.Warn, Detail: "the kit does not read " + strings.Join(unread, ", ") + " from " + s.OptionsFile(),
-		Fix: "check the spelling against docs/settings.md; the kit passes such a line on to CloudCLI and the agents",
-	}}
+	if unread := s.Unread(); len(unread) > 0 {
+		checks = append(checks, part.Check{
+			Name: "options", Status: part.Warn, Detail: "the kit does not read " + strings.Join(unread, ", ") + " from " + s.OptionsFile(),
+			Fix: "check the spelling against docs/settings.md; the kit passes such a line on to CloudCLI and the agents",
+		})
+	}
+	return checks
 }
 
 // checkPrivacy looks at the places that hold tokens and conversations.

@@ -19,8 +19,10 @@ export function kitCommand(name) {
  * @returns {Promise<string>}
  */
 export function runKitCommand(name, args, { input = "", timeout = 30_000 } = {}) {
+  // Unlike other children, it gets the kit's secrets: see environment/server.js.
+  const env = Object.fromEntries(Object.getOwnPropertyNames(process.env).map((key) => [key, process.env[key]]));
   return new Promise((resolve, reject) => {
-    const child = execFile(kitCommand(name), args, { timeout, maxBuffer: 64 << 20 }, (error, stdout) =>
+    const child = execFile(kitCommand(name), args, { env, timeout, maxBuffer: 64 << 20 }, (error, stdout) =>
       error ? reject(error) : resolve(stdout),
     );
     // A command may exit without reading; its exit code tells the rest.

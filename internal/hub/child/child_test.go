@@ -77,8 +77,8 @@ func TestSweepEndsOnlyWhatBearsThisFoldersMark(t *testing.T) {
 }
 
 func TestSecretsAreWithheld(t *testing.T) {
-	l := NewLauncher(t.TempDir(), []string{"ANTHROPIC_API_KEY=a", "DISCORD_WEBHOOK_URL=b", "PORT=c", "DATA_DIR=e", "KEPT=d"})
-	if got := <-start(t, l, `echo "$ANTHROPIC_API_KEY$DISCORD_WEBHOOK_URL$PORT$DATA_DIR$KEPT"`).Lines; got != "d" {
+	l := NewLauncher(t.TempDir(), []string{"ANTHROPIC_API_KEY=a", "PORT=c", "DATA_DIR=e", "KEPT=d"})
+	if got := <-start(t, l, `echo "$ANTHROPIC_API_KEY$PORT$DATA_DIR$KEPT"`).Lines; got != "d" {
 		t.Errorf("the child sees %q", got)
 	}
 }

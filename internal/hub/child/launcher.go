@@ -24,10 +24,7 @@ const (
 
 // withheld never reaches a child. Claude Code would bill the API key in place
 // of the subscription, and PORT and DATA_DIR are the hub's, not those of a server that the agent starts.
-var withheld = []string{
-	"ANTHROPIC_API_KEY", "PORT", "DATA_DIR", markVariable,
-	"DISCORD_WEBHOOK_URL", "SLACK_REPORT_URL", "TELEGRAM_BOT_TOKEN", "QWEN_CONSOLE_TICKET",
-}
+var withheld = []string{"ANTHROPIC_API_KEY", "PORT", "DATA_DIR", markVariable}
 
 // A Launcher starts the children of one hub.
 type Launcher struct {
