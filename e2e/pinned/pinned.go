@@ -30,7 +30,12 @@ var (
 	Claude   = fromNPM("claude-2.1.358", "@anthropic-ai/claude-code@2.1.358")
 	CCUsage  = fromNPM("ccusage-20.0.24", "ccusage@20.0.24")
 
-	// Node24 is for KimiAndQwen, which do not run on Node 20.
+	// GeminiAndCodex are agents as a user adds them to the hub. codex-acp brings its own Codex.
+	GeminiAndCodex = Tool{"gemini-0.72.0-codex-acp-2.14.1", func(dir string) error {
+		return npmInstall(dir, nil, "--ignore-scripts", "@google/gemini-cli@0.72.0", "@agentclientprotocol/codex-acp@2.14.1")
+	}}
+
+	// Node24 is for KimiAndQwen and codex-acp, which do not run on Node 20.
 	Node24      = Tool{"node-24", installNode24}
 	KimiAndQwen = Tool{"kimi-2.11.1-qwen-0.24.4", installKimiAndQwen}
 )
