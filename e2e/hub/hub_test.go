@@ -16,6 +16,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
+	"github.com/cloudcli-kit/cloudcli-kit/e2e/pinned"
 )
 
 type object = map[string]any
@@ -23,6 +24,10 @@ type object = map[string]any
 func TestMain(m *testing.M) {
 	if len(os.Args) > 1 && os.Args[1] == tickerFlag {
 		runTicker()
+		return
+	}
+	if len(os.Args) > 1 && os.Args[1] == mcpFlag {
+		runMCPServer()
 		return
 	}
 	harness.Main(m)
@@ -76,6 +81,33 @@ func (h *hub) addKimiAndQwen(t testing.TB) {
 	h.Env["OPENAI_API_KEY"], h.Env["OPENAI_BASE_URL"] = "mock", base
 }
 
+// addGeminiAndCodex configures both as a user would. Each has the tool of runMCPServer.
+func (h *hub) addGeminiAndCodex(t testing.TB) {
+	h.PrependPath(harness.Tool(t, pinned.Node24) + "/bin")
+	h.PrependPath(harness.Tool(t, pinned.GeminiAndCodex) + "/bin")
+	h.api.SpeakGemini()
+	h.api.SpeakResponses()
+	asks := func(id string) object { return object{"ask": object{"id": id, "allows": "Asks first."}} }
+	h.Write(t, ".config/cloudcli/hub-agents.json", string(encode(t, object{
+		"gemini": object{"command": []string{"gemini", "--acp", "-m", "gemini-2.5-flash"}, "modes": asks("default")},
+		"codex":  object{"command": []string{"codex-acp"}, "modes": asks("read-only")},
+	})))
+	h.Write(t, ".gemini/settings.json", string(encode(t, object{
+		"security":   object{"auth": object{"selectedType": "gemini-api-key"}, "folderTrust": object{"enabled": false}},
+		"privacy":    object{"usageStatisticsEnabled": false},
+		"general":    object{"enableAutoUpdate": false, "enableAutoUpdateNotification": false},
+		"mcpServers": mcpServers(t),
+	})))
+	h.Write(t, ".codex/config.toml", fmt.Sprintf(`model_provider = "mock"
+check_for_update_on_startup = false
+analytics.enabled = false
+features.plugins = false
+model_providers.mock = { name = "mock", base_url = "%s/v1", wire_api = "responses", env_key = "MOCK_KEY" }
+mcp_servers.db = { command = %q, args = [%q] }
+`, h.api.URL, self(t), mcpFlag))
+	h.Env["GEMINI_API_KEY"], h.Env["GOOGLE_GEMINI_BASE_URL"], h.Env["MOCK_KEY"] = "mock", h.api.URL, "mock"
+}
+
 func (h *hub) start(t testing.TB) *hub {
 	t.Helper()
 	h.process = harness.Start(t, h.Command("cloudcli-hub"))
@@ -99,6 +131,13 @@ func encode(t testing.TB, value any) []byte {
 	data, err := json.Marshal(value)
 	must(t, err)
 	return data
+}
+
+// self is this test binary, which also plays an agent and an MCP server.
+func self(t testing.TB) string {
+	path, err := os.Executable()
+	must(t, err)
+	return path
 }
 
 func must(t testing.TB, err error) {

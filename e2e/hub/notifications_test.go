@@ -102,7 +102,10 @@ func TestATitleFromElsewhereStaysOutOfNotifications(t *testing.T) {
 	const stored = ".local/share/cloudcli/hub/sessions/stored/"
 	h.Write(t, stored+"session.json", fmt.Sprintf(`{"format":1,"id":"stored","agent":"claude","dir":%q,"title":"Use key %s",`+
 		`"model":"","mode":"ask","archived":false,"notify":true,"updated":"2026-11-01T10:00:00Z","outcome":"done"}`+"\n", h.Project, private))
-	h.Write(t, stored+"events.jsonl", `{"format":1}`+"\n"+`{"kind":"user","id":"m","text":"Said before"}`+"\n")
+	h.Write(t, stored+"events.jsonl", `{"format":1}`+"\n"+`{"kind":"user","id":"m","text":"Said before"}
+{"kind":"ask","id":"a","ask":{"title":"Allow Edit?","tool":{"name":"Edit","action":"edit","subject":"/a.txt","input":"replace_all","diff":"@@ -1 +1 @@\n-old\n+new\n"},"options":[]}}
+{"kind":"answered","id":"a","text":"Allow"}
+`)
 	h.MustRun(t, "claude", "-p", "At the desk, use key "+private)
 
 	p := h.start(t).open(t, "")
@@ -115,6 +118,10 @@ func TestATitleFromElsewhereStaysOutOfNotifications(t *testing.T) {
 	p.Click(".back")
 	p.ClickText(".row", "Use key "+private)
 	p.WaitText(".user", "Said before")
+	p.Click(".answered summary")
+	for _, text := range []string{"/a.txt", "replace_all", "+new"} {
+		p.WaitText(".answered .matter", text)
+	}
 	p.say("Go on")
 	h.wantHeading(t, discord, "stored", "✅ Finished")
 }

@@ -15,10 +15,8 @@ const tickerFlag = "-be-the-ticker"
 
 // addTicker configures a fourth agent, as a user would. It is this test binary.
 func (h *hub) addTicker(t testing.TB) {
-	self, err := os.Executable()
-	must(t, err)
 	h.Write(t, ".config/cloudcli/hub-agents.json", string(encode(t, object{"ticker": object{
-		"command": []string{self, tickerFlag},
+		"command": []string{self(t), tickerFlag},
 		"modes":   object{"ask": object{"allows": "Only talks."}},
 	}})))
 }

@@ -13,7 +13,10 @@ import (
 // review (Plan) or Questions.
 type Ask struct {
 	Title     string     `json:"title"`
-	Tool      *Tool      `json:"tool,omitempty"`
+	Tool      *Tool      `json:"tool,omitempty"` // its subject is the whole command
+	Details   []Detail   `json:"details,omitempty"`
+	Files     []File     `json:"files,omitempty"`
+	Note      string     `json:"note,omitempty"` // what the card cannot show
 	Plan      string     `json:"plan,omitempty"` // markdown
 	Questions []Question `json:"questions,omitempty"`
 	Options   []Option   `json:"options"`
@@ -100,15 +103,20 @@ func ReadQuestions(list gjson.Result) []Question {
 	return questions
 }
 
+// ReadMenu is ReadChoices for models and commands, of which there can be hundreds with long descriptions.
+func ReadMenu(list gjson.Result, idKey, labelKey string) []Choice {
+	choices := ReadChoices(list, idKey, labelKey)
+	for i, choice := range choices { // cloned, or they would keep a large frame in memory
+		choices[i] = Choice{strings.Clone(choice.ID), strings.Clone(choice.Label), Headline(choice.Detail)}
+	}
+	return choices
+}
+
 // ReadChoices reads a list of objects with the given keys and a "description".
 func ReadChoices(list gjson.Result, idKey, labelKey string) []Choice {
 	choices := []Choice{}
 	for _, item := range list.Array() {
-		choices = append(choices, Choice{
-			ID:     strings.Clone(item.Get(idKey).String()), // or it would keep a large frame in memory
-			Label:  strings.Clone(item.Get(labelKey).String()),
-			Detail: Headline(item.Get("description").Str),
-		})
+		choices = append(choices, Choice{item.Get(idKey).String(), item.Get(labelKey).String(), item.Get("description").Str})
 	}
 	return choices
 }

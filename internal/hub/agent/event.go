@@ -36,6 +36,7 @@ const (
 	ContextIs  Kind = "context"    // Context
 	CatalogIs  Kind = "catalog"    // Catalog
 	LimitsAre  Kind = "limits"     // Limits
+	Revised    Kind = "revised"    // ID, Ask: more is known of an ask, which is logged again if it still waits
 	Working    Kind = "working"    // the agent has begun, perhaps unprompted
 	Background Kind = "background" // tasks run on after the End that follows, and their asks stay open
 )
@@ -88,7 +89,7 @@ type Limit struct {
 	Length time.Duration // zero if unknown
 }
 
-// MaxOutput is the most of one tool's input, diff or output that a transcript keeps.
+// MaxOutput is the most of one tool's input, diff or output that a transcript keeps. An Ask is kept whole.
 const MaxOutput = 64 << 10
 
 // Clip keeps both ends of an over-long text, and says what it left out.

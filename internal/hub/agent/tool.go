@@ -2,11 +2,8 @@ package agent
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -22,14 +19,14 @@ const (
 	Other   Action = "other"
 )
 
-// A Tool is one call.
+// A Tool is one call, as the transcript shows it.
 type Tool struct {
 	Name    string `json:"name"`
 	Action  Action `json:"action"`
 	Subject string `json:"subject,omitempty"` // the command, path or pattern
 	Path    bool   `json:"path,omitempty"`    // the subject is one
 	Input   string `json:"input,omitempty"`
-	Diff    string `json:"diff,omitempty"`   // hunks of a unified diff
+	Diff    string `json:"diff,omitempty"`   // hunks of a unified diff; a line that starts with "=" names their file
 	Nested  bool   `json:"nested,omitempty"` // made by a sub-agent
 }
 
@@ -51,27 +48,13 @@ func DescribeTool(name string, action Action, input gjson.Result) *Tool {
 		}
 	}
 	if action == Edit {
-		tool.Diff = Diff(input.Get("old_string").Str, cmp.Or(input.Get("new_string").Str, input.Get("content").Str))
+		tool.Diff = Clip(Diff(input.Get("old_string").Str, cmp.Or(input.Get("new_string").Str, input.Get("content").Str)))
 	}
 	shownInFull := tool.Diff != "" && !input.Get("replace_all").Bool()
 	if !shownInFull && len(input.Map()) > 0 {
 		tool.Input = Clip(strings.TrimSpace(input.Get("@pretty").Raw))
 	}
 	return tool
-}
-
-// ShowReplaced gives a write that waits for approval the file's present text, which its arguments leave out.
-func (t *Tool) ShowReplaced(input gjson.Result) {
-	content := input.Get("content")
-	if t.Action != Edit || !content.Exists() || input.Get("mode").Str == "append" || !filepath.IsAbs(t.Subject) {
-		return
-	}
-	before, err := ReadPlainFile(t.Subject)
-	if err == nil {
-		t.Diff = Diff(before, content.Str)
-	} else if !errors.Is(err, fs.ErrNotExist) {
-		t.Subject += "\n(What this replaces is not shown: " + err.Error() + ")"
-	}
 }
 
 // ReadPlainFile reads a file that an agent has named, which could be a pipe or a film.
@@ -101,14 +84,17 @@ func PlainText(content gjson.Result) string {
 	return strings.Join(parts, "\n")
 }
 
-// Diff is the hunks that turn one text into another.
+// Diff is the hunks that turn one text into another. It mentions a missing last newline only if that is a change.
 func Diff(before, after string) string {
+	unended := func(text string) bool { return text != "" && !strings.HasSuffix(text, "\n") }
 	endLine := func(text string) string {
-		if text == "" || strings.HasSuffix(text, "\n") {
-			return text
+		if unended(text) {
+			return text + "\n"
 		}
-		return text + "\n"
+		return text
 	}
-	unified := udiff.Unified("a", "b", endLine(before), endLine(after))
-	return Clip(strings.TrimPrefix(unified, "--- a\n+++ b\n"))
+	if before == "" || after == "" || unended(before) == unended(after) {
+		before, after = endLine(before), endLine(after)
+	}
+	return strings.TrimPrefix(udiff.Unified("a", "b", before, after), "--- a\n+++ b\n")
 }

@@ -127,6 +127,12 @@ func (s *Session) apply(event agent.Event) error {
 	case agent.End:
 		r.ended = true
 		return s.endTurn(event)
+	case agent.Revised:
+		if event.Kind, event.ID = agent.Asked, r.prefix+event.ID; r.asks[event.ID] == nil {
+			return nil
+		}
+		r.asks[event.ID] = event.Ask
+		return s.append(event)
 	case agent.Taken:
 		return errors.Join(s.taken(event.ID), s.append(event))
 	}

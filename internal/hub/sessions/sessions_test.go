@@ -174,6 +174,28 @@ func TestOnlyWhatIsUnansweredIsAskedAgainAfterAnEnd(t *testing.T) {
 	f.want("user build", "ask first", "ask second", "answered Yes", "done", "ask second", "stopped")
 }
 
+func TestOnlyAnAskThatWaitsIsRevised(t *testing.T) {
+	answered := make(chan struct{})
+	f := newFixture(t, func(_ context.Context, turn agent.Turn) error {
+		emit := func(kind agent.Kind, title string) {
+			turn.Emit(agent.Event{Kind: kind, ID: "0", Ask: &agent.Ask{Title: title, Options: []agent.Option{{ID: "ok", Label: "Yes"}}}})
+		}
+		agenttest.Take(turn)
+		emit(agent.Asked, "bare")
+		emit(agent.Revised, "whole")
+		<-answered
+		emit(agent.Revised, "too late")
+		return agenttest.Finish(turn, "Done.")
+	})
+	must(t, f.say("build"))
+	agenttest.Eventually(t, "the revision", func() bool { return len(f.events()) == 4 })
+	must(t, f.Answer(agent.Answer{ID: f.events()[3].ID, Option: "ok"}))
+	close(answered)
+	if f.want("user build", "ask bare", "ask whole", "answered Yes", "text Done.", "done"); len(f.news) != 2 {
+		t.Errorf("%d notifications, want one for the ask and one for the end", len(f.news))
+	}
+}
+
 func TestACLIThatDiesWithABackgroundTaskIsReported(t *testing.T) {
 	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
 		agenttest.Echo(ctx, turn)

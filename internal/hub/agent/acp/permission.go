@@ -11,10 +11,17 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
+// An Informer is a Monitor that can find the arguments of a call that the agent has not announced.
+type Informer interface {
+	Arguments(callID string) gjson.Result
+}
+
 // A request is a call from the agent that waits for the user.
 type request struct {
 	ask     *agent.Ask
 	respond func(agent.Answer)
+	callID  string
+	revise  func(input gjson.Result) *agent.Ask // nil but for an approval
 }
 
 func (t *turn) ask(id gjson.Result, r request) {
@@ -29,31 +36,59 @@ func (t *turn) answer(answer agent.Answer) {
 	}
 }
 
+// revise shows the arguments that come after their request, as OpenCode's can.
+func (t *turn) revise(update gjson.Result) {
+	input := rawInput(update)
+	for id, r := range t.asks {
+		if r.revise != nil && r.callID == update.Get("toolCallId").Str && input.Exists() {
+			t.emit(agent.Event{Kind: agent.Revised, ID: id, Ask: r.revise(input)})
+		}
+	}
+}
+
+// askedCall joins a request's toolCall to what was announced, whose arguments it keeps.
+func (t *turn) askedCall(id string, asked gjson.Result) toolCall {
+	call := t.updates.calls[id]
+	if call == nil {
+		call = newToolCall(asked)
+		if informer, ok := t.monitor.(Informer); ok {
+			call.input = informer.Arguments(id) // and the call is not kept: another sub-agent may use its id
+		} else {
+			t.updates.calls[id] = call
+		}
+	}
+	announced := call.input
+	call.merge(asked)
+	t.updates.show(id, call)
+	joined := *call
+	if announced.Exists() {
+		joined.input = announced
+	}
+	return joined
+}
+
 func (t *turn) permission(id, params gjson.Result) {
 	asked := params.Get("toolCall")
-	callID, call := t.updates.merge(asked)
-	t.updates.show(callID, call)
+	r := request{callID: asked.Get("toolCallId").Str}
+	call := t.askedCall(r.callID, asked)
 
-	ask := &agent.Ask{Options: t.readOptions(params.Get("options"))}
+	options := t.readOptions(params.Get("options"))
+	ask := &agent.Ask{Options: options}
 	switch questions := asked.Get("_meta.qwenQuestions"); {
 	case questions.IsArray():
 		ask.Title, ask.Questions = agent.QuestionTitle, agent.ReadQuestions(questions)
 	case call.kind == "switch_mode" || call.name == "ExitPlanMode":
 		ask.Title, ask.Plan = agent.PlanTitle, readPlan(asked)
 	default:
-		ask.Title, ask.Tool = "Allow "+call.name+"?", call.tool()
-		if call.kind == "" { // as from a sub-agent, whose calls are not announced
-			ask.Tool.Action = agent.Execute
-		}
-		if !call.input.Exists() {
-			ask.Tool.Input = agent.Clip(call.output)
-		}
-		if call.diff == "" {
-			ask.Tool.ShowReplaced(call.input)
+		ask = call.approval(rawInput(asked), options)
+		r.revise = func(input gjson.Result) *agent.Ask {
+			call.input = input
+			return call.approval(rawInput(asked), options)
 		}
 	}
 	forbidden := func() bool { return ask.Tool != nil && t.mode.Forbids(ask.Tool.Action) }
-	respond := func(answer agent.Answer) {
+	r.ask = ask
+	r.respond = func(answer agent.Answer) {
 		if forbidden() { // checked now, as the mode can change while the request waits
 			answer.Option = params.Get(`options.#(kind=="reject_once").optionId`).Str
 			t.emit(agent.Event{Kind: agent.Notice, Text: agent.PlanRefusal})
@@ -62,10 +97,10 @@ func (t *turn) permission(id, params gjson.Result) {
 		t.respond(id, outcome(ask, answer))
 	}
 	if forbidden() {
-		respond(agent.Answer{})
+		r.respond(agent.Answer{})
 		return
 	}
-	t.ask(id, request{ask, respond})
+	t.ask(id, r)
 }
 
 // readOptions puts the narrowest approval first, where the page stresses it.
@@ -132,9 +167,9 @@ func (t *turn) form(id, params gjson.Result) (understood bool) {
 			ask.Questions[i].Text = cmp.Or(line, ask.Questions[i].Text)
 		}
 	} else {
-		ask.Title = params.Get("message").Str
+		ask.Details = []agent.Detail{{Text: params.Get("message").Str}}
 	}
-	t.ask(id, request{ask, func(answer agent.Answer) {
+	t.ask(id, request{ask: ask, respond: func(answer agent.Answer) {
 		result := object{"action": answer.Option}
 		if ask.Option(answer.Option).Allows {
 			content := object{}

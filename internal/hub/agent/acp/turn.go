@@ -218,6 +218,7 @@ func (t *turn) update(update gjson.Result) (understood bool) {
 		}
 		t.lingers = strings.Contains(update.Get("content.text").Str, t.config.Unfinished)
 	}
+	t.revise(update)
 	return t.updates.update(update)
 }
 

@@ -9,23 +9,12 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
-var actions = map[string]agent.Action{"edit": agent.Edit, "delete": agent.Edit, "move": agent.Edit, "execute": agent.Execute}
-
 // A translator turns session/update notifications into events.
 type translator struct {
 	emit     func(agent.Event)
 	message  string // the id of the message being streamed
 	taskNews string
 	calls    map[string]*toolCall
-}
-
-// A toolCall gathers what the agent tells of a call, a field or two at a time.
-type toolCall struct {
-	name, title, kind string
-	input             gjson.Result
-	diff, output      string
-	nested            bool
-	shown             agent.Tool
 }
 
 func newTranslator(emit func(agent.Event)) *translator {
@@ -53,7 +42,7 @@ func (t *translator) update(update gjson.Result) (understood bool) {
 	case "usage_update":
 		t.emit(agent.Event{Kind: agent.ContextIs, Context: agent.Context{Used: update.Get("used").Int(), Size: update.Get("size").Int()}})
 	case "available_commands_update":
-		commands := agent.ReadChoices(update.Get("availableCommands"), "name", "name")
+		commands := agent.ReadMenu(update.Get("availableCommands"), "name", "name")
 		t.emit(agent.Event{Kind: agent.CatalogIs, Catalog: agent.Catalog{Commands: commands}})
 	case "config_option_update", "session_info_update", "current_mode_update", "user_message_chunk":
 	default:
@@ -96,55 +85,6 @@ func checklist(entries gjson.Result) string {
 	return list.String()
 }
 
-// merge adds an update, or a permission request's toolCall, to what is known of the call.
-func (t *translator) merge(update gjson.Result) (id string, call *toolCall) {
-	id = update.Get("toolCallId").Str
-	if t.calls[id] == nil {
-		name, _, _ := strings.Cut(update.Get("title").Str, ":")
-		t.calls[id] = &toolCall{name: cmp.Or(agent.Headline(name), "Tool"), nested: isNested(update)}
-	}
-	call = t.calls[id]
-	call.title = cmp.Or(update.Get("title").Str, call.title)
-	call.kind = cmp.Or(update.Get("kind").Str, call.kind)
-	if input := update.Get("rawInput"); len(input.Map()) > 0 {
-		call.input = input
-	}
-	if text, diff := readContent(update.Get("content")); text+diff != "" {
-		call.output, call.diff = text, cmp.Or(diff, call.diff)
-		// kimi streams the arguments as content, and asks for approval before it sends rawInput.
-		if !call.input.Exists() && update.Get("status").Str != "failed" && strings.HasPrefix(text, "{") && gjson.Valid(text) {
-			call.input = gjson.Parse(text)
-		}
-	}
-	return id, call
-}
-
-func readContent(content gjson.Result) (text, diff string) {
-	var texts []string
-	for _, item := range content.Array() {
-		if item.Get("type").Str == "diff" {
-			diff += agent.Diff(item.Get("oldText").Str, item.Get("newText").Str)
-		} else if block := item.Get("content"); block.Exists() {
-			texts = append(texts, agent.PlainText(block))
-		} else {
-			texts = append(texts, agent.PlainText(item))
-		}
-	}
-	return strings.Join(texts, "\n"), diff
-}
-
-func (c *toolCall) tool() *agent.Tool {
-	tool := agent.DescribeTool(c.name, cmp.Or(actions[c.kind], agent.Other), c.input)
-	tool.Nested = c.nested
-	if c.diff != "" {
-		tool.Diff, tool.Input = agent.Clip(c.diff), ""
-	}
-	if tool.Subject == "" && c.title != c.name {
-		tool.Subject = agent.Headline(c.title)
-	}
-	return tool
-}
-
 func (t *translator) show(id string, call *toolCall) {
 	if tool := call.tool(); *tool != call.shown {
 		call.shown = *tool
@@ -153,7 +93,12 @@ func (t *translator) show(id string, call *toolCall) {
 }
 
 func (t *translator) toolUpdate(update gjson.Result) {
-	id, call := t.merge(update)
+	id := update.Get("toolCallId").Str
+	if t.calls[id] == nil {
+		t.calls[id] = newToolCall(update)
+	}
+	call := t.calls[id]
+	call.merge(update)
 	t.show(id, call)
 	if status := update.Get("status").Str; status == "completed" || status == "failed" {
 		output := cmp.Or(call.output, update.Get("rawOutput").Str)
@@ -171,5 +116,5 @@ func modelOption(session gjson.Result) gjson.Result {
 }
 
 func readModels(session gjson.Result) []agent.Choice {
-	return agent.ReadChoices(modelOption(session).Get("options"), "value", "name")
+	return agent.ReadMenu(modelOption(session).Get("options"), "value", "name")
 }

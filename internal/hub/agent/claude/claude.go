@@ -87,8 +87,8 @@ func (d *Driver) Catalog(ctx context.Context, dir string) (agent.Catalog, error)
 
 func readCatalog(reply gjson.Result) agent.Catalog {
 	return agent.Catalog{
-		Models:   agent.ReadChoices(reply.Get("models"), "value", "displayName"),
-		Commands: agent.ReadChoices(reply.Get("commands"), "name", "name"),
+		Models:   agent.ReadMenu(reply.Get("models"), "value", "displayName"),
+		Commands: agent.ReadMenu(reply.Get("commands"), "name", "name"),
 	}
 }
 

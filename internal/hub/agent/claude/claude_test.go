@@ -82,7 +82,7 @@ func TestAWriteShowsWhatItReplaces(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.line(`{"type":"control_request","request":{"subtype":"can_use_tool","tool_name":"Write","input":{"file_path":"` + path + `","content":"kept\nnew\n"}}}`)
-	if got := b.events[len(b.events)-1].Ask.Tool.Diff; got != want {
+	if got := b.events[len(b.events)-1].Ask.Files[0].Diff; got != want {
 		t.Errorf("the approval shows %q", got)
 	}
 	for _, key := range []string{"tool_use_result", "toolUseResult"} {

@@ -19,10 +19,6 @@ var actions = map[string]agent.Action{
 	"Bash": agent.Execute, "PowerShell": agent.Execute, "Monitor": agent.Execute,
 }
 
-func describeTool(name string, input gjson.Result) *agent.Tool {
-	return agent.DescribeTool(name, cmp.Or(actions[name], agent.Other), input)
-}
-
 // A translator turns the conversation's frames into events. Transcript rows have the same shape.
 type translator struct {
 	emit     func(agent.Event)
@@ -99,7 +95,8 @@ func (t *translator) assistant(frame gjson.Result) {
 				t.piece(agent.Text, block.Get(kind).Str)
 			}
 		case "tool_use":
-			tool := describeTool(block.Get("name").Str, block.Get("input"))
+			name := block.Get("name").Str
+			tool := agent.DescribeTool(name, cmp.Or(actions[name], agent.Other), block.Get("input"))
 			tool.Nested = nested
 			t.emit(agent.Event{Kind: agent.ToolCall, ID: block.Get("id").Str, Tool: tool})
 		case "redacted_thinking":
@@ -144,7 +141,7 @@ func (t *translator) replaced(frame gjson.Result, id string) {
 	if before := result.Get("originalFile"); result.Get("type").Str == "update" && before.Type == gjson.String {
 		t.emit(agent.Event{Kind: agent.ToolCall, ID: id, Tool: &agent.Tool{
 			Name: "Write", Action: agent.Edit, Subject: result.Get("filePath").Str, Path: true,
-			Diff: agent.Diff(before.Str, result.Get("content").Str), Nested: isNested(frame),
+			Diff: agent.Clip(agent.Diff(before.Str, result.Get("content").Str)), Nested: isNested(frame),
 		}})
 	}
 }

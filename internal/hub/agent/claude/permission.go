@@ -89,9 +89,6 @@ func (t *turn) request(frame gjson.Result) {
 			t.answer(agent.Answer{ID: id, Option: allow.ID}) // which refuses what the mode forbids
 			return
 		}
-		if tool != nil {
-			tool.ShowReplaced(r.input)
-		}
 		t.emit(agent.Event{Kind: agent.Asked, ID: id, Ask: r.ask})
 	default:
 		t.emit(agent.NotUnderstood(frame.Raw))
@@ -124,7 +121,10 @@ func readRequest(body gjson.Result) request {
 		offer("edits", "Approve, allow edits", modeGrant(agent.ModeEdits))
 		refusal = "Keep planning"
 	default:
-		r.ask.Title, r.ask.Tool = "Allow "+name+"?", describeTool(name, r.input)
+		r.ask = agent.Call{Name: name, Action: cmp.Or(actions[name], agent.Other), Arguments: []gjson.Result{r.input}}.Approval(nil)
+		if path := body.Get("blocked_path").Str; path != "" { // a full one, where the command's own depends on an earlier cd
+			r.ask.Details = append(r.ask.Details, agent.Detail{Label: "needs access to", Text: path})
+		}
 		offer(allow.ID, allow.Label, nil)
 		for i, suggestion := range body.Get("permission_suggestions").Array() {
 			if label := suggestionLabel(suggestion, r.ask.Tool.Action); label != "" {

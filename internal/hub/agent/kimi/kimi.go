@@ -43,7 +43,15 @@ type driver struct {
 func Agent(launcher *child.Launcher, home string) agent.Agent {
 	d := driver{&acp.Driver{Config: config, Launcher: launcher}, home}
 	d.Forgot = func(id string) bool { return len(d.transcripts(id)) == 0 }
-	d.NewMonitor = func(id string) acp.Monitor { return newMonitor(func() []saved.File { return d.transcripts(id) }) }
+	d.NewMonitor = func(id string) acp.Monitor {
+		return struct {
+			*monitor
+			*subAgents
+		}{
+			newMonitor(func() []saved.File { return d.transcripts(id) }),
+			newSubAgents(func() []saved.File { return d.find(id, "agents/agent-*/wire.jsonl") }),
+		}
+	}
 	kimi := d.Agent("kimi")
 	kimi.Driver = d
 	return kimi

@@ -1,20 +1,11 @@
 /** @import { Ask, Item, Question } from "./types" */
 import { call } from "./api.js";
-import { button, el, rendered } from "./dom.js";
-import { within } from "./format.js";
+import { button, el } from "./dom.js";
+import { exact } from "./exact.js";
+import { baseName } from "./format.js";
+import { matter } from "./matter.js";
 import { send } from "./outbox.js";
-import { diffView, fold } from "./tool.js";
-
-/** What is to be approved, in full. @param {Ask} ask @param {string | undefined} plan @param {string} dir */
-function matter({ tool }, plan, dir) {
-  const input = () => el("pre", "", tool?.input);
-  return [
-    plan && el("div", "prose", rendered(plan)),
-    tool?.subject && el("pre", "subject", tool.diff ? within(tool.subject, dir, "") : tool.subject),
-    tool?.diff && diffView(tool.diff),
-    tool?.input && fold("", ["All arguments"], () => [input()], !tool.subject),
-  ];
-}
+import { fold } from "./tool.js";
 
 /** @param {Question} question @param {string} name */
 function questionField(question, name) {
@@ -57,13 +48,19 @@ export function askCard(session, dir, item, ask) {
     });
   };
   const buttons = ask.options.map(({ id, label, allows }, i) =>
-    button(i === 0 && allows ? "primary" : `secondary ${allows ? "" : "error"}`, () => answer(id), label),
+    button(
+      i === 0 && allows ? "primary" : `secondary ${allows ? "" : "error"}`,
+      () => answer(id),
+      el("span", "", exact(label)),
+    ),
   );
+  const files = ask.files ?? [];
+  const about = files.length > 1 ? `${files.length} paths` : files[0] && baseName(files[0].path);
   return el(
     "div",
     { className: "ask", role: "group", ariaLabel: ask.title },
-    el("h2", "", ask.title),
-    ...matter(ask, item.html, dir),
+    el("header", "", el("h2", "", exact(ask.title)), about && el("span", "detail", exact(about))),
+    matter(ask, item.html, dir),
     ...fields.map((field) => field.element),
     fields.length === 0 && note,
     el("div", "buttons", ...buttons),
@@ -74,5 +71,5 @@ export function askCard(session, dir, item, ask) {
 export function settledAsk(dir, item, ask, answer) {
   const questions = (ask.questions ?? []).map((question) => el("p", "", question.text));
   const summary = [el("span", "subject", ask.questions?.[0].text ?? ask.title), el("b", "", answer)];
-  return fold("answered", summary, () => [...matter(ask, item.html, dir), ...questions, el("p", "", answer)]);
+  return fold("answered", summary, () => [matter(ask, item.html, dir), ...questions, el("p", "", answer)]);
 }

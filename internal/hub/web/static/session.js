@@ -31,7 +31,9 @@ export class SessionPane {
   #back = iconButton("back", "All sessions", () => location.assign("#/"));
   #content = el("div", "content");
   #scroller = el("div", "scroll", this.#content);
-  #resized = new ResizeObserver(() => this.#following && this.#follow());
+  #resized = new ResizeObserver(() => this.#keepPlace());
+  /** @type {Element | null} */
+  #firstAsk = null;
   /** @type {View | undefined} */
   #view;
 
@@ -82,6 +84,19 @@ export class SessionPane {
     };
     this.#resized.observe(this.#content);
     this.#resized.observe(scroller);
+  }
+
+  /** Only the reader scrolls past the top of a card, so that its buttons come after all that it asks. */
+  #keepPlace() {
+    const card = this.transcript.asks.firstElementChild;
+    const above = () => (card ? this.#scroller.getBoundingClientRect().top - card.getBoundingClientRect().top : 0);
+    const passed = card === this.#firstAsk && above() > 1;
+    this.#firstAsk = card;
+    if (this.#following) this.#follow();
+    if (passed || above() <= 0) return;
+    this.#following = false;
+    this.#jump.hidden = false;
+    this.#scroller.scrollTop -= above();
   }
 
   #follow() {

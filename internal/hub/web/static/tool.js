@@ -1,12 +1,13 @@
 /** @import { Item, Tool } from "./types" */
 /** @import { Child } from "./dom.js" */
 import { el, fill } from "./dom.js";
+import { exact } from "./exact.js";
 import { plainOutput, within } from "./format.js";
 
 const shortDiff = 16;
 
 /** @type {Record<string, string>} */
-const lineClasses = { "+": "added", "-": "removed", "@": "hunk" };
+const lineClasses = { "+": "added", "-": "removed", "@": "hunk", "=": "path" };
 
 /** @param {string} diff */
 export function diffView(diff) {
@@ -14,11 +15,12 @@ export function diffView(diff) {
     .replace(/^@@.*\n/, "")
     .replace(/\n$/, "")
     .split("\n");
-  return el(
-    "pre",
-    "diff",
-    ...lines.map((line) => el("span", lineClasses[line[0]] ?? "", line[0] === "@" ? "⋯" : line)),
-  );
+  const view = el("pre", "diff");
+  for (const line of lines) {
+    const text = line[0] === "@" ? "⋯" : line.replace(/^=/, "");
+    view.append(el("span", lineClasses[line[0]] ?? "", exact(text)));
+  }
+  return view;
 }
 
 /** A fold whose content is built when it is first opened. @param {string} className @param {Child[]} summary @param {() => Child[]} content */
@@ -33,10 +35,11 @@ export function fold(className, summary, content, open = false) {
 }
 
 /** @param {string} diff */
-function tally(diff) {
+export function tally(diff) {
   const count = (/** @type {RegExp} */ pattern) => diff.match(pattern)?.length ?? 0;
   const removed = count(/^-/gm); // none can also mean that the agent has not said what a write replaced
-  return el("span", "tally", el("ins", "", `+${count(/^\+/gm)}`), removed > 0 && el("del", "", `−${removed}`));
+  const added = count(/^\+/gm);
+  return el("span", "tally", added > 0 && el("ins", "", `+${added}`), removed > 0 && el("del", "", `−${removed}`));
 }
 
 /** A path is told by its end. @param {string} subject @param {string} dir */

@@ -135,7 +135,7 @@ export class Transcript {
   /** @param {Item} item */
   #ask(item) {
     const { ask } = item;
-    const other = this.#asked.get(item.id); // a sub-agent's is asked again after a turn's end
+    const other = this.#asked.get(item.id); // it is asked again when more is known, or after a turn's end
     if (!ask || (other && other.at > item.at)) return undefined;
     if (other) other.place.hidden = true;
     const place = el("div");
@@ -143,6 +143,10 @@ export class Transcript {
     /** @type {HTMLElement | undefined} */
     let card;
     this.#open.push(() => {
+      if (place.hidden) {
+        card?.remove();
+        return true;
+      }
       const answer = this.#answers.get(item.id ?? "") ?? (this.#lastEnd > item.at ? "Not answered" : null);
       if (answer === null) {
         card ??= this.asks.appendChild(askCard(this.session.id, this.session.dir(), item, ask));

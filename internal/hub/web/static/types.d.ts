@@ -52,9 +52,19 @@ export interface Question {
   free?: boolean;
 }
 
+export interface File {
+  verb: string;
+  path: string;
+  diff?: string;
+  note?: string;
+}
+
 export interface Ask {
   title: string;
   tool?: Tool;
+  details?: { label?: string; text: string }[];
+  files?: File[];
+  note?: string;
   questions?: Question[];
   options: { id: string; label: string; allows?: boolean }[];
 }
