@@ -85,12 +85,17 @@ func TestANotificationHasOnlyATitleThatTheUserTyped(t *testing.T) {
 	p.Type(".rename input", "By menu") // into a field that does not hold the model's title
 	p.ClickText("button", "Rename")
 	p.WaitText(".heading h1", "By menu")
-	h.process.Stop()
-	h.start(t).send(t, id, "Use key again")
-	want("🙋 Needs you: By menu")
-
 	if h.process.Stop(); len(slack)+len(telegram) > 0 {
 		t.Errorf("credentials alone sent %d to Slack and %d to Telegram", len(slack), len(telegram))
+	}
+
+	h.Env["HUB_NOTIFY"] = "slack"
+	h.start(t).send(t, id, "Use key again")
+	want("🙋 Needs you: By menu")
+	p.WaitFor(".ask") // so the page, which was left open, has reconnected
+	p.Click(".more")
+	if menu := p.Texts("dialog")[0]; !strings.Contains(menu, "To Discord, Slack, when") {
+		t.Errorf("after a restart the menu says %q", menu)
 	}
 }
 

@@ -20,7 +20,8 @@ const (
 
 // An update is one line of the stream. An empty one is a heartbeat.
 type update struct {
-	Build      string           `json:"build,omitempty"` // on the first, whose Sessions are all there are
+	Build      string           `json:"build,omitempty"`    // on the first, whose Sessions are all there are
+	Notifies   string           `json:"notifies,omitempty"` // on the first too, as a restart can change it
 	Sessions   []*sessions.View `json:"sessions,omitempty"`
 	Removed    []string         `json:"removed,omitempty"`
 	Transcript *batch           `json:"transcript,omitempty"`
@@ -49,7 +50,7 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 
 	sent := map[string]*sessions.View{}
 	var listChanged, grew <-chan struct{}
-	next, due := update{Build: s.Health.Build}, true
+	next, due := update{Build: s.Health.Build, Notifies: s.Health.Notifies}, true
 	for ctx.Err() == nil && s.paired(r) { // the secret can be rotated meanwhile
 		if listChanged == nil {
 			listChanged = s.Sessions.Changed()

@@ -55,6 +55,7 @@ class App {
     if (update.build) {
       if (this.build && this.build !== update.build) location.reload(); // drafts and unsent messages are stored
       this.build = update.build;
+      this.setup.notifies = update.notifies ?? "";
       this.sessions.clear();
       flush();
     }

@@ -95,6 +95,7 @@ export interface Batch {
 
 export interface Update {
   build?: string;
+  notifies?: string;
   sessions?: View[];
   removed?: string[];
   transcript?: Batch;
