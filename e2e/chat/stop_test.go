@@ -211,7 +211,7 @@ func TestAChildThatDiesWhileItsSettingsChangeIsGivenAsTheCause(t *testing.T) {
 	s := newScene(t)
 	s.startWait()
 	s.signal(syscall.SIGSTOP)
-	s.Options["permissionMode"] = "plan"
+	s.choose(map[string]any{"mode": "plan"})
 	s.Send("never read")
 	harness.Eventually(t, "the message's run", s.busy)
 	s.signal(syscall.SIGKILL)

@@ -121,25 +121,25 @@ func TestTheComposersSettingsApplyToTheRunningProcess(t *testing.T) {
 		return s.script(name, mockapi.Answer(mockapi.Tool("Write", map[string]any{"file_path": file, "content": "x"}))), file
 	}
 
-	s.Options["model"], s.Options["effort"] = "opus", "low"
-	s.Options["toolsSettings"] = tools(nil, nil)
+	s.Post(t, "/api/providers/claude/sessions/"+s.Session+"/active-model", map[string]string{"model": "opus"})
+	s.Post(t, "/api/providers/claude/sessions/"+s.Session+"/active-effort", map[string]string{"effort": "low"})
+	s.choose(map[string]any{"tools": tools(nil, nil)})
 	prompt, _ := write("no-longer-allowed")
 	s.Send(prompt)
-	request := s.WaitKind("permission_request")
-	s.SendFrame("chat.permission-response", map[string]any{"requestId": request.Get("requestId").Str, "allow": false})
+	s.refuseNextPrompt()
 	s.waitComplete("success")
 	if r := s.api.WaitStep(t, prompt, 0); r.Model[:11] != "claude-opus" || r.Body.Get("output_config.effort").Str != "low" {
 		t.Errorf("ran on %s with %s", r.Model, r.Body.Get("output_config"))
 	}
 
-	s.Options["permissionMode"] = "acceptEdits"
+	s.choose(map[string]any{"mode": "acceptEdits"})
 	prompt, file := write("accepted")
 	s.Turn(prompt)
 	if _, err := os.Stat(file); err != nil {
 		t.Error(err)
 	}
 
-	s.Options["toolsSettings"] = tools(nil, []string{"Write"})
+	s.choose(map[string]any{"tools": tools(nil, []string{"Write"})})
 	prompt, file = write("blocked")
 	s.Turn(prompt)
 	if _, err := os.Stat(file); err == nil {
@@ -153,24 +153,24 @@ func TestAMessageComesBackWhenItsSettingsCannotApply(t *testing.T) {
 	s.Options["toolsSettings"] = tools([]string{"Bash"}, []string{"Write"})
 	suite := s.startWait()
 	for _, c := range []struct {
-		option string
-		value  any
-		reason string
+		mode    string
+		blocked []string
+		cwd     string
+		reason  string
 	}{
-		{"permissionMode", "bypassPermissions", "Cannot set permission mode"},
-		{"toolsSettings", tools([]string{"Bash"}, nil), "started with Write blocked"},
-		{"cwd", s.Home.Dir, "still running in"},
+		{"bypassPermissions", []string{"Write"}, s.Home.Project, "Cannot set permission mode"},
+		{"default", nil, s.Home.Project, "started with Write blocked"},
+		{"default", []string{"Write"}, s.Home.Dir, "still running in"},
 	} {
-		before := s.Options[c.option]
-		s.Options[c.option] = c.value
-		prompt := s.script("with another " + c.option)
+		s.choose(map[string]any{"mode": c.mode, "tools": tools([]string{"Bash"}, c.blocked)})
+		s.Options["cwd"] = c.cwd
+		prompt := s.script("refused: " + c.reason)
 		s.Send(prompt)
 		s.waitRow(c.reason)
 		s.waitComplete("failed")
 		if !slices.Contains(values(s.Frames(), "returned.text"), prompt) || len(s.api.Requests(prompt)) > 0 {
 			t.Errorf("%q did not come back", prompt)
 		}
-		s.Options[c.option] = before
 	}
 	if !suite.running() {
 		t.Error("the task was lost")

@@ -148,3 +148,12 @@ func (p *Page) Send(message string) {
 	p.Type(Composer, message)
 	p.Press(kb.Enter, chromedp.ModifierCtrl)
 }
+
+// DoubleClick clicks an element, runs between, and then clicks the same place as the second half of a double click.
+func (p *Page) DoubleClick(selector string, between func()) {
+	p.t.Helper()
+	p.Click(selector)
+	at := p.Eval("e2eClick.at").Array()
+	between()
+	p.Do(chromedp.MouseClickXY(at[0].Num, at[1].Num, chromedp.ClickCount(2)))
+}

@@ -78,3 +78,19 @@ func (h *hub) allow(t *testing.T, id string) {
 	ask := h.call(t, "GET", "sessions/"+id+"/events", nil).Get(`items.#(kind=="ask").id`).Str
 	h.call(t, "POST", "sessions/"+id+"/answers", object{"id": ask, "option": "allow"})
 }
+
+func TestAnAgentGetsNoneOfTheKitsSecrets(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	h.Env["LITELLM_TOKEN"], h.Env["DATABASE_PATH"], h.Env["MY_OWN"] = "withheld", "withheld", "kept"
+	h.Write(t, ".config/cloudcli/options", "LITELM_TOKEN=withheld\nJWT_SECRET=withheld\nFROM_OPTIONS=kept\n")
+	h.api.Script("Show it", mockapi.Answer(mockapi.Bash("env > seen.env")))
+	h.send(t, h.start(t).create(t, "claude", "full"), "Show it")
+	h.api.WaitStep(t, "Show it", 1)
+	if env := h.Read(t, h.Project+"/seen.env"); strings.Contains(env, "withheld") || strings.Count(env, "=kept") != 2 {
+		t.Errorf("the agent's environment:\n%s", env)
+	}
+	if !strings.Contains(h.process.Output(), "LITELM_TOKEN") {
+		t.Errorf("the hub did not name the misspelt secret:\n%s", h.process.Output())
+	}
+}

@@ -152,3 +152,29 @@ func TestSwitchedOffAndOnAgain(t *testing.T) {
 	equal(t, "a save after a restart", status, http.StatusOK)
 	equal(t, "what it wrote", a.Home.Read(t, root+".wt-1/saved.txt"), "kept")
 }
+
+func TestARowKeepsTheNameAndStarThatAWorktreeGotFirst(t *testing.T) {
+	a := newApp(t)
+	root := gittest.Init(t, a.Home.Path("named"))
+	tree := gittest.Add(t, root, root+".wt-1", "one")
+	a.write(t, session{dir: tree, title: "first"})
+	a = a.launch(t)
+	address := "/api/projects/" + a.row(t, tree, 1).Get("projectId").Str
+	a.Do(t, "PUT", address+"/rename", map[string]string{"displayName": "My shop"})
+	a.Post(t, address+"/toggle-star", nil)
+	a.write(t, session{dir: root, title: "second"})
+	a.row(t, tree, 2)
+
+	shows := func(name string, starred bool) {
+		t.Helper()
+		row := a.row(t, root, 2)
+		address = "/api/projects/" + row.Get("projectId").Str
+		equal(t, "the row", []any{row.Get("displayName").Str, row.Get("isStarred").Bool()}, []any{name, starred})
+	}
+	a.Stop()
+	a = a.launch(t)
+	shows("My shop", true)
+	a.Post(t, address+"/toggle-star", nil)
+	a.Do(t, "PUT", address+"/rename", map[string]string{"displayName": ""})
+	shows("named", false)
+}

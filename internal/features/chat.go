@@ -2,6 +2,10 @@ package features
 
 import (
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	chatsettings "github.com/cloudcli-kit/cloudcli-kit/internal/features/chat-settings"
+	chatsettingspage "github.com/cloudcli-kit/cloudcli-kit/internal/features/chat-settings-page"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/keys"
+	modelcommand "github.com/cloudcli-kit/cloudcli-kit/internal/features/model-command"
 	permissionwait "github.com/cloudcli-kit/cloudcli-kit/internal/features/permission-wait"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/reconnect"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/steer"
@@ -20,5 +24,9 @@ func chat(c *choices) []bundle.Feature {
 		permissionwait.Feature,
 		turns.Feature,
 		c.switched("CLOUDCLI_STEER", steer.Feature),
+		chatsettingspage.Feature,
+		chatsettings.Feature(!c.frontend),
+		modelcommand.Feature,
+		keys.Feature,
 	}
 }

@@ -9,7 +9,6 @@ import (
 	commandoutput "github.com/cloudcli-kit/cloudcli-kit/internal/features/command-output"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/compaction"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/history"
-	modelcommand "github.com/cloudcli-kit/cloudcli-kit/internal/features/model-command"
 	renamecommand "github.com/cloudcli-kit/cloudcli-kit/internal/features/rename-command"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/rows"
 	tokenchip "github.com/cloudcli-kit/cloudcli-kit/internal/features/token-chip"
@@ -21,7 +20,7 @@ import (
 func conversation() []bundle.Feature {
 	return []bundle.Feature{
 		rows.Feature, history.Feature, branches.Feature,
-		commandmenu.Feature, commandoutput.Feature, modelcommand.Feature, clearcommand.Feature, clearsidebar.Feature, renamecommand.Feature,
+		commandmenu.Feature, commandoutput.Feature, clearcommand.Feature, clearsidebar.Feature, renamecommand.Feature,
 		compaction.Feature, tokenchip.Feature, tokenhistory.Feature,
 	}
 }

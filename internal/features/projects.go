@@ -2,6 +2,7 @@ package features
 
 import (
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/features/editor"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/links"
 	sessioncwd "github.com/cloudcli-kit/cloudcli-kit/internal/features/session-cwd"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/features/worktrees"
@@ -13,6 +14,7 @@ func projects(c *choices) []bundle.Feature {
 		// Without its browser half, a joined row would show the wrong checkout's files.
 		c.switched("CLOUDCLI_FRONTEND", rows),
 		c.switched("CLOUDCLI_SESSION_CWD", sessioncwd.Feature),
+		editor.Feature,
 		c.switched("CLOUDCLI_LINKS", links.Feature),
 	}
 }

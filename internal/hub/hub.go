@@ -21,6 +21,7 @@ import (
 	"net/http"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
@@ -55,6 +56,9 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 		return err
 	}
 
+	for _, err := range c.settings.MisspeltSecrets() {
+		log.Warn(strings.ReplaceAll(err.Error(), "\nhint: ", "; "))
+	}
 	launcher := child.NewLauncher(files.Dir, c.settings.Environ())
 	launcher.Sweep() // what a crash left
 	defer launcher.Sweep()

@@ -15,8 +15,12 @@ func (p *pricer) hidden(s *transcript.Session, rows []Call) []Call {
 	if s.CostState == nil || s.Forked {
 		return nil
 	}
+	inTotal := s.Calls[:countInTotal(s)]
+	if len(inTotal) < len(s.Calls) {
+		rows = rows[:firstAt(rows, s.Calls[len(inTotal)].Time)]
+	}
 	var calls []Call
-	for _, rest := range p.beyondRows(s) {
+	for _, rest := range p.beyondRows(s.CostState, inTotal) {
 		if rest.Tokens != (transcript.Tokens{}) {
 			calls = append(calls, p.priceHidden(rest, s.CostState, rows))
 		}
@@ -32,14 +36,34 @@ func (p *pricer) hidden(s *transcript.Session, rows []Call) []Call {
 	return calls
 }
 
+// countInTotal is how many of a session's calls Claude Code's total covers; the rest came after a resume.
+// The total can be written just before the last reply that it covers, so a later call is in it for as long as it fits.
+func countInTotal(s *transcript.Session) int {
+	var total, sum transcript.Tokens
+	for _, m := range s.CostState.Models {
+		total.Add(m.Tokens)
+	}
+	for i := range s.Calls {
+		sum.Add(s.Calls[i].Tokens)
+		if sum.Input <= total.Input && sum.Output <= total.Output && sum.CacheRead <= total.CacheRead && sum.CacheWrite() <= total.CacheWrite() {
+			continue
+		}
+		if s.Calls[i].Time.After(s.CostState.Time) {
+			return i
+		}
+		break // A total that lacks earlier calls, as after a kill, cannot tell.
+	}
+	return len(s.Calls)
+}
+
 func hasOnlyUSD(m transcript.ModelState) bool { return m.USD > 0 && m.Tokens == transcript.Tokens{} }
 
 // beyondRows is the total for each model, in whatever spellings, less the tokens of the rows. USD stays whole.
-func (p *pricer) beyondRows(s *transcript.Session) (totals []transcript.ModelState) {
+func (p *pricer) beyondRows(total *transcript.CostState, calls []transcript.Call) (totals []transcript.ModelState) {
 	index := func(model string) int {
 		return slices.IndexFunc(totals, func(m transcript.ModelState) bool { return p.sameModel(m.Model, model) })
 	}
-	for _, state := range s.CostState.Models {
+	for _, state := range total.Models {
 		if i := index(state.Model); i >= 0 {
 			totals[i].Add(state.Tokens)
 			totals[i].USD += state.USD
@@ -62,10 +86,10 @@ func (p *pricer) beyondRows(s *transcript.Session) (totals []transcript.ModelSta
 		}
 	}
 	var run transcript.Tokens // of neighbouring calls to one model
-	for i := range s.Calls {
-		c := &s.Calls[i]
+	for i := range calls {
+		c := &calls[i]
 		asked := cmp.Or(c.Requested, c.Model)
-		if run.Add(c.Tokens); i+1 == len(s.Calls) || s.Calls[i+1].Model != c.Model || s.Calls[i+1].Requested != c.Requested {
+		if run.Add(c.Tokens); i+1 == len(calls) || calls[i+1].Model != c.Model || calls[i+1].Requested != c.Requested {
 			own(run, asked, c.Model)
 			run = transcript.Tokens{}
 		}

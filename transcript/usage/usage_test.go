@@ -79,6 +79,12 @@ func TestCountingRule(t *testing.T) {
 		"the last total counts, once": {
 			[]any{opus, rows.CostState("one", `"claude-opus-5":{"outputTokens":1100000}`), rows.CostState("one", `"claude-opus-5":{"outputTokens":1200000}`),
 				rows.CostState("one", `"claude-opus-5":{"outputTokens":1200000}`)}, "opus-5 $25.0000, hidden claude-opus-5 $5.0000"},
+		"a resumed session keeps its hidden calls": {
+			[]any{opus, rows.CostState("one", `"claude-opus-5":{"outputTokens":1200000}`), rows.Reply{After: time.Hour, Output: million}},
+			"opus-5 $50.0000, hidden claude-opus-5 $5.0000"},
+		"a total can be written before its last reply": {
+			[]any{opus, rows.CostState("one", `"claude-opus-5":{"outputTokens":2200000}`), rows.Reply{After: time.Second, Output: million}},
+			"opus-5 $50.0000, hidden claude-opus-5 $5.0000"},
 		"a total below the rows takes nothing away":       {[]any{opus, rows.CostState("one", `"claude-opus-5":{"outputTokens":5}`)}, "opus-5 $25.0000"},
 		"a total under another name is not counted twice": {[]any{opus, rows.CostState("one", `"smart":{"outputTokens":1000000}`)}, "opus-5 $25.0000"},
 		"a total with another cache lifetime is not counted twice": {

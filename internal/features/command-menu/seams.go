@@ -19,13 +19,7 @@ var Feature = bundle.Feature{
 				After: ` «kit».connect({ query, findCLI: resolveClaudeCodeExecutablePath });`,
 			},
 		},
-	}, {
-		File: bundle.ServerMain,
-		Edits: []anchor.Edit{{
-			Match: `«app».use('/api/commands', «authenticate», «_»);`,
-			After: ` «kit».route(«app», «authenticate»);`,
-		}},
-	}, {
+	}, shared.SignedInRoutes, {
 		File: bundle.Entry,
 		Edits: []anchor.Edit{
 			{Match: `({selectedProject:«_»,provider:«provider»,input:«_»,setInput:«_»,textareaRef:«_»,onExecuteCommand:«_»}){`},

@@ -1,19 +1,8 @@
 // From a path in the chat to the file in the editor.
 
-import { expectPosition } from "./editor.js";
+import { expectPosition } from "../editor/position.js";
 import { linkPaths } from "./markdown.js";
 import { splitPosition } from "./paths.js";
-
-export {
-  editorProps,
-  editorState,
-  noteSave,
-  notice,
-  readAttempt,
-  saveButton,
-  shortcutsHint,
-  watchRead,
-} from "./editor.js";
 
 const pathsPlugin = () => linkPaths;
 

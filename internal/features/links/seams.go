@@ -9,10 +9,11 @@ import (
 
 const fileLinkClass = "cursor-pointer text-blue-600 hover:underline"
 
-// Feature is the links, the reads behind them, and an editor that respects how a read ended.
+// Feature is the links and the reads behind them.
 var Feature = bundle.Feature{
 	ID:    "links",
 	Group: "projects",
+	Needs: []string{"editor"},
 	Seams: []bundle.Seam{
 		{
 			File:  shared.Modules + "file-tree/file-tree.service.js",
@@ -26,7 +27,6 @@ var Feature = bundle.Feature{
 			}},
 		},
 		{File: bundle.Entry, Edits: chatEdits},
-		{File: bundle.Entry, Edits: editorEdits},
 	},
 }
 
@@ -43,35 +43,5 @@ var chatEdits = []anchor.Edit{
 		Near:    "handleResizeStart:",
 		Match:   `«path»=>{⟦«guess»⟧(«path»)}`,
 		Replace: `«kit».around("openPath",«guess»,()=>({project:«project»,open:«open»,get:«get»}))`,
-	},
-}
-
-var editorEdits = []anchor.Edit{
-	// The read, and the effect that makes it.
-	{Near: "Error loading file:", Match: `if(«file».diffInfo&&«_»!==void 0`},
-	{Near: "Error loading file:", Match: `await ⟦«_».readFile(«_»,«_»)⟧`, Before: `«kit».watchRead(`, After: `,«file»)`},
-	{Near: "Error loading file:", Match: `},[⟦⟧«file».diffInfo,«file».name,`, After: `«kit».readAttempt(0,«file»),`},
-	{Near: "Error loading preview:", Match: `},[⟦⟧«previewed».path,«previewed».name,`, After: `«kit».readAttempt(0,«previewed»),`},
-	{Near: "Error saving file:", Match: `await «_».saveFile(«_»,«_»,«text»)`, Before: `«kit».noteSave(`, After: `,«file»,«text»)`},
-
-	// The editor's state, and what it draws from it.
-	{
-		Match:  `handleDownload:«_»}=⟦«_»({file:«shown»,projectPath:«_»})⟧`,
-		Before: `«kit».editorState(`, After: `,«shown»)`,
-	},
-	{
-		Match:  `⟦title:«t»("binaryFile.title",«…»),message:«t»(«…»)⟧`,
-		Before: `...«kit».notice({`, After: `},«shown»,«jsx».jsx)`,
-	},
-	{Near: "footer.characters", Match: `«t»("footer.shortcuts")`, Before: `«kit».shortcutsHint(`, After: `,«shown»)`},
-	{Near: "footer.characters", Match: `showLineNumbers:«_»,extensions:«_»⟦⟧}`, After: `,kitProps:«kit».editorProps({},«shown»)`},
-	{Match: `showLineNumbers:«_»,extensions:«extensions»⟦⟧}){`, After: `,kitProps`},
-	{Match: `onChange:«_»,⟦⟧extensions:«extensions»,theme:«_»?«_»:void 0,height:"100%",style:{fontSize:` + "`", After: `...kitProps,`},
-
-	// Its header.
-	{Match: `({file:«headed»,isSidebar:«_»,isFullscreen:«_»,isMarkdownFile:«…»,onSave:«save»,«…»}){`},
-	{
-		Match:  `.download,children:«…»}),⟦«jsx».jsx("button",{type:"button",onClick:«save»,disabled:«…»})⟧`,
-		Before: `«kit».saveButton(`, After: `,«headed»,«jsx».jsx)`,
 	},
 }

@@ -32,9 +32,12 @@ renderers.set("returned", ({ kit }) =>
 );
 
 export const onComposer = setComposer;
+export { onComposerState } from "./composer.js";
 
 /** @type {Store | undefined} */
 let currentStore;
+/** By session, the last fetch after an edit came back. @type {Map<string, Promise<unknown>>} */
+const histories = new Map();
 
 /** @param {boolean} handled @param {any} frame @param {Store} store */
 export function onFrame(handled, frame, store) {
@@ -50,8 +53,22 @@ export function onFrame(handled, frame, store) {
   // This row is sent again with each offer of its message.
   if (frame.kit?.type === "returned") replaceRows(store, sessionId, (old) => old.id === frame.id);
   for (const text of frame.settles ?? []) dropLocalBubble(store, sessionId, text);
-  if (frame.returned) restore(frame.returned);
+  // Every tab hid the turn that an edit was to replace.
+  const history = frame.kit?.anchorId && store.fetchFromServer(sessionId, { limit: null, offset: 0 });
+  if (history) histories.set(sessionId, history);
+  if (frame.returned) void restoreAsItWas(frame.returned, store);
   return handled;
+}
+
+/**
+ * An edit comes back as an edit, for as long as the message that it replaces is there.
+ * @param {import("./kept.js").Typed} message @param {Store} store
+ */
+async function restoreAsItWas(message, store) {
+  const { sessionId, anchorId } = message;
+  if (anchorId) await histories.get(sessionId);
+  const isEdit = store.getSessionSlot(sessionId)?.serverMessages.some((row) => row.transcriptAnchorId === anchorId);
+  restore({ ...message, anchorId: isEdit ? anchorId : undefined });
 }
 
 /** Asks for a receipt for a message. @param {any} frame */
@@ -78,11 +95,11 @@ export function onUnsent(frame) {
 }
 
 /** The message to Claude in an outgoing frame, if there is one. @param {any} frame */
-function typedIn({ sessionId, content, options }) {
+function typedIn({ sessionId, content, anchorId, options }) {
   if (content === undefined || !showsClaude()) return undefined;
   // A page served over plain HTTP has no randomUUID.
   const id = crypto.getRandomValues(new Uint32Array(4)).join("-");
-  return { id, sessionId, text: content, attachments: options?.attachments ?? [] };
+  return { id, sessionId, text: content, anchorId, attachments: options?.attachments ?? [] };
 }
 
 /**

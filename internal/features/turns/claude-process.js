@@ -11,6 +11,13 @@ import { TaskList } from "./tasks.js";
 /** @import {Turns} from "./machine.js" */
 /** @import {Task} from "./work.js" */
 
+/**
+ * @typedef {object} Listener
+ * @property {(text: string, shown: boolean) => void} onError Told why a turn failed, and if the chat shows that already.
+ * @property {(ids: string[]) => void} onBlocked Told which messages a hook has kept from the model after they were taken.
+ * @property {(mode: string) => void} onMode Told of a permission mode that the CLI has taken by itself.
+ */
+
 export class ClaudeProcess {
   #input = new PassThrough({ objectMode: true });
   #tasks = new TaskList();
@@ -30,18 +37,14 @@ export class ClaudeProcess {
   #interrupted = false;
   #errorShown = false;
   #turns;
-  #onError;
-  #onBlocked;
+  #listener;
+  /** @type {Promise<unknown>} */
+  #applying = Promise.resolve();
 
-  /**
-   * @param {Turns<any>} turns
-   * @param {(text: string, shown: boolean) => void} onError Told why a turn failed, and if the chat shows that already.
-   * @param {(ids: string[]) => void} onBlocked Told which messages a hook has kept from the model after they were taken.
-   */
-  constructor(turns, onError, onBlocked) {
+  /** @param {Turns<any>} turns @param {Listener} listener */
+  constructor(turns, listener) {
     this.#turns = turns;
-    this.#onError = onError;
-    this.#onBlocked = onBlocked;
+    this.#listener = listener;
   }
 
   /**
@@ -74,15 +77,30 @@ export class ClaudeProcess {
     return started;
   }
 
-  /** @param {import('./live-settings.js').Settings} wanted */
-  async apply(wanted) {
-    try {
-      await this.#settings?.apply(this.#query, wanted);
-    } catch (error) {
+  /** Whether it has started, and still takes orders. */
+  get isOpen() {
+    return Boolean(this.#query) && !this.#killed && !this.#input.writableEnded;
+  }
+
+  /** @param {string} [cwd] */
+  checkFolder(cwd) {
+    this.#settings?.checkFolder(cwd);
+  }
+
+  /**
+   * Resolves to what needs a new process. Calls take turns, and each asks for the settings only when its turn has come.
+   * @param {() => Promise<import('./live-settings.js').Settings>} wanted
+   */
+  apply(wanted) {
+    const applied = this.#applying.then(async () => {
+      const refusals = (await this.#settings?.apply(this.#query, await wanted())) ?? [];
       // The SDK sets one of these when the CLI has gone, and none when it has refused.
-      const { signal, exitCode, transportError } = /** @type {any} */ (error).cause ?? {};
-      throw signal || exitCode || transportError ? new Error(ENDED) : error;
-    }
+      const isGone = (/** @type {any} */ { cause }) => cause?.signal || cause?.exitCode || cause?.transportError;
+      if (refusals.some(isGone)) throw new Error(ENDED);
+      return refusals;
+    });
+    this.#applying = applied.catch(() => {});
+    return applied;
   }
 
   /** @param {{uuid: string}} frame */
@@ -146,6 +164,9 @@ export class ClaudeProcess {
   #readFrame(frame) {
     if (frame.type === "command_lifecycle") this.#readLifecycle(frame.command_uuid, frame.state);
     if (frame.subtype === "init") this.#readInit();
+    if (frame.subtype === "status" && frame.permissionMode && this.#settings?.followMode(frame.permissionMode)) {
+      this.#listener.onMode(frame.permissionMode);
+    }
     if (frame.status === "compacting") this.#turns.compacting();
     if (frame.tool_use_result && !frame.parent_tool_use_id) this.#settings?.followMove(frame.tool_use_result);
     if (frame.type === "assistant" && !frame.parent_tool_use_id) {
@@ -155,7 +176,7 @@ export class ClaudeProcess {
     }
     // The verdict names no message, but comes before those that pass are taken. One on a task's report is a "notice".
     if (frame.prompt_submit_outcome?.kind === "blocked_by_hook" && frame.level !== "notice") {
-      this.#onBlocked(this.#unanswered.splice(0));
+      this.#listener.onBlocked(this.#unanswered.splice(0));
     }
     if (this.#tasks.read(frame, Date.now())) this.#turns.tasksChanged(this.#tasks.tasks);
   }
@@ -181,7 +202,7 @@ export class ClaudeProcess {
     this.#unanswered = [];
     const failed = Boolean(result.is_error) && !this.#interrupted;
     if (failed) {
-      this.#onError(result.errors?.join("\n") || result.result || result.subtype, this.#errorShown);
+      this.#listener.onError(result.errors?.join("\n") || result.result || result.subtype, this.#errorShown);
       this.#errorShown = true;
     }
     // Notices folded into a later turn each leave an empty result behind.

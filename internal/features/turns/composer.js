@@ -21,6 +21,8 @@ const SAVED_MS = 2000;
 
 /** @type {Composer | undefined} */
 let composer;
+/** @type {{input: string, beginEditMessage?: (message: {transcriptAnchorId: string, content: string}) => void} | undefined} */
+let state;
 /** @type {Map<string, Typed>} */
 const offered = new Map();
 /** The server offers a message again until it hears that it is restored. @type {Set<string>} */
@@ -29,6 +31,12 @@ const restored = new Set();
 /** @param {Composer} current */
 export function setComposer(current) {
   composer = current;
+}
+
+/** @param {typeof state} current what upstream's composer hook returns */
+export function onComposerState(current) {
+  state = current;
+  return current;
 }
 
 /** @param {Typed} message */
@@ -55,6 +63,8 @@ function restoreOffered() {
   const due = messages.filter(({ id }) => !restored.has(id));
   for (const { id } of due) restored.add(id);
 
+  const transcriptAnchorId = due.find((message) => message.anchorId)?.anchorId;
+  if (transcriptAnchorId) state?.beginEditMessage?.({ transcriptAnchorId, content: state.input });
   setInput((draft) => {
     const missing = due.map(({ text }) => text).filter((text) => !holds(draft, text));
     return [draft, ...missing].filter(Boolean).join("\n\n");

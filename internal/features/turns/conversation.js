@@ -2,9 +2,10 @@
 // upstream's frame loop, which lives as long as the process and not the run.
 
 import { ClaudeProcess } from "./claude-process.js";
+import { conversationEvents } from "./conversations.js";
 import { logFaults } from "./log-faults.js";
 import { Turns } from "./machine.js";
-import { asInHistory, forTheCLI } from "./message.js";
+import { asInHistory, forTheSDK, frameFor, settingsIn } from "./message.js";
 import { salvage } from "./recovery.js";
 import { returnedRow, waitEndedRow, workRow } from "./rows.js";
 import { Tabs } from "./tabs.js";
@@ -46,6 +47,10 @@ export class Conversation {
   #shownWork = "";
   /** Why the messages in doubt come back, if they were not saved. */
   #doubt = "";
+  /** What the process should run with, as in a message's options. @type {Record<string, unknown> | undefined} */
+  #settings;
+  /** Upstream's provider lookups. @type {unknown} */
+  #context;
   #sessionId;
   #upstream;
   #kept;
@@ -102,6 +107,10 @@ export class Conversation {
   send(message) {
     const completed = this.#untilComplete();
     this.#title = message.options.sessionSummary;
+    this.#context = message.context;
+    // A message that joins a turn runs as that turn does.
+    if (message.watcher) Object.assign(message.options, this.#settings);
+    this.#settings = settingsIn(message.options);
     this.#kept.keep(message);
     if (message.sender) this.tabs.add(message.sender);
     if (!this.#writer) this.#openRun();
@@ -122,6 +131,23 @@ export class Conversation {
     this.#turns.stop();
     await completed;
     return true;
+  }
+
+  /**
+   * Changes the running turn's settings. Resolves to the names of those that need a new process.
+   * @param {Record<string, unknown>} settings as in a message's options
+   */
+  async reconfigure(settings) {
+    this.#settings = { ...this.#settings, ...settings };
+    // One that is starting gets them before its first message, and one that has ended needs none.
+    const refusals = this.#process?.isOpen ? await this.#applySettings(this.#process).catch(() => []) : [];
+    return refusals.map(({ setting }) => setting);
+  }
+
+  /** @param {ClaudeProcess} claude */
+  #applySettings(claude) {
+    const chat = { sessionId: this.#sessionId, context: this.#context, upstream: this.#upstream };
+    return claude.apply(() => forTheSDK(this.#settings, chat));
   }
 
   /** Stops, and resolves only when the process has gone: until then it writes to its transcript. */
@@ -199,11 +225,20 @@ export class Conversation {
 
   /** @param {Message} message */
   async #spawn(message) {
-    const onError = (/** @type {string} */ text, /** @type {boolean} */ shown) => {
-      this.#turnError = text;
-      if (!shown) this.emit({ kind: "error", content: text });
+    /** @type {import("./claude-process.js").Listener} */
+    const listener = {
+      onError: (text, shown) => {
+        this.#turnError = text;
+        if (!shown) this.emit({ kind: "error", content: text });
+      },
+      onBlocked: (ids) => this.#blocked(ids),
+      onMode: (permissionMode) => {
+        this.#settings = { ...this.#settings, permissionMode };
+        conversationEvents.emit("mode", this.#sessionId, permissionMode);
+      },
     };
-    const claude = new ClaudeProcess(this.#turns, onError, (ids) => this.#blocked(ids));
+    const claude = new ClaudeProcess(this.#turns, logFaults(listener));
+    Object.assign(message.options, this.#settings);
     this.#process = claude;
     this.#unconfirmed = new Unconfirmed();
     const resumed = this.#writer.getSessionId();
@@ -273,11 +308,14 @@ export class Conversation {
 
   /** @param {Message} message */
   async #prepare(message) {
-    const claude = this.#process;
+    const claude = /** @type {ClaudeProcess} */ (this.#process);
     try {
-      const { frame, settings } = await forTheCLI(message, this.#upstream);
-      message.frame = frame;
-      await claude?.apply(settings);
+      claude.checkFolder(message.options.cwd);
+      message.frame = await frameFor(message, this.#upstream);
+      const [refusal] = await this.#applySettings(claude);
+      if (refusal && !message.watcher) {
+        throw new Error(`the chat's settings need a new process (${refusal.reason}). Press Stop and send again`);
+      }
       this.#turns.prepared(message.id);
     } catch (error) {
       this.#turns.refused(message.id, /** @type {Error} */ (error).message);
@@ -286,8 +324,8 @@ export class Conversation {
 
   /** @param {Message} message @param {string} reason */
   #giveBack(message, reason) {
-    const { id, sessionId, text, attachments, watcher } = message;
-    const returned = { id, sessionId, text, attachments, reason, timestamp: new Date().toISOString() };
+    const { id, sessionId, text, attachments, anchorId, watcher } = message;
+    const returned = { id, sessionId, text, attachments, anchorId, reason, timestamp: new Date().toISOString() };
     message.returnedFor = reason;
     this.#kept.markReturned(returned);
     watcher?.returned(this, message);

@@ -6,7 +6,7 @@ import path from "node:path";
 
 /**
  * @typedef {{path: string, name?: string, mimeType?: string}} Attachment
- * @typedef {{id: string, sessionId: string, text: string, attachments: Attachment[]}} Typed
+ * @typedef {{id: string, sessionId: string, text: string, attachments: Attachment[], anchorId?: string}} Typed An edit has the id of the message that it replaces.
  * @typedef {Typed & {reason: string, timestamp: string}} Returned
  * @typedef {"sent" | "returned"} Shelf
  */
@@ -25,13 +25,14 @@ export class KeptMessages {
   }
 
   /** @param {Typed} message */
-  keep({ id, sessionId, text, attachments }) {
-    this.#write("sent", id, { sessionId, text, attachments, server: process.pid });
+  keep({ id, sessionId, text, attachments, anchorId }) {
+    this.#write("sent", id, { sessionId, text, attachments, anchorId, server: process.pid });
   }
 
   /** @param {Returned} message */
-  markReturned({ id, sessionId, text, attachments, reason, timestamp }) {
-    if (this.#write("returned", id, { sessionId, text, attachments, reason, timestamp })) this.#remove("sent", id);
+  markReturned({ id, sessionId, text, attachments, anchorId, reason, timestamp }) {
+    if (this.#write("returned", id, { sessionId, text, attachments, anchorId, reason, timestamp }))
+      this.#remove("sent", id);
   }
 
   /** @param {{id: string}[]} messages */

@@ -1,9 +1,9 @@
-// Brings a running CLI in line with the composer before a message goes in.
+// Keeps a running CLI in line with its chat's settings.
 
 import { chosenSetting } from "../shared/messages.js";
 
 /**
- * The SDK options that the composer decides.
+ * The SDK options that the chat decides.
  * @typedef {object} Settings
  * @property {string} [cwd]
  * @property {string} [permissionMode]
@@ -12,6 +12,8 @@ import { chosenSetting } from "../shared/messages.js";
  * @property {string} [model]
  * @property {string} [effort]
  * @property {{ultracode?: boolean}} [settings]
+ *
+ * @typedef {{setting: string, reason: string, cause?: unknown}} Refusal with the setting's name among a message's options
  */
 
 export class LiveSettings {
@@ -20,8 +22,10 @@ export class LiveSettings {
   #deniedAtLaunch;
   /** Where the process has been. The session is filed under a worktree some time after Claude enters it. */
   #folders;
-  /** What the CLI has been told, as comparable text. @type {Record<string, string | undefined>} */
+  /** What the CLI has, as comparable text. @type {Record<string, string | undefined>} */
   #applied;
+  /** The modes that it was told, and has yet to report. @type {string[]} */
+  #unreported = [];
 
   /** @param {Settings} options The object that upstream's permission callback consults; it is kept current. */
   constructor(options) {
@@ -29,10 +33,10 @@ export class LiveSettings {
     this.#folders = new Set([options.cwd]);
     this.#deniedAtLaunch = [...options.disallowedTools];
     this.#applied = {
-      mode: JSON.stringify(options.permissionMode ?? "default"),
+      permissionMode: JSON.stringify(options.permissionMode ?? "default"),
       model: JSON.stringify(options.model),
       effort: JSON.stringify(effortFlags(options)),
-      rules: JSON.stringify({ allow: [], deny: this.#deniedAtLaunch }),
+      toolsSettings: JSON.stringify({ allow: [], deny: this.#deniedAtLaunch }),
     };
   }
 
@@ -41,36 +45,79 @@ export class LiveSettings {
     return { ...this.#options, allowedTools: [] };
   }
 
+  /** Throws, with a reason that completes "Not sent: ", for a message that is meant for another folder. @param {string} [cwd] */
+  checkFolder(cwd) {
+    if (this.#folders.has(cwd)) return;
+    throw new Error(`Claude Code is still running in ${this.#options.cwd}. Stop it, then send again`);
+  }
+
   /**
-   * Rejects, with a reason that completes "Not sent: ", if something cannot be applied.
+   * Applies all that it can, and returns what needs a new process.
    * @param {any} query
    * @param {Settings} wanted
    */
   async apply(query, wanted) {
-    if (!this.#folders.has(wanted.cwd)) {
-      throw new Error(`Claude Code is still running in ${this.#options.cwd}. Stop it, then send again`);
-    }
-    const lifted = this.#deniedAtLaunch.find((rule) => !wanted.disallowedTools.includes(rule));
-    if (lifted) {
-      throw new Error(`Claude Code was started with ${lifted} blocked. Stop it, then send again`);
-    }
-    const rules = { allow: wanted.allowedTools, deny: wanted.disallowedTools };
-    await this.#set("mode", wanted.permissionMode ?? "default", (mode) => query.setPermissionMode(mode));
-    this.#options.permissionMode = wanted.permissionMode;
-    await this.#set("rules", rules, (permissions) => query.applyFlagSettings({ permissions }));
-    this.#options.allowedTools = wanted.allowedTools;
+    /** @type {Refusal[]} */
+    const refusals = [];
+    /** @type {<T>(setting: string, value: T, tell: (value: T) => Promise<unknown>) => Promise<void>} */
+    const set = async (setting, value, tell) => {
+      const text = JSON.stringify(value);
+      if (this.#applied[setting] === text) return;
+      try {
+        await tell(value);
+        this.#applied[setting] = text;
+      } catch (cause) {
+        refusals.push({ setting, reason: /** @type {Error} */ (cause).message.replace(/\.$/, ""), cause });
+      }
+    };
+
+    // Upstream's callback would pass "touch a && rm b" for Bash(touch:*). The CLI has the rules too, and knows better.
+    this.#options.allowedTools = wanted.allowedTools.filter((rule) => !rule.startsWith("Bash("));
     this.#options.disallowedTools = wanted.disallowedTools;
-    await this.#set("model", wanted.model, (model) => query.setModel(model));
-    await this.#set("effort", effortFlags(wanted), (flags) => query.applyFlagSettings(flags));
+    await set("permissionMode", wanted.permissionMode ?? "default", (mode) => this.#tellMode(query, mode));
+    const rules = { allow: wanted.allowedTools, deny: wanted.disallowedTools };
+    await set("toolsSettings", rules, (permissions) => query.applyFlagSettings({ permissions }));
+    await set("model", wanted.model, (model) => query.setModel(model));
+    await set("effort", effortFlags(wanted), (flags) => query.applyFlagSettings(flags));
+
+    const lifted = this.#deniedAtLaunch.find((rule) => !wanted.disallowedTools.includes(rule));
+    if (lifted) refusals.push({ setting: "toolsSettings", reason: `Claude Code was started with ${lifted} blocked` });
+    return refusals;
+  }
+
+  /** @param {any} query @param {string} mode */
+  async #tellMode(query, mode) {
+    this.#unreported.push(mode);
+    try {
+      await query.setPermissionMode(mode);
+      this.#options.permissionMode = mode;
+    } catch (error) {
+      this.#unreported.pop();
+      throw error;
+    }
   }
 
   /**
-   * Follows what a turn changes by itself.
+   * Says whether a mode that the CLI reports is its own doing, as when a tool enters or leaves plan mode.
+   * @param {string} mode
+   */
+  followMode(mode) {
+    // While an order is on its way, it has the last word.
+    if (this.#unreported.length > 0) {
+      this.#unreported.splice(0, this.#unreported.indexOf(mode) + 1);
+      return false;
+    }
+    const isNew = this.#applied.permissionMode !== JSON.stringify(mode);
+    this.#applied.permissionMode = JSON.stringify(mode);
+    this.#options.permissionMode = mode;
+    return isNew;
+  }
+
+  /**
+   * Follows what a slash command sets.
    * @param {any} frame
    */
   read(frame) {
-    // A tool can enter or leave plan mode.
-    this.#applied.mode = undefined;
     const chosen = chosenSetting(frame);
     if (chosen?.setting === "model") this.#applied.model = JSON.stringify(chosen.value);
     if (chosen?.setting === "effort") this.#applied.effort = undefined;
@@ -79,25 +126,6 @@ export class LiveSettings {
   /** @param {{worktreePath?: string, originalCwd?: string}} result of a tool, such as EnterWorktree or ExitWorktree */
   followMove({ worktreePath, originalCwd }) {
     for (const folder of [worktreePath, originalCwd]) if (folder) this.#folders.add(folder);
-  }
-
-  /**
-   * @template T
-   * @param {string} name
-   * @param {T} value
-   * @param {(value: T) => Promise<unknown>} tell
-   */
-  async #set(name, value, tell) {
-    const text = JSON.stringify(value);
-    if (this.#applied[name] === text) return;
-    try {
-      await tell(value);
-    } catch (error) {
-      const detail = /** @type {Error} */ (error).message.replace(/\.$/, "");
-      const reason = `the composer's ${name} could not be applied (${detail})`;
-      throw new Error(`${reason}. Change it back, or press Stop and send again`, { cause: error });
-    }
-    this.#applied[name] = text;
   }
 }
 

@@ -8,6 +8,7 @@
  * @property {string} sessionId
  * @property {string} text
  * @property {import("./kept.js").Attachment[]} attachments
+ * @property {string} [anchorId] The message that it replaces, if it is an edit.
  * @property {number} sentAt
  * @property {any} options Upstream's run options.
  * @property {any} context Upstream's provider lookups.
@@ -24,19 +25,29 @@
  * @property {(chat: Conversation, message: Message) => void} returned
  */
 
+/** Those of a message's options that are its chat's. @param {any} options */
+export function settingsIn({ permissionMode, toolsSettings, skipPermissions, model, effort }) {
+  return { permissionMode, toolsSettings, skipPermissions, model, effort };
+}
+
+/** @param {Message} message @param {any} upstream */
+export async function frameFor({ id, text, options }, upstream) {
+  const [frame] = await upstream.buildPromptMessages(text, options.images, options.files, options.cwd);
+  return { ...frame, uuid: id };
+}
+
 /**
  * Builds what upstream would start a new process with.
- * @param {Message} message @param {any} upstream
- * @returns {Promise<{frame: object, settings: import("./live-settings.js").Settings}>}
+ * @param {any} settings as in a message's options
+ * @param {{sessionId: string, context: any, upstream: any}} chat
+ * @returns {Promise<import("./live-settings.js").Settings>}
  */
-export async function forTheCLI({ id, sessionId, text, options, context }, upstream) {
-  const [[frame], model, effortModels] = await Promise.all([
-    upstream.buildPromptMessages(text, options.images, options.files, options.cwd),
-    context.resolveResumeModel(sessionId, options.model),
+export async function forTheSDK(settings, { sessionId, context, upstream }) {
+  const [model, effortModels] = await Promise.all([
+    context.resolveResumeModel(sessionId, settings.model),
     context.getProviderModels().catch(() => undefined),
   ]);
-  const settings = upstream.mapCliOptionsToSDK({ ...options, model: model || options.model, effortModels });
-  return { frame: { ...frame, uuid: id }, settings };
+  return upstream.mapCliOptionsToSDK({ ...settings, model: model || settings.model, effortModels });
 }
 
 /**

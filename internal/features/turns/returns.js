@@ -29,8 +29,8 @@ export class Returns {
   }
 
   /** @param {any} socket @param {Omit<Typed, "id">} message @param {string} reason */
-  giveBack(socket, { sessionId, text, attachments }, reason) {
-    const returned = { id: randomUUID(), sessionId, text, attachments, reason, timestamp: new Date().toISOString() };
+  giveBack(socket, message, reason) {
+    const returned = { ...message, id: randomUUID(), reason, timestamp: new Date().toISOString() };
     this.#kept.markReturned(returned);
     offer(socket, returned);
   }

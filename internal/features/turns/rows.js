@@ -37,8 +37,12 @@ export function waitEndedRow(outcome, waitedMs, tasks) {
 }
 
 /** @param {import("./kept.js").Returned} message */
-export function returnedRow({ id, text, reason, timestamp }) {
-  return { ...kitRow(`${reason}.\n\n${text}`, { type: "returned", reason, text }), id: `${id}_returned`, timestamp };
+export function returnedRow({ id, text, anchorId, reason, timestamp }) {
+  return {
+    ...kitRow(`${reason}.\n\n${text}`, { type: "returned", reason, text, anchorId }),
+    id: `${id}_returned`,
+    timestamp,
+  };
 }
 
 /** @param {string} content @param {object} kit */

@@ -93,6 +93,7 @@ var composer = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
 		Before: `«react».useEffect(()=>{«kit».onComposer({sessionId:«selected»?.id||«current»,` +
 			`provider:«provider»,setInput:«setInput»,setFiles:«setFiles»,send:«send»})});`,
 	},
+	{Match: `return⟦{input:«_»,setInput:«…»}⟧`, Before: ` «kit».onComposerState(`, After: `)`},
 }}
 
 var sending = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{

@@ -4,6 +4,7 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { deliberate } from "../shared/hooks.js";
 import { Conversation } from "./conversation.js";
+import { conversations } from "./conversations.js";
 import { databaseId } from "./database-id.js";
 import { KeptMessages } from "./kept.js";
 import { recoverAtStart, releaseDeleted } from "./recovery.js";
@@ -13,12 +14,10 @@ import { noteOnShow } from "./tabs.js";
 
 /** @import {Next} from "../shared/hooks.js" */
 
-/** Rides on a message's options: the socket that sent it, and how to say that it has reached its conversation, or why not. */
+/** Rides on a message's options: the socket that sent it, what it replaces, and how to say that it has reached its conversation, or why not. */
 const ORIGIN = Symbol("origin");
 const MESSAGE_TYPES = ["chat.send", "chat.edit-send"];
 
-/** @type {Map<string, Conversation>} */
-const conversations = new Map();
 /** Messages between the socket and their conversation. @type {Set<{sessionId: unknown, settled: Promise<void>}>} */
 const underWay = new Set();
 /** Upstream's chatRunRegistry, sessionsDb and getConnection. @type {Record<string, any>} */
@@ -70,19 +69,19 @@ export async function admit(next, socket, data) {
  * @param {Next} next @param {any} socket @param {any} data
  */
 async function track(next, socket, data) {
-  const { sessionId, content: text = "", options } = data;
+  const { sessionId, content: text = "", anchorId, options } = data;
   let settle = () => {};
   const entry = { sessionId, settled: new Promise((resolve) => (settle = () => resolve(undefined))) };
   const arrive = () => {
     underWay.delete(entry);
     settle();
   };
-  const origin = { socket, arrive, refusal: "CloudCLI refused it" };
+  const origin = { socket, anchorId, arrive, refusal: "CloudCLI refused it" };
   underWay.add(entry);
   try {
     return await next(socket, { ...data, options: { ...options, [ORIGIN]: origin } });
   } finally {
-    const message = { sessionId, text, attachments: options?.attachments ?? [] };
+    const message = { sessionId, text, anchorId, attachments: options?.attachments ?? [] };
     if (underWay.has(entry)) returns.giveBack(socket, message, `Not sent: ${origin.refusal}`);
     arrive();
   }
@@ -111,6 +110,7 @@ export async function run(next, text, options, writer, context) {
     sessionId,
     text,
     attachments: options.attachments ?? [],
+    anchorId: options[ORIGIN]?.anchorId,
     sentAt: Date.now(),
     options,
     context,

@@ -12,6 +12,11 @@ export function noteOnShow(socket, sessionIds) {
   onShow.set(socket, sessionIds);
 }
 
+/** @param {string} sessionId */
+export function tabsShowing(sessionId) {
+  return [...onShow].flatMap(([socket, sessionIds]) => (sessionIds.includes(sessionId) ? [socket] : []));
+}
+
 export class Tabs {
   /** @type {Set<any>} */
   #sockets = new Set();
@@ -22,7 +27,7 @@ export class Tabs {
   /** @param {string} sessionId */
   constructor(sessionId) {
     this.#sessionId = sessionId;
-    for (const [socket, sessionIds] of onShow) if (sessionIds.includes(sessionId)) this.add(socket);
+    for (const socket of tabsShowing(sessionId)) this.add(socket);
   }
 
   /** @param {any} socket */

@@ -22,8 +22,10 @@ export const STAND_IN = "checkout-";
  * @property {boolean} deleted
  *
  * @typedef {object} Row
- * @property {Project} lead the project whose id, star and name the row carries
+ * @property {Project} lead the project whose id the row carries
+ * @property {Project[]} bearers those whose name and star it shows: the lead, then any that can have led before it
  * @property {string} name
+ * @property {boolean} isStarred
  * @property {{project: Project, checkout: Checkout}[]} members
  * @property {Checkout[]} checkouts
  */
@@ -99,7 +101,10 @@ function buildRow({ root, checkouts: gitCheckouts }, projects, places, leads) {
   const all =
     gitCheckouts.length === 1 ? [...new Set(members.map(({ checkout }) => checkout))] : [...checkouts.values()];
   label(all, checkouts.get(root));
-  return { lead, name: rowName(lead, places[lead.project_path], members.length), members, checkouts: all };
+  // Projects come oldest first.
+  const bearers = [lead, ...projects.slice(0, projects.indexOf(lead))];
+  const name = bearers.map(givenName).find(Boolean) ?? defaultName(lead, places[lead.project_path], members.length);
+  return { lead, bearers, name, isStarred: bearers.some(({ isStarred }) => isStarred), members, checkouts: all };
 }
 
 /**
@@ -126,17 +131,21 @@ function checkoutName(checkout, root) {
   return /^[._-][^/]*$/.test(added) ? added : path.basename(checkout);
 }
 
+/** Upstream also stores the folder's name as if the user had chosen it. @param {Project} project */
+function givenName({ custom_project_name, project_path }) {
+  const name = custom_project_name?.trim();
+  return name === path.basename(project_path) ? undefined : name;
+}
+
 /**
  * @param {Project} lead
  * @param {Place} place
  * @param {number} memberCount
  */
-function rowName(lead, place, memberCount) {
-  const folderName = path.basename(lead.project_path);
-  const name = lead.custom_project_name?.trim() || folderName;
+function defaultName(lead, place, memberCount) {
   const standsAlone = place.subfolder !== "" && memberCount === 1;
   const isRoot = place.checkout === place.root && place.subfolder === "";
-  return name !== folderName || standsAlone || isRoot ? name : path.basename(place.root, ".git");
+  return standsAlone || isRoot ? path.basename(lead.project_path) : path.basename(place.root, ".git");
 }
 
 /**

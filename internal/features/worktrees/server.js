@@ -14,6 +14,13 @@ import { buildRows, STAND_IN } from "./rows.js";
  * @typedef {import("./pages.js").Page} Page
  * @typedef {import("./rows.js").Row} Row
  * @typedef {import("./rows.js").Checkout} Checkout
+ *
+ * @typedef {object} ProjectStore
+ * @property {() => import("./rows.js").Project[]} getProjectPaths
+ * @property {(id: string) => import("./rows.js").Project | null} getProjectById
+ * @property {(id: string) => string | null} getProjectPathById
+ * @property {(id: string, isStarred: boolean) => void} updateProjectIsStarredById
+ * @property {(id: string, name: string | null) => void} updateCustomProjectNameById
  */
 
 /** @type {(paths: string[]) => Promise<import("./rows.js").Groups>} */
@@ -28,7 +35,7 @@ const groupsOf = cached(
 // Git names a repository by its real path.
 const HOME = existsSync(os.homedir()) ? realpathSync(os.homedir()) : os.homedir();
 
-/** @type {{getProjectPaths(): import("./rows.js").Project[]}} */
+/** @type {ProjectStore} */
 let projectsDb;
 /** @type {Map<string, {row: Row, checkout: Checkout}>} by project id, as of the last refresh */
 let members = new Map();
@@ -61,15 +68,35 @@ export function start(app) {
 }
 
 /**
- * Lets a checkout's id stand wherever upstream wants a project's folder.
- * @param {typeof projectsDb & {getProjectPathById(id: string): string | null}} store
+ * Lets a checkout's id stand wherever upstream wants a project's folder, and a row's for all whose name and star it shows.
+ * @param {ProjectStore} store
+ * @returns {ProjectStore}
  */
 export function projectStore(store) {
   projectsDb = store;
   return {
     ...store,
-    getProjectPathById: (/** @type {string} */ id) => folders.get(id) ?? store.getProjectPathById(id),
+    getProjectPathById: (id) => folders.get(id) ?? store.getProjectPathById(id),
+    getProjectById(id) {
+      const project = store.getProjectById(id);
+      const isStarred = formerLeads(id).some((other) => store.getProjectById(other)?.isStarred);
+      return project && isStarred ? { ...project, isStarred: 1 } : project;
+    },
+    updateProjectIsStarredById(id, isStarred) {
+      store.updateProjectIsStarredById(id, isStarred);
+      if (!isStarred) for (const other of formerLeads(id)) store.updateProjectIsStarredById(other, false);
+    },
+    updateCustomProjectNameById(id, name) {
+      store.updateCustomProjectNameById(id, name);
+      for (const other of formerLeads(id)) store.updateCustomProjectNameById(other, null);
+    },
   };
+}
+
+/** The ids of the other projects whose name and star a row shows. @param {string} id the row's */
+function formerLeads(id) {
+  const [lead, ...others] = members.get(id)?.row.bearers.map((project) => project.project_id) ?? [];
+  return lead === id ? others : [];
 }
 
 /**
@@ -89,7 +116,7 @@ export async function listProjects(next, options = {}) {
     const row = members.get(project.projectId)?.row;
     if (!row) return project;
     if (row.lead.project_id !== project.projectId) return [];
-    return { ...project, displayName: row.name, ...mergedPage(row, range, newest), repository: describe(row) };
+    return { ...project, ...summary(row), ...mergedPage(row, range, newest), repository: describe(row) };
   });
 }
 
@@ -157,9 +184,9 @@ function underItsRow(result) {
 }
 
 /** @param {Row} row */
-function summary({ lead, name }) {
+function summary({ lead, name, isStarred }) {
   const path = lead.project_path;
-  return { projectId: lead.project_id, path, fullPath: path, displayName: name, isStarred: Boolean(lead.isStarred) };
+  return { projectId: lead.project_id, path, fullPath: path, displayName: name, isStarred };
 }
 
 /**

@@ -1,0 +1,94 @@
+// The one way in which a chat's settings change: they are stored, shown in every tab, and given to its process.
+
+import { randomUUID } from "node:crypto";
+import { conversations } from "../turns/conversations.js";
+import { tabsShowing } from "../turns/tabs.js";
+import { readChat, writeChat } from "./store.js";
+import { inWords, toolChanges } from "./tools.js";
+
+/** @import {Chat, Notice, Settings} from "./store.js" */
+
+/** @type {Record<string, string>} */
+const MODES = {
+  default: "Default Mode",
+  auto: "Auto Mode",
+  acceptEdits: "Accept Edits",
+  bypassPermissions: "Bypass Permissions",
+  plan: "Plan Mode",
+};
+/** Tab steps through the modes, and only the last step needs a row. */
+const ONE_CHOICE_MS = 2000;
+const NOTICES_KEPT = 20;
+
+/** @type {{[Name in keyof Settings]-?: (value: any, old: any) => string}} */
+const SENTENCES = {
+  permissionMode: (mode) => `Mode changed to ${MODES[mode] ?? mode}`,
+  model: (model) => `Model changed to ${model}`,
+  effort: (effort) => `Effort changed to ${effort}`,
+  toolsSettings: (tools, old) =>
+    `Tools changed: ${toolChanges(old ?? {}, tools)
+      .map(inWords)
+      .join(", ")}`,
+};
+
+/**
+ * @param {string} sessionId
+ * @param {keyof Settings} setting
+ * @param {any} value
+ * @param {{cause?: string, quietly?: boolean}} [how] quietly is for a change that the chat shows already
+ */
+export function change(sessionId, setting, value, { cause, quietly } = {}) {
+  const chat = readChat(sessionId);
+  const old = /** @type {any} */ (chat?.settings[setting]);
+  if (!chat || (setting === "toolsSettings" ? toolChanges(old ?? {}, value).length === 0 : old === value)) return;
+  chat.settings[setting] = value;
+
+  const text = [SENTENCES[setting](value, old), cause].filter(Boolean).join(" · ");
+  const notice = { id: randomUUID(), setting, text, timestamp: new Date().toISOString() };
+  if (!quietly)
+    chat.notices = [...chat.notices.filter((last) => !supersedes(notice, last)), notice].slice(-NOTICES_KEPT);
+  writeChat(sessionId, chat);
+  announce(sessionId);
+
+  conversations
+    .get(sessionId)
+    ?.reconfigure(asOptions(chat.settings))
+    .then((refused) => refused.includes(setting) && markDelayed(sessionId, notice.id))
+    .catch((error) => console.error("[kit] chat-settings:", error));
+}
+
+/** @param {Notice} notice @param {Notice} last */
+function supersedes(notice, last) {
+  const isChoice = notice.setting === last.setting && notice.setting !== "toolsSettings";
+  return isChoice && Date.parse(notice.timestamp) - Date.parse(last.timestamp) < ONE_CHOICE_MS;
+}
+
+/** @param {string} sessionId @param {string} id the notice's */
+function markDelayed(sessionId, id) {
+  const chat = readChat(sessionId);
+  const notice = chat?.notices.find((other) => other.id === id);
+  if (!chat || !notice) return;
+  notice.text += " · applies once Claude has finished, or after Stop";
+  writeChat(sessionId, chat);
+  announce(sessionId);
+}
+
+/** The settings that are known, as a message's options hold them. @param {Settings} settings */
+export function asOptions(settings) {
+  const skipPermissions = settings.toolsSettings && Boolean(settings.toolsSettings.skipPermissions);
+  return Object.fromEntries(
+    Object.entries({ ...settings, skipPermissions }).filter(([, value]) => value !== undefined),
+  );
+}
+
+/**
+ * Tells tabs a chat's settings, with the rows about their changes.
+ * @param {string} sessionId @param {{tabs?: any[], answers?: string}} [options] answers is the id of a tab's request
+ */
+export function announce(sessionId, { tabs = tabsShowing(sessionId), answers } = {}) {
+  const chat = tabs.length > 0 && readChat(sessionId);
+  if (!chat) return;
+  // Upstream ignores a status with no text.
+  const frame = JSON.stringify({ kind: "status", sessionId, kitChat: chat, answers });
+  for (const tab of tabs) tab.send(frame);
+}
