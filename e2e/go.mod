@@ -11,6 +11,8 @@ require (
 	golang.org/x/sync v0.25.0
 )
 
+require github.com/agnivade/levenshtein v1.2.1 // indirect
+
 require (
 	github.com/evanw/esbuild v0.28.2
 	go.yaml.in/yaml/v3 v3.0.6 // indirect

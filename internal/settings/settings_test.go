@@ -107,7 +107,8 @@ func TestTheManualListsTheKitsOwnSettings(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	listed := regexp.MustCompile(`[A-Z][A-Z0-9_]+`).FindAllString(string(manual), -1)
+	table, _, _ := strings.Cut(string(manual), "\n## ")
+	listed := regexp.MustCompile(`[A-Z][A-Z0-9_]+`).FindAllString(table, -1)
 	for _, key := range own {
 		if !slices.Contains(listed, key) {
 			t.Errorf("the manual lacks %s", key)
