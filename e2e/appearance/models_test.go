@@ -17,7 +17,8 @@ func turn(t *testing.T, a app, chat *harness.Chat, alias string) mockapi.Request
 	t.Helper()
 	marker := "turn on <" + alias + "> in " + t.Name()
 	a.api.Script(marker, mockapi.Say("ok"))
-	chat.Options["model"], chat.Options["effort"] = alias, "max"
+	chat.Options["effort"] = "max"
+	a.Post(t, "/api/providers/claude/sessions/"+chat.Session+"/active-model", map[string]string{"model": alias})
 	chat.Turn(marker)
 	return a.api.WaitStep(t, marker, 0)
 }

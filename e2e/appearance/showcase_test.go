@@ -44,6 +44,7 @@ func converse(t testing.TB, a app) string {
 		mockapi.Answer(mockapi.Tool("Edit", map[string]any{"file_path": file, "old_string": "30 * time.Second", "new_string": "8 * time.Second"})),
 		mockapi.Answer(mockapi.Bash("grep -n timeout payment.go")),
 		mockapi.Say(answer).WithUsage(mockapi.Usage{Input: 12, CacheRead: 41000, Output: 420}))
+	a.SaveTools(t)
 	chat := a.Chat(t)
 	chat.Turn(question)
 	harness.Eventually(t, "the answer in history", func() bool { return strings.Contains(fmt.Sprint(a.History(t, chat.Session)), "ErrPaymentTimeout") })

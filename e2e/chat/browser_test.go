@@ -189,6 +189,7 @@ func TestOneTabCanTurnSteeringOff(t *testing.T) {
 
 func TestWaitingInTheBrowser(t *testing.T) {
 	s := newScene(t)
+	s.SaveTools(t)
 	page := s.open(harness.Desktop)
 	suite, lint, reply := s.job("suite"), s.job("lint"), mockapi.NewGate()
 	const markup = "run <img src=x> **the** suite"
@@ -228,13 +229,13 @@ func TestWaitingInTheBrowser(t *testing.T) {
 
 func TestATabThatShowsAnIdleChatFollowsATurnFromElsewhere(t *testing.T) {
 	s := newScene(t)
+	s.Options["toolsSettings"] = tools(nil, nil)
 	hello := s.script("Hello there", mockapi.Say("Hi."))
 	s.Turn(hello)
 	s.Home.WaitGone(t, claudeFlag)
 	page := s.open(harness.PhoneDark)
 	page.wantOnceInOrder(hello, "Hi.")
 
-	s.Options["toolsSettings"] = tools(nil, nil)
 	prompt := s.script("Run the suite", mockapi.Answer(s.job("suite").inBackground("run the suite")), mockapi.Say("Started."))
 	s.Send(prompt)
 	page.wantOnceInOrder("Hi.", prompt)

@@ -12,6 +12,7 @@ const chip = `[aria-label="Show token usage"]`
 
 func TestCommandsSentMidTurnRunAfterItInOrder(t *testing.T) {
 	s := newScene(t)
+	s.SaveTools(t)
 	compaction := mockapi.NewGate()
 	s.api.Script(mockapi.Compaction, mockapi.Answer(mockapi.Hold(compaction), mockapi.Text(mockapi.DefaultSummary)))
 	build := s.startTool()

@@ -114,6 +114,7 @@ func TestOnAConnectionThatOnlyLooksOpenWhatDidNotArriveComesBack(t *testing.T) {
 
 func TestAMessageThatAHookBlocksIsShownWithTheReason(t *testing.T) {
 	s := newScene(t)
+	s.SaveTools(t)
 	const hook = `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"if grep -q hunter; then printf 'no %s' secrets >&2; exit 2; fi"}]}]}}`
 	settings := s.Home.Write(t, s.Home.Project+"/.claude/settings.json", hook)
 	t.Cleanup(func() { os.Remove(settings) })

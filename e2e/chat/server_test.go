@@ -37,7 +37,7 @@ func TestAScheduledMessageJoinsAWaitOrSaysWhyNot(t *testing.T) {
 	s.waitRow("Continued in the same process")
 	s.waitComplete("success")
 
-	s.Options["permissionMode"] = "bypassPermissions"
+	s.choose(map[string]any{"mode": "bypassPermissions"})
 	s.schedule("with another mode")
 	s.waitComplete("failed")
 	harness.Eventually(t, "the schedule to say so", func() bool {

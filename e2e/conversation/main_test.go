@@ -69,6 +69,7 @@ func wantLines(t *testing.T, got []string, want ...string) {
 // open shows a chat in a tab, and fails the test if a feature reports a fault there.
 func (a app) open(t *testing.T, view harness.View, session string) *harness.Page {
 	t.Helper()
+	a.SaveTools(t)
 	page := a.Open(t, view, "/session/"+session)
 	page.WaitFor(harness.Composer)
 	t.Cleanup(func() {

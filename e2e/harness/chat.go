@@ -42,12 +42,26 @@ func (s *Server) ChatIn(t testing.TB, session string) *Chat {
 	c := &Chat{Session: session, t: t, conn: conn, Options: map[string]any{
 		"model":          "sonnet",
 		"permissionMode": "default",
-		// bypassPermissions does not work as root.
-		"toolsSettings": map[string]any{"allowedTools": []string{"Bash", "Write", "Edit", "Monitor"}, "disallowedTools": []string{}},
+		"toolsSettings":  chatTools(),
 	}}
 	t.Cleanup(c.Close)
 	go c.read()
 	return c
+}
+
+// chatTools are a Chat's at first. bypassPermissions does not work as root.
+func chatTools() map[string]any {
+	return map[string]any{"allowedTools": []string{"Bash", "Write", "Edit", "Monitor"}, "disallowedTools": []string{}}
+}
+
+// SaveTools gives Settings a Chat's tool lists until t ends. Otherwise its page has a row that says they differ.
+func (s *Server) SaveTools(t testing.TB) {
+	t.Helper()
+	save := func(tools any) {
+		s.call(t, "PATCH", "/api/user/preferences", map[string]any{"claudePermissions": tools})
+	}
+	save(chatTools())
+	t.Cleanup(func() { save(map[string]any{}) })
 }
 
 func (c *Chat) read() {

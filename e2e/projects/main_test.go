@@ -92,10 +92,10 @@ func (a app) rowsLike(t testing.TB, prefix string) []string {
 	return texts(a.Get(t, "/api/projects").Get(fmt.Sprintf("#(path%%%q)#.path", prefix+"*")))
 }
 
-// kitErrors leaves out what CloudCLI logs by itself: that it is offline, or that a file did not load.
+// kitErrors leaves out what CloudCLI logs by itself: that it is offline, or that a file was not saved.
 func kitErrors(page *harness.Page) (errors []string) {
 	for _, text := range page.Errors() {
-		if !strings.HasPrefix(text, "Version check failed") && !strings.HasPrefix(text, "Error loading file") {
+		if !strings.HasPrefix(text, "Version check failed") && !strings.HasPrefix(text, "Error saving file") {
 			errors = append(errors, text)
 		}
 	}
