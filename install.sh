@@ -12,7 +12,7 @@ build() (
   # A go.work further up belongs to the user's other projects.
   export GOWORK=off CGO_ENABLED=0
   module=$(go list -m) || exit
-  go build -trimpath -buildvcs=false -o bin/ -ldflags "-s -w -X $module/internal/version.stamped=$version" ./cmd/...
+  go build -trimpath -buildvcs=false -o bin/ -ldflags "-s -w -X $module/internal/base/version.stamped=$version" ./cmd/...
 )
 
 # An archive has no source, and its commands are already in bin.

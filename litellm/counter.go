@@ -8,7 +8,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 )
 
 // A counter is the spend that the proxy holds against one budget.

@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/litellmtest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/litellmtest"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 

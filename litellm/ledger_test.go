@@ -13,7 +13,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/litellmtest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/litellmtest"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 

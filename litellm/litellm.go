@@ -18,7 +18,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
 )
 
 // A Client is one virtual key on one proxy.

@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/claudeconfig"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/config"
 )
 
 const (
@@ -32,7 +32,7 @@ type Gateway struct {
 // false when requests go straight to Anthropic or to a cloud provider.
 func FindGateway(getenv func(string) string) (Gateway, bool) {
 	base := strings.TrimRight(strings.TrimSpace(getenv("ANTHROPIC_BASE_URL")), "/")
-	if base == "" || strings.EqualFold(base, "https://api.anthropic.com") || claudeconfig.UsesCloud(getenv) {
+	if base == "" || strings.EqualFold(base, "https://api.anthropic.com") || config.UsesCloud(getenv) {
 		return Gateway{}, false
 	}
 	header := http.Header{"Anthropic-Version": {"2023-06-01"}}

@@ -3,7 +3,7 @@ package modelmenu
 import (
 	"slices"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/claudeconfig"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/config"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 )
 
@@ -122,7 +122,7 @@ func (m menu) whyDropped(a alias) string {
 // window is 0 when unknown.
 func (p Plan) window(id string) int {
 	tokens, _ := p.Table.Window(id)
-	if claudeconfig.IsOn(p.getenv("CLAUDE_CODE_DISABLE_1M_CONTEXT")) {
+	if config.IsOn(p.getenv("CLAUDE_CODE_DISABLE_1M_CONTEXT")) {
 		return min(tokens, 200_000)
 	}
 	return tokens

@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/git"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/git"
 )
 
 // Checkout names the git repository that holds dir, and its branch. The

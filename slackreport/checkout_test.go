@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/gittest"
 )
 
 func TestCheckout(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 

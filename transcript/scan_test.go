@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 

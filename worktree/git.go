@@ -8,7 +8,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/git"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/git"
 )
 
 func topLevel(ctx context.Context, dir string) string {

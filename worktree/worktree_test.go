@@ -11,7 +11,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/gittest"
 	"github.com/cloudcli-kit/cloudcli-kit/worktree"
 )
 

@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cloudcli-kit/cloudcli-kit/anchor"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/costreport"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/tab"
 )
 
 type options struct {
@@ -49,24 +49,24 @@ func run(cmd *cobra.Command, opts options) error {
 	if err != nil {
 		return err
 	}
-	req := costreport.Request{TokenFile: opts.tokenFile}
-	if req.Files, err = costreport.ChooseFiles(s, opts.out); err != nil {
+	req := tab.Request{TokenFile: opts.tokenFile}
+	if req.Files, err = tab.ChooseFiles(s, opts.out); err != nil {
 		return cli.BadInput(err)
 	}
 	if req.Start, err = parseStart(opts.start); err != nil {
 		return cli.BadInput(err)
 	}
-	doc, err := costreport.Refresh(cmd.Context(), s, req)
+	doc, err := tab.Refresh(cmd.Context(), s, req)
 	if doc != nil && opts.json {
 		err = errors.Join(err, cli.PrintJSON(cmd.OutOrStdout(), doc))
 	} else if err == nil {
 		printSummary(cmd.OutOrStdout(), doc, req.Files)
 	}
 
-	if errors.Is(err, costreport.ErrIncomplete) {
+	if errors.Is(err, tab.ErrIncomplete) {
 		return cli.NotConfigured(err)
 	}
-	if _, ok := errors.AsType[costreport.SettingError](err); ok {
+	if _, ok := errors.AsType[tab.SettingError](err); ok {
 		return cli.BadInput(err)
 	}
 	return err
@@ -83,7 +83,7 @@ func parseStart(text string) (time.Time, error) {
 	return start, nil
 }
 
-func printSummary(w io.Writer, doc *costreport.Document, files costreport.Files) {
+func printSummary(w io.Writer, doc *tab.Document, files tab.Files) {
 	fmt.Fprintln(w, doc.Chip.Text)
 	for _, line := range doc.Chip.Details {
 		fmt.Fprintln(w, "  "+terminal.Clean(line))

@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/litellmtest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/litellmtest"
 )
 
 func TestMain(m *testing.M) {

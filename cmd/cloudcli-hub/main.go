@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/pairing"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
 )
 
 func main() {

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/modelsetup"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/modelsetup"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/install"
 )
 
 func doctorCommand() *cobra.Command {
@@ -30,8 +30,8 @@ The file is backed up first, and uninstall takes them out again.`,
 	cmd.Flags().Bool("pin-models", false, "pin the model aliases in Claude Code's settings.json")
 	cmd.MarkFlagsMutuallyExclusive("json", "pin-models")
 
-	pin := planning(cmd, func(s *settings.Settings, _ []string) (*setup.Plan, error) {
-		return setup.PlanPin(s, modelsetup.Load(cmd.Context(), s, false).TerminalPins())
+	pin := planning(cmd, func(s *settings.Settings, _ []string) (*install.Plan, error) {
+		return install.PlanPin(s, modelsetup.Load(cmd.Context(), s, false).TerminalPins())
 	}).RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if isSet(cmd, "pin-models") {
@@ -52,6 +52,6 @@ func doctor(cmd *cobra.Command) error {
 	} else if err != nil {
 		return err
 	}
-	checks = append(checks, setup.Doctor(cmd.Context(), s, runtime.GOOS)...)
+	checks = append(checks, install.Doctor(cmd.Context(), s, runtime.GOOS)...)
 	return cli.ReportChecks(cmd.OutOrStdout(), checks, isSet(cmd, "json"))
 }

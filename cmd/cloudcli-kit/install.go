@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/version"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/version"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/install"
 )
 
 func installCommand() *cobra.Command {
@@ -34,27 +34,27 @@ is missing. Nothing is restarted, so it is safe during a session.`,
 	cmd.MarkFlagsMutuallyExclusive("start", "no-apply")
 	flags.Bool("force", false, "replace a stylesheet that you have edited, keeping a dated copy")
 	binDir := flags.String("bin-dir", "", "`folder` for the commands (default: as last time, or ~/bin)")
-	for _, component := range setup.Optional {
+	for _, component := range install.Optional {
 		flags.Bool("no-"+component.Name, false, "leave out "+component.Summary)
 	}
 
-	var plan *setup.Plan
+	var plan *install.Plan
 	cmd.PostRunE = func(cmd *cobra.Command, _ []string) error { return launch(cmd, plan.BinDir()) }
-	return planning(cmd, func(s *settings.Settings, _ []string) (*setup.Plan, error) {
+	return planning(cmd, func(s *settings.Settings, _ []string) (*install.Plan, error) {
 		self, err := cli.Executable()
 		if err != nil {
 			return nil, err
 		}
-		options := setup.InstallOptions{From: filepath.Dir(self), Force: isSet(cmd, "force")}
+		options := install.InstallOptions{From: filepath.Dir(self), Force: isSet(cmd, "force")}
 		if *binDir != "" {
 			options.BinDir = s.Expand(*binDir)
 		}
-		for _, component := range setup.Optional {
+		for _, component := range install.Optional {
 			if isSet(cmd, "no-"+component.Name) {
 				options.Without = append(options.Without, component.Name)
 			}
 		}
-		plan, err = setup.PlanInstall(s, options)
+		plan, err = install.PlanInstall(s, options)
 		return plan, err
 	})
 }
@@ -68,7 +68,7 @@ func launch(cmd *cobra.Command, binDir string) error {
 	if err != nil {
 		return err
 	}
-	out, launcher := newPrinter(cmd, s), filepath.Join(binDir, setup.Launcher)
+	out, launcher := newPrinter(cmd, s), filepath.Join(binDir, install.Launcher)
 	if isSet(cmd, "start") {
 		out.line("cloudcli-kit %s is installed.", version.String())
 	} else {

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/units"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/units"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/install"
 )
 
 func main() {
@@ -36,8 +36,8 @@ Your options, your data and any file that you have edited stay, unless you add
 		Args:    cobra.NoArgs,
 	}
 	purge := cmd.Flags().Bool("purge", false, "also remove your options, edited files, usage ledger and hub sessions")
-	return planning(cmd, func(s *settings.Settings, _ []string) (*setup.Plan, error) {
-		return setup.PlanUninstall(s, runtime.GOOS, *purge)
+	return planning(cmd, func(s *settings.Settings, _ []string) (*install.Plan, error) {
+		return install.PlanUninstall(s, runtime.GOOS, *purge)
 	})
 }
 
@@ -58,13 +58,13 @@ With no SERVICE, all that are installed are written:
 		cmd.Long += fmt.Sprintf("\n  %-15s%s", service.Name, service.Description)
 	}
 	force := cmd.Flags().Bool("force", false, "replace a unit that you have edited, keeping a dated copy")
-	return planning(cmd, func(s *settings.Settings, names []string) (*setup.Plan, error) {
-		return setup.PlanUnits(s, runtime.GOOS, names, *force)
+	return planning(cmd, func(s *settings.Settings, names []string) (*install.Plan, error) {
+		return install.PlanUnits(s, runtime.GOOS, names, *force)
 	})
 }
 
 // planning makes cmd carry out a plan, or with --dry-run only show it.
-func planning(cmd *cobra.Command, makePlan func(*settings.Settings, []string) (*setup.Plan, error)) *cobra.Command {
+func planning(cmd *cobra.Command, makePlan func(*settings.Settings, []string) (*install.Plan, error)) *cobra.Command {
 	cmd.Flags().BoolP("dry-run", "n", false, "show what would be done, and change nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := cli.Settings()
@@ -73,9 +73,9 @@ func planning(cmd *cobra.Command, makePlan func(*settings.Settings, []string) (*
 		}
 		plan, err := makePlan(s, args)
 		switch {
-		case errors.Is(err, setup.ErrNotInstalled):
+		case errors.Is(err, install.ErrNotInstalled):
 			return cli.NotConfigured(err)
-		case errors.Is(err, setup.ErrCommandMissing):
+		case errors.Is(err, install.ErrCommandMissing):
 			return cli.BadInput(err)
 		case err != nil:
 			return err

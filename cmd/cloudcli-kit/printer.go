@@ -7,10 +7,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/install"
 )
 
 // A printer writes plans for a person to read.
@@ -31,7 +31,7 @@ func (p printer) line(format string, args ...any) {
 
 func (p printer) short(path string) string { return humanize.Path(path, p.home) }
 
-func (p printer) step(step setup.Step) {
+func (p printer) step(step install.Step) {
 	if step.Note == "" {
 		p.line("%-8s%s", step.Verb, p.short(step.Path))
 	} else {
@@ -39,13 +39,13 @@ func (p printer) step(step setup.Step) {
 	}
 }
 
-func (p printer) advice(plan *setup.Plan) {
+func (p printer) advice(plan *install.Plan) {
 	for _, advice := range plan.Advice {
 		p.line("%s", advice)
 	}
 }
 
-func (p printer) dryRun(plan *setup.Plan) {
+func (p printer) dryRun(plan *install.Plan) {
 	for _, step := range plan.Steps {
 		p.step(step)
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/modelsetup"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/modelsetup"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu"
 )
 

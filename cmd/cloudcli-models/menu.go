@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/modelsetup"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/modelsetup"
 )
 
 // setupCommand is a command that reports on this machine's menu and pins.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 )

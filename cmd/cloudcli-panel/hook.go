@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/hook"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/hook"
 )
 
 func hookCommand() *cobra.Command {

@@ -12,13 +12,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/burst"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/cards"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/options"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/ui"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/cards"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
 )
 
 const (

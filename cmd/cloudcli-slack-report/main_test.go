@@ -13,8 +13,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/slackskill"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/slack"
 )
 
 func TestMain(m *testing.M) {
@@ -39,7 +39,7 @@ func TestScripts(t *testing.T) {
 
 func skillExamples() []byte {
 	var script []byte
-	skill := slackskill.Files(settings.FromEnviron(nil), "")[0].Data
+	skill := slack.Files(settings.FromEnviron(nil), "")[0].Data
 	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllSubmatch(skill, -1) {
 		script = append(script, block[1]...)
 	}

@@ -7,16 +7,16 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/usageflags"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report/flagvalue"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 var weekdays = []string{"sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"}
 
-func periodsCommand(unit usagereport.Unit) *cobra.Command {
+func periodsCommand(unit report.Unit) *cobra.Command {
 	cmd := &cobra.Command{Use: string(unit), Short: "Usage and cost, " + string(unit), Example: "  cloudcli-usage " + string(unit) + " --last 3 --breakdown"}
 	flags := cmd.Flags()
 	last := flags.Uint16("last", 0, "only the last `N` periods, counting the current one")
@@ -25,23 +25,23 @@ func periodsCommand(unit usagereport.Unit) *cobra.Command {
 	aliases := flags.StringToString("project-aliases", nil, "names for projects in the table, as `project=Name,...`")
 	flags.Lookup("project-aliases").DefValue = ""
 	weekStart := &weekdays[0]
-	if unit == usagereport.Weekly {
-		weekStart = usageflags.Choice(flags, "start-of-week", "w", "the first day of a week", weekdays...)
+	if unit == report.Weekly {
+		weekStart = flagvalue.Choice(flags, "start-of-week", "w", "the first day of a week", weekdays...)
 	}
-	asReport(cmd, func(r *request) (usagereport.Report, error) {
-		calendar := usagereport.Calendar{Unit: unit, WeekStart: time.Weekday(slices.Index(weekdays, *weekStart))}
+	asReport(cmd, func(r *request) (report.Report, error) {
+		calendar := report.Calendar{Unit: unit, WeekStart: time.Weekday(slices.Index(weekdays, *weekStart))}
 		if flags.Changed("last") {
 			if *last == 0 {
-				return usagereport.Report{}, cli.BadInput(errors.New("--last is 0: give 1 for the current period"))
+				return report.Report{}, cli.BadInput(errors.New("--last is 0: give 1 for the current period"))
 			}
 			r.From, r.To = calendar.Last(int(*last), r.Now)
 		}
 		history, err := r.history(r.From)
-		project := usageflags.Project(*project, r.settings.Expand)
+		project := flagvalue.Project(*project, r.settings.Expand)
 		if *instances {
-			return usagereport.Instances(history, r.Options, calendar, project, *aliases), err
+			return report.Instances(history, r.Options, calendar, project, *aliases), err
 		}
-		return usagereport.Periods(history, r.Options, calendar, project), err
+		return report.Periods(history, r.Options, calendar, project), err
 	})
 	cmd.MarkFlagsMutuallyExclusive("last", "since")
 	cmd.MarkFlagsMutuallyExclusive("last", "until")
@@ -51,12 +51,12 @@ func periodsCommand(unit usagereport.Unit) *cobra.Command {
 func sessionCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "session", Short: "Usage and cost by session, dearest first", Example: "  cloudcli-usage session --since 2026-12-01"}
 	id := cmd.Flags().StringP("id", "i", "", "list the calls of this session; the start or end of its id is enough")
-	return asReport(cmd, func(r *request) (usagereport.Report, error) {
+	return asReport(cmd, func(r *request) (report.Report, error) {
 		if *id != "" {
-			return r.ofSession(*id, usagereport.Calls)
+			return r.ofSession(*id, report.Calls)
 		}
 		history, err := r.history(r.From)
-		return usagereport.Sessions(history, r.Options), err
+		return report.Sessions(history, r.Options), err
 	})
 }
 
@@ -68,29 +68,29 @@ func turnsCommand() *cobra.Command {
 Without one it is the session that the command runs in, or else the one that was active last.`,
 		Example: "  cloudcli-usage turns 3f2a9",
 		Args:    cobra.MaximumNArgs(1),
-	}, func(r *request) (usagereport.Report, error) {
-		return r.ofSession(append(r.args, r.settings.Env("CLAUDE_CODE_SESSION_ID"))[0], usagereport.Turns)
+	}, func(r *request) (report.Report, error) {
+		return r.ofSession(append(r.args, r.settings.Env("CLAUDE_CODE_SESSION_ID"))[0], report.Turns)
 	})
 }
 
-func (r *request) ofSession(name string, report func(usage.Session, usagereport.Options) usagereport.Report) (usagereport.Report, error) {
+func (r *request) ofSession(name string, build func(usage.Session, report.Options) report.Report) (report.Report, error) {
 	history, err := r.history(time.Time{})
 	if err != nil {
-		return usagereport.Report{}, err
+		return report.Report{}, err
 	}
-	session, err := usagereport.FindSession(history, name)
+	session, err := report.FindSession(history, name)
 	if err != nil {
-		return usagereport.Report{}, cli.BadInput(err)
+		return report.Report{}, cli.BadInput(err)
 	}
-	return report(session, r.Options), nil
+	return build(session, r.Options), nil
 }
 
 func blocksCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "blocks", Short: "Usage and cost by 5-hour block", Example: "  cloudcli-usage blocks --active --token-limit max"}
-	options := usageflags.Blocks(cmd.Flags())
-	return asReport(cmd, func(r *request) (usagereport.Report, error) {
+	options := flagvalue.Blocks(cmd.Flags())
+	return asReport(cmd, func(r *request) (report.Report, error) {
 		history, err := r.history(time.Time{})
-		return usagereport.Blocks(history, r.Options, *options), err
+		return report.Blocks(history, r.Options, *options), err
 	})
 }
 
@@ -99,26 +99,26 @@ func projectsCommand() *cobra.Command {
 		Use:     "projects",
 		Short:   "Usage and cost by repository, with its worktrees, dearest first",
 		Example: "  cloudcli-usage projects --since 2026-12-01",
-	}, func(r *request) (usagereport.Report, error) {
+	}, func(r *request) (report.Report, error) {
 		history, err := r.history(r.From)
 		if err != nil {
-			return usagereport.Report{}, err
+			return report.Report{}, err
 		}
-		repositories, err := localusage.Repositories(r.cmd.Context(), history)
-		return usagereport.Projects(history, r.Options, repositories), err
+		repositories, err := source.Repositories(r.cmd.Context(), history)
+		return report.Projects(history, r.Options, repositories), err
 	})
 }
 
 func pricesCommand() *cobra.Command {
 	cmd := &cobra.Command{Use: "prices", Short: "The prices of the models used, or a check against Claude Code's own totals", Example: "  cloudcli-usage prices --check"}
 	check := cmd.Flags().Bool("check", false, "set our cost beside Claude Code's own, for each session and model")
-	asReport(cmd, func(r *request) (usagereport.Report, error) {
+	asReport(cmd, func(r *request) (report.Report, error) {
 		if *check {
 			sessions, err := r.sessions(r.From)
-			return usagereport.Check(usage.Compare(sessions, r.Prices), r.Options), err
+			return report.Check(usage.Compare(sessions, r.Prices), r.Options), err
 		}
 		history, err := r.history(r.From)
-		return usagereport.Prices(history, r.Options), err
+		return report.Prices(history, r.Options), err
 	})
 	cmd.MarkFlagsMutuallyExclusive("check", "no-cost")
 	return cmd

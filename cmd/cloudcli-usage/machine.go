@@ -6,10 +6,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/localusage"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -21,7 +21,7 @@ const progressAfter, progressEvery = 500 * time.Millisecond, 100 * time.Millisec
 type machine struct {
 	cmd      *cobra.Command
 	settings *settings.Settings
-	source   *localusage.Source
+	source   *source.Source
 }
 
 func openMachine(cmd *cobra.Command) (*machine, error) {
@@ -29,7 +29,7 @@ func openMachine(cmd *cobra.Command) (*machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := localusage.Open(s)
+	source, err := source.Open(s)
 	if err != nil {
 		return nil, cli.BadInput(err)
 	}

@@ -8,10 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/usageflags"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report/flagvalue"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -19,7 +19,7 @@ import (
 // A request is one run of a report.
 type request struct {
 	*machine
-	usagereport.Options
+	report.Options
 	args []string
 }
 
@@ -28,15 +28,15 @@ type outputFlags struct {
 }
 
 // asReport gives cmd the flags that all reports share, and has it print what build returns.
-func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, error)) *cobra.Command {
-	var since, until usageflags.Day
+func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *cobra.Command {
+	var since, until flagvalue.Day
 	var out outputFlags
 	flags := cmd.Flags()
 	flags.SortFlags = false
 	flags.VarP(&since, "since", "s", "the first day, as YYYY-MM-DD or YYYYMMDD")
 	flags.VarP(&until, "until", "u", "the last day")
-	zone := usageflags.TimeZone(flags)
-	order := usageflags.Choice(flags, "order", "o", "the order in time", "asc", "desc")
+	zone := flagvalue.TimeZone(flags)
+	order := flagvalue.Choice(flags, "order", "o", "the order in time", "asc", "desc")
 	breakdown := flags.BoolP("breakdown", "b", false, "add a row for each model")
 	flags.BoolVarP(&out.json, "json", "j", false, "print JSON")
 	flags.BoolVar(&out.csv, "csv", false, "print CSV")
@@ -44,12 +44,12 @@ func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, erro
 	flags.BoolVar(&out.color, "color", false, "use colour even when not on a terminal")
 	flags.BoolVar(&out.noColor, "no-color", false, "use no colour")
 	flags.BoolVar(&out.noCost, "no-cost", false, "leave out money")
-	mode := usageflags.Choice(flags, "mode", "m", "how to treat the costs in very old transcripts", "auto", "calculate", "display")
+	mode := flagvalue.Choice(flags, "mode", "m", "how to treat the costs in very old transcripts", "auto", "calculate", "display")
 	singleThread := flags.Bool("single-thread", false, "read on one core")
 	debug := flags.BoolP("debug", "d", false, "also say where Claude Code's own totals differ")
 	samples := flags.Int("debug-samples", 5, "how many differences --debug shows")
 	addConfigFlag(cmd)
-	usageflags.Ignore(flags)
+	flagvalue.Ignore(flags)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	if cmd.Args == nil {
 		cmd.Args = cobra.NoArgs
@@ -59,7 +59,7 @@ func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, erro
 		if *singleThread {
 			runtime.GOMAXPROCS(1)
 		}
-		from, to, err := usageflags.Span(since, until, zone.Location)
+		from, to, err := flagvalue.Span(since, until, zone.Location)
 		if err != nil {
 			return cli.BadInput(err)
 		}
@@ -68,27 +68,27 @@ func asReport(cmd *cobra.Command, build func(*request) (usagereport.Report, erro
 			return err
 		}
 		m.source.Mode = usage.Mode(*mode)
-		r := &request{m, usagereport.Options{
+		r := &request{m, report.Options{
 			Now: time.Now().In(zone.Location), From: from, To: to, Descending: *order == "desc", Breakdown: *breakdown,
 			Prices: m.source.Prices, Home: m.settings.Home(), Folders: m.source.Ledger.Projects,
 		}, args}
-		report, err := build(r)
+		built, err := build(r)
 		if err == nil && out.noCost {
-			report, err = report.WithoutCost()
+			built, err = built.WithoutCost()
 		}
 		if err != nil {
 			return err
 		}
-		if err := out.print(m, report); err != nil {
+		if err := out.print(m, built); err != nil {
 			return err
 		}
-		warn(cmd, report.UnpricedWarning(m.source.Mode, m.settings.ModelsFile())...)
+		warn(cmd, built.UnpricedWarning(m.source.Mode, m.settings.ModelsFile())...)
 		if *debug {
 			read, err := m.source.Ledger.Read(cmd.Context(), ledger.Query{Since: r.From})
 			if err != nil {
 				return err
 			}
-			warn(cmd, usagereport.Mismatches(usage.Compare(read.Sessions, r.Prices), *samples)...)
+			warn(cmd, report.Mismatches(usage.Compare(read.Sessions, r.Prices), *samples)...)
 		}
 		return nil
 	}
@@ -102,7 +102,7 @@ func addConfigFlag(cmd *cobra.Command) {
 		if *path == "" {
 			return nil
 		}
-		warnings, err := usageflags.ApplyConfig(cmd.Flags(), name, *path)
+		warnings, err := flagvalue.ApplyConfig(cmd.Flags(), name, *path)
 		if warn(cmd, warnings...); err != nil {
 			return cli.BadInput(err)
 		}
@@ -110,18 +110,18 @@ func addConfigFlag(cmd *cobra.Command) {
 	}
 }
 
-func (f outputFlags) print(m *machine, report usagereport.Report) error {
+func (f outputFlags) print(m *machine, built report.Report) error {
 	stdout := m.cmd.OutOrStdout()
 	switch {
 	case f.csv:
-		return report.Table().WriteCSV(stdout)
+		return built.Table().WriteCSV(stdout)
 	case f.json:
-		return report.WriteJSON(stdout)
+		return built.WriteJSON(stdout)
 	}
 	width, _ := terminal.Size(stdout)
 	columns, _ := strconv.Atoi(m.settings.Env("COLUMNS"))
 	forced := f.color || cmp.Or(m.settings.Env("FORCE_COLOR"), "0") != "0"
-	return report.Table().Write(stdout, usagereport.Style{
+	return built.Table().Write(stdout, report.Style{
 		Width: cmp.Or(max(columns, 0), width), Compact: f.compact,
 		Color: !f.noColor && (forced || terminal.Color(stdout, m.settings.Env)),
 	})

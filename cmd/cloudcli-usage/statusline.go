@@ -8,12 +8,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/state"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/usageflags"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/usagereport"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report/flagvalue"
 )
 
 func statusCommand() *cobra.Command {
@@ -24,16 +24,16 @@ func statusCommand() *cobra.Command {
 		Example: `  In ~/.claude/settings.json:  "statusLine": {"type": "command", "command": "cloudcli-usage statusline"}`,
 		Args:    cobra.NoArgs,
 	}
-	var status usagereport.Status
+	var status report.Status
 	flags := cmd.Flags()
-	costSource := usageflags.Choice(flags, "cost-source", "", "the session's cost, Claude Code's (cc) or the ledger's (ccusage)", "auto", "ccusage", "cc", "both")
-	burnRate := usageflags.Choice(flags, "visual-burn-rate", "B", "how to mark the pace", "off", "emoji", "text", "emoji-text")
+	costSource := flagvalue.Choice(flags, "cost-source", "", "the session's cost, Claude Code's (cc) or the ledger's (ccusage)", "auto", "ccusage", "cc", "both")
+	burnRate := flagvalue.Choice(flags, "visual-burn-rate", "B", "how to mark the pace", "off", "emoji", "text", "emoji-text")
 	flags.IntVar(&status.ContextLow, "context-low-threshold", 50, "the context is green below this percentage")
 	flags.IntVar(&status.ContextMedium, "context-medium-threshold", 80, "the context is yellow below this percentage")
-	zone := usageflags.TimeZone(flags)
+	zone := flagvalue.TimeZone(flags)
 	debug := flags.BoolP("debug", "d", false, "print problems on standard error")
 	addConfigFlag(cmd)
-	usageflags.Ignore(flags, "cache", "no-cache")
+	flagvalue.Ignore(flags, "cache", "no-cache")
 	flags.Float64("refresh-interval", 0, "")
 	flags.Lookup("refresh-interval").Hidden = true
 
@@ -44,10 +44,10 @@ func statusCommand() *cobra.Command {
 		status.CostSource, status.BurnRate, status.Now = *costSource, *burnRate, time.Now().In(zone.Location)
 		var input []byte
 		if !terminal.Is(os.Stdin) {
-			input, err = textfile.Read(os.Stdin, usagereport.MaxStatusInput)
+			input, err = textfile.Read(os.Stdin, report.MaxStatusInput)
 		}
 		if err == nil {
-			status.StatusInput, err = usagereport.ParseStatusInput(input, status.Now)
+			status.StatusInput, err = report.ParseStatusInput(input, status.Now)
 		}
 		if err != nil {
 			return cli.BadInput(err)
@@ -57,7 +57,7 @@ func statusCommand() *cobra.Command {
 	return cmd
 }
 
-func printStatus(cmd *cobra.Command, status usagereport.Status, debug bool) error {
+func printStatus(cmd *cobra.Command, status report.Status, debug bool) error {
 	m, err := openMachine(cmd)
 	if err != nil {
 		return err

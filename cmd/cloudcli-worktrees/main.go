@@ -12,8 +12,8 @@ import (
 	"github.com/rivo/uniseg"
 	"github.com/spf13/cobra"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cli"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/worktree"
 )

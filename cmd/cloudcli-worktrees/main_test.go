@@ -6,7 +6,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/gittest"
 )
 
 func TestMain(m *testing.M) {

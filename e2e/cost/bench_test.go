@@ -12,7 +12,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/litellmtest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/litellmtest"
 )
 
 const roundTrip = 200 * time.Millisecond

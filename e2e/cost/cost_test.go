@@ -13,8 +13,8 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/costtab"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/litellmtest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/tab"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/litellmtest"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -44,7 +44,7 @@ var shared = harness.Shared(func(t testing.TB) app {
 	proxy.MoveTo(time.Now())
 	home, api := harness.NewCloudCLIHome(t)
 	home.Install(t, "cloudcli-cost")
-	install(t, home, costtab.Files)
+	install(t, home, tab.Files)
 	home.Write(t, ".config/cloudcli/options", fmt.Sprintf("LITELLM_BASE_URL=%s\nLITELLM_TOKEN=%s\n", proxy.URL, litellmtest.MemberToken))
 
 	// The proxy answers only once the server is up, which shows that the start does not wait for it.

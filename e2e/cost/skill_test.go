@@ -9,9 +9,9 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/slackskill"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/slack"
 )
 
 func install(t testing.TB, home *harness.Home, files func(*settings.Settings, string) []part.File) {
@@ -32,7 +32,7 @@ func TestClaudeLoadsTheSlackSkillAndReports(t *testing.T) {
 	home, api := harness.NewHome(t), mockapi.Start(t)
 	home.UseClaude(t, api)
 	home.Install(t, "cloudcli-slack-report")
-	install(t, home, slackskill.Files)
+	install(t, home, slack.Files)
 	home.Write(t, ".config/cloudcli/options", "SLACK_REPORT_URL="+slack.URL+"/triggers/MARKED-SECRET\n")
 	api.Script("tell-me",
 		mockapi.Answer(mockapi.Bash(`cloudcli-slack-report -t Done -m "all green"`)),

@@ -66,7 +66,7 @@ func Build(t testing.TB, name string) string {
 	t.Helper()
 	root := Root(t)
 	if name == "cloudcli-start" {
-		return filepath.Join(root, "internal", "launcher", name)
+		return filepath.Join(root, "internal", "cloudcli", "launcher", name)
 	}
 	once, _ := builds.LoadOrStore(name, sync.OnceValues(func() (string, error) { return build(root, name) }))
 	path, err := once.(func() (string, error))()

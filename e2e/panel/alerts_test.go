@@ -16,7 +16,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 )
 
 func startPrompt(t testing.TB, home *harness.Home, session string) *harness.Process {

@@ -10,9 +10,9 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/panel/mod"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/mod"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 

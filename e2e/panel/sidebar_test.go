@@ -11,7 +11,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 )
 
 // firstReply costs $0.21 on Sonnet 5.6, the default under a subscription.

@@ -12,7 +12,7 @@ import (
 	"github.com/rivo/uniseg"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/shellquote"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/shellquote"
 )
 
 // A pane is one of a tmux server that is the home's own.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/mockapi"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/gittest"
 )
 
 const (

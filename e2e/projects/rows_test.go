@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/gittest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
-	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 )
 
 // BenchmarkUsage times the command beside ccusage on corpora of a new seed each run.

@@ -6,8 +6,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
-	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/gittest"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 )
 
 func TestWrongInputIsRefusedWithItsCause(t *testing.T) {

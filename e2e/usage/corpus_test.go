@@ -13,7 +13,7 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
-	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 

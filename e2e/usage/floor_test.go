@@ -9,7 +9,7 @@ import (
 	"golang.org/x/sys/unix"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 

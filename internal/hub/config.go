@@ -12,12 +12,12 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/notify"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 )
 
 const (

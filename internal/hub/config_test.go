@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 )
 
 func read(t *testing.T, options, agents string, environ ...string) (Config, error) {

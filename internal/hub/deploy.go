@@ -12,10 +12,10 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/units"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/tailnet"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/web"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/units"
 )
 
 // DefaultTailnetPort leaves 443 to whatever else the machine serves.

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
 )
 
 type onWrite func(text string)

@@ -7,10 +7,10 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/tailnet"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/web"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
 )
 
 // Doctor checks the hub's settings, that the running hub is the one installed in binDir, and who can reach it.

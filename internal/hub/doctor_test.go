@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/agenttest"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/setup/part"
 )
 
 func must(t *testing.T, err error) {

@@ -11,9 +11,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/version"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/web"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/version"
 )
 
 // ownHealth describes this process. The data folder must exist.

@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 )
 
 // Discord posts to DISCORD_WEBHOOK_URL, and pings nobody. It is nil when that is not set.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 )
 
 // Longer text is cut, so that a notice fits every service even once escaped.

@@ -3,7 +3,7 @@ package notify
 import (
 	"context"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/slackreport"
 )
 

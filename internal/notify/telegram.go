@@ -10,8 +10,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/httpclient"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 )
 
 // Telegram sends as TELEGRAM_BOT_TOKEN to TELEGRAM_CHAT_ID. It is nil when

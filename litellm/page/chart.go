@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 

@@ -3,7 +3,7 @@ package page
 import (
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/litellmtest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/litellmtest"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm/page"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 

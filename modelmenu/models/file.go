@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 )
 
 // MaxFileSize is the largest file of corrections that [Load] reads, in bytes.

@@ -3,7 +3,7 @@ package ledger
 import (
 	"slices"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 

@@ -14,7 +14,7 @@ import (
 
 	bolt "go.etcd.io/bbolt"
 
-	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 )
 

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/walk"
 )
 

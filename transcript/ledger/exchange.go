@@ -11,7 +11,7 @@ import (
 	"io"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 

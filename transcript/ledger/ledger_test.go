@@ -15,7 +15,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/google/go-cmp/cmp"
 
-	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 )
 

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 )
 
 // An owner says which session holds a call.

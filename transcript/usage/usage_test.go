@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	rows "github.com/cloudcli-kit/cloudcli-kit/internal/transcripttest"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"

@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/terminal"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 )
 
 const (
@@ -31,7 +31,7 @@ type Child struct {
 
 	cmd    *exec.Cmd
 	mark   string
-	known  []proctable.Process
+	known  []procs.Process
 	stdin  io.WriteCloser
 	sent   chan struct{} // closed when all that was sent so far is written
 	stderr tail
@@ -61,7 +61,7 @@ func (l *Launcher) Start(dir string, command ...string) (*Child, error) {
 	if err := c.cmd.Start(); err != nil {
 		return nil, err
 	}
-	if p, ok := proctable.Find(c.cmd.Process.Pid); ok {
+	if p, ok := procs.Find(c.cmd.Process.Pid); ok {
 		c.known = append(c.known, p)
 	}
 	go func() {

@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
 )
 
 func start(t *testing.T, l *Launcher, script string) *Child {
@@ -22,9 +22,9 @@ func start(t *testing.T, l *Launcher, script string) *Child {
 }
 
 // announced is the process whose PID the child prints next.
-func announced(t *testing.T, c *Child) proctable.Process {
+func announced(t *testing.T, c *Child) procs.Process {
 	pid, _ := strconv.Atoi(<-c.Lines)
-	p, ok := proctable.Find(pid)
+	p, ok := procs.Find(pid)
 	if !ok {
 		t.Fatalf("no process %d", pid)
 	}
@@ -71,7 +71,7 @@ func TestSweepEndsOnlyWhatBearsThisFoldersMark(t *testing.T) {
 	defer lookalike.Process.Kill()
 
 	NewLauncher(dir, nil).Sweep()
-	if _, spared := proctable.Find(lookalike.Process.Pid); own.Alive() || !anotherHubs.Alive() || !spared {
+	if _, spared := procs.Find(lookalike.Process.Pid); own.Alive() || !anotherHubs.Alive() || !spared {
 		t.Errorf("alive: own %v, another hub's %v, a lookalike %v", own.Alive(), anotherHubs.Alive(), spared)
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
 )
 
 const (
@@ -60,26 +60,26 @@ func Find(program string) (string, error) {
 }
 
 // Owns reports whether a process was started by this hub, or by one of its children.
-func (l *Launcher) Owns(p proctable.Process) bool { return hasMark(p, l.mark) }
+func (l *Launcher) Owns(p procs.Process) bool { return hasMark(p, l.mark) }
 
 // Sweep ends every process of this hub, or of an earlier one on the same folder.
 func (l *Launcher) Sweep() { endAll(l.mark, nil) }
 
-func hasMark(p proctable.Process, mark string) bool {
+func hasMark(p procs.Process, mark string) bool {
 	return slices.ContainsFunc(p.Environ(), func(entry string) bool { return strings.HasPrefix(entry, mark) })
 }
 
 // family is the marked and the known processes, with their descendants, which
 // may have dropped the mark. An agent can restart the hub, so the hub and its
 // ancestors are left out.
-func family(mark string, known []proctable.Process) []proctable.Process {
+func family(mark string, known []procs.Process) []procs.Process {
 	spared := map[int]bool{}
-	for p, ok := proctable.Find(os.Getpid()); ok && !spared[p.PID]; p, ok = proctable.Find(p.Parent) {
+	for p, ok := procs.Find(os.Getpid()); ok && !spared[p.PID]; p, ok = procs.Find(p.Parent) {
 		spared[p.PID] = true
 	}
-	var members []proctable.Process
-	others := map[int][]proctable.Process{} // by parent
-	for _, p := range proctable.All() {
+	var members []procs.Process
+	others := map[int][]procs.Process{} // by parent
+	for _, p := range procs.All() {
 		switch {
 		case spared[p.PID]:
 		case slices.ContainsFunc(known, p.Is) || hasMark(p, mark):
@@ -95,7 +95,7 @@ func family(mark string, known []proctable.Process) []proctable.Process {
 }
 
 // endAll asks first, then insists, and looks again for what was forked meanwhile.
-func endAll(mark string, known []proctable.Process) {
+func endAll(mark string, known []procs.Process) {
 	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL, syscall.SIGKILL, syscall.SIGKILL} {
 		if known = family(mark, known); len(known) == 0 {
 			return
@@ -106,7 +106,7 @@ func endAll(mark string, known []proctable.Process) {
 			}
 		}
 		deadline := time.Now().Add(termPatience)
-		for slices.ContainsFunc(known, proctable.Process.Alive) && time.Now().Before(deadline) {
+		for slices.ContainsFunc(known, procs.Process.Alive) && time.Now().Before(deadline) {
 			time.Sleep(10 * time.Millisecond)
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/google/renameio/v2"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/gittest"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/agenttest"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/gittest"
 )
 
 func TestWorktreesAreGroupedAndClutterIsSkipped(t *testing.T) {

@@ -13,7 +13,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/parallel"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 )
 
 // statsAtOnce is a core's share of a large directory, such as a script that runs claude in a loop leaves.

@@ -12,11 +12,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/claudesessions"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/running"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
@@ -108,8 +108,8 @@ func readRow(row gjson.Result, emit func(agent.Event)) {
 
 // Probe implements agent.Driver.
 func (d *Driver) Probe(id, _ string) agent.Probe {
-	open := slices.ContainsFunc(claudesessions.Running(d.ConfigDir), func(s claudesessions.Session) bool {
-		return s.ID == id && !d.Launcher.Owns(proctable.Process{PID: s.PID})
+	open := slices.ContainsFunc(running.Running(d.ConfigDir), func(s running.Session) bool {
+		return s.ID == id && !d.Launcher.Owns(procs.Process{PID: s.PID})
 	})
 	return agent.Probe{Open: open, Stamp: saved.Stamp(d.transcripts(id))}
 }

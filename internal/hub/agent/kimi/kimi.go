@@ -11,11 +11,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
 )
 
 var config = acp.Config{
@@ -102,7 +102,7 @@ func readRow(row gjson.Result, emit func(agent.Event)) {
 // Probe goes by the marker that each process leaves in a session while it has that open.
 func (d driver) Probe(id, _ string) agent.Probe {
 	open := slices.ContainsFunc(d.find(id, "presence/*.json"), func(marker saved.File) bool {
-		p, alive := proctable.Find(int(marker.JSON().Get("pid").Int()))
+		p, alive := procs.Find(int(marker.JSON().Get("pid").Int()))
 		return alive && p.StartedAt().Before(marker.Changed.Add(time.Second)) && !d.Launcher.Owns(p)
 	})
 	return agent.Probe{Open: open, Stamp: saved.Stamp(d.transcripts(id))}

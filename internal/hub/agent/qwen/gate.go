@@ -14,8 +14,8 @@ import (
 	"github.com/tidwall/pretty"
 	"github.com/tidwall/sjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/textfile"
 )
 
 const (

@@ -11,11 +11,11 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/proctable"
 )
 
 var config = acp.Config{
@@ -111,7 +111,7 @@ func readRow(row gjson.Result, emit func(agent.Event)) {
 // files last changed. Opening a session in a terminal writes its ID.runtime.json.
 func (d driver) Probe(id, dir string) agent.Probe {
 	files := d.find(id + ".*")
-	nearby := len(files) > 0 && slices.ContainsFunc(proctable.All(), func(p proctable.Process) bool {
+	nearby := len(files) > 0 && slices.ContainsFunc(procs.All(), func(p procs.Process) bool {
 		return p.StartedAt().Before(files[0].Changed) && isQwen(p.Args()) && !d.Launcher.Owns(p) && p.Dir() == dir
 	})
 	return agent.Probe{Nearby: nearby, Stamp: saved.Stamp(files)}

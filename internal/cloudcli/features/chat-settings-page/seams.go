@@ -1,0 +1,48 @@
+// Package chatsettingspage has every tab show the chat's own settings, and tell the server when the user changes one.
+package chatsettingspage
+
+import (
+	"github.com/cloudcli-kit/cloudcli-kit/anchor"
+	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/shared"
+)
+
+// Feature is apart from the server's so that it never idles: the mode menu would then show one mode while another runs.
+var Feature = bundle.Feature{
+	ID: "chat-settings-page", Group: "chat",
+	Needs: []string{"rows"},
+	Seams: []bundle.Seam{
+		{File: bundle.Entry, Edits: []anchor.Edit{
+			{
+				Match:  "=>{«setMode»(«mode»),⟦⟧localStorage.setItem(`permissionMode-last-${",
+				Before: `«kit».choseMode(«mode»),`,
+			},
+			{
+				Match: `.current=«_»,!«_»){«setSelection»(null);return}⟦⟧`,
+				Near:  "Error loading the session model",
+				After: `«kit».connect({setMode:«setMode»,setSelection:«setSelection»});`,
+			},
+		}},
+		{File: bundle.Entry, Edits: []anchor.Edit{
+			{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«_»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendMessage:«send»,`},
+			{Near: "Queued file upload failed:", Match: `«react».useCallback(async(«event»,«_»)=>{«event».preventDefault()`},
+			{Near: "Queued file upload failed:", Match: `=«options»(«_»),«_»=«_»;let`},
+			{
+				Match: `⟦⟧return{input:«_»,setInput:«_»,`,
+				Before: `«react».useEffect(()=>{«kit».onComposer({sessionId:«selected»?.id||«current»,send:«send»,options:«options»});` +
+					`return()=>«kit».onComposer()});`,
+			},
+		}},
+		{File: bundle.Entry, Edits: []anchor.Edit{
+			{
+				Match:  `,{providerAuthStatus:«_»,onProviderLogin:«_»,claudePermissions:«claude»,onClaudePermissionsChange:⟦«_»⟧`,
+				Before: `«kit».toolsSetter(`, After: `,«claude»,"claude")`,
+			},
+			{
+				Match:  `,{providerAuthStatus:«_»,onProviderLogin:«…»,cursorPermissions:«cursor»,onCursorPermissionsChange:⟦«_»⟧`,
+				Before: `«kit».toolsSetter(`, After: `,«cursor»,"cursor")`,
+			},
+		}},
+		shared.OnFrame("onFrame"),
+	},
+}

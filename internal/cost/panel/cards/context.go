@@ -1,0 +1,133 @@
+package cards
+
+import (
+	"cmp"
+	"strings"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
+)
+
+// The shares of the window from which a context is dear, and wasteful.
+const (
+	raisedFill = 0.4
+	highFill   = 0.7
+)
+
+// fill is 0 when the window is unknown.
+func (s *sheet) fill(context int64) float64 {
+	if s.Window.Tokens == 0 {
+		return 0
+	}
+	return float64(context) / float64(s.Window.Tokens)
+}
+
+func (s *sheet) lineAt(fill float64) int64 { return int64(fill * float64(s.Window.Tokens)) }
+
+// burstContext is nil unless Burst compacts this session.
+func (s *sheet) burstContext() *burst.Context {
+	if s.Burst == nil || s.Burst.Context == nil || s.Burst.Context.CompactAt <= 0 {
+		return nil
+	}
+	return s.Burst.Context
+}
+
+// context is what the next turn will send. After a compaction the latest turn no longer tells.
+func (s *sheet) context(latest usage.Turn) int64 {
+	if sent := s.burstContext(); sent != nil {
+		return sent.Tokens
+	}
+	if compaction, ok := spend.CompactionAfter(s.session, latest); ok && compaction.After > 0 {
+		return compaction.After
+	}
+	return latest.Context
+}
+
+func (s *sheet) contextLines(latest usage.Turn) []ui.Line {
+	if sent := s.burstContext(); sent != nil {
+		return s.burstContextLines(sent)
+	}
+	context := s.context(latest)
+	if s.Window.Tokens == 0 {
+		return s.labelled("context", ui.Text(ui.Plain, humanize.Tokens(context)), ui.Text(ui.Dim, "window – (unknown model)"))
+	}
+	fill := s.fill(context)
+	tone := ui.Grade(fill, raisedFill, highFill)
+	bar := ui.Bar(s.chartWidth(), 1, []ui.Value{{Amount: fill, Tone: tone}}, ui.Value{Amount: raisedFill, Tone: ui.Raised}, ui.Value{Amount: highFill, Tone: ui.High})
+	lines := []ui.Line{s.chartRow("context", bar, ui.Text(tone, humanize.Tokens(context)))}
+	lines = append(lines, s.labelled("",
+		figure("", tone, percent(fill), " of "+humanize.Tokens(s.Window.Tokens)),
+		figure("dear ", ui.Raised, humanize.Tokens(s.lineAt(raisedFill)), ""),
+		figure("wasteful ", ui.High, humanize.Tokens(s.lineAt(highFill)), ""))...)
+	return append(lines, s.windowLines()...)
+}
+
+func (s *sheet) windowLines() []ui.Line {
+	var items []ui.Line
+	if s.Window.CompactAt > 0 {
+		items = append(items, ui.Text(ui.Dim, "compacts at "+humanize.Tokens(s.Window.CompactAt)))
+	}
+	if s.Window.IsCapped {
+		items = append(items, ui.Text(ui.Raised, "200k cap forced"), ui.Text(ui.Dim, "CLAUDE_CODE_DISABLE_1M_CONTEXT"))
+	} else if s.Window.OfModel > s.Window.Tokens {
+		items = append(items, ui.Text(ui.Dim, "model holds "+humanize.Tokens(s.Window.OfModel)))
+	}
+	if len(s.turns) == 0 {
+		return s.labelled("context", items...)
+	}
+	return s.labelled("", items...)
+}
+
+func (s *sheet) burstContextLines(sent *burst.Context) []ui.Line {
+	fill := float64(sent.Tokens) / float64(sent.CompactAt)
+	tone := ui.Grade(100*fill, cmp.Or(s.Burst.Savings.WarnAtPercent, 80), 100)
+	parts, legend := []ui.Value{{Amount: float64(sent.Tokens), Tone: tone}}, []ui.Line{}
+	for i, part := range first(sent.Parts, 12) {
+		parts = append(parts[:i], ui.Value{Amount: float64(part.Tokens), Tone: ui.Series(i)})
+		legend = append(legend, ui.Join(ui.Text(ui.Series(i), "■ "), ui.Text(ui.Dim, part.Name+" "+humanize.Tokens(part.Tokens))))
+	}
+	limit := float64(sent.CompactAt)
+	bar := ui.Bar(s.chartWidth(), 1.1*max(limit, float64(sent.Tokens)), parts, ui.Value{Amount: limit, Tone: ui.High})
+	lines := append([]ui.Line{s.chartRow("context", bar, ui.Text(tone, humanize.Tokens(sent.Tokens)))}, s.labelled("", legend...)...)
+
+	note := ""
+	if sent.IsLearned {
+		note = " (learned)"
+	}
+	items := []ui.Line{figure("Burst compacts at ", ui.High, humanize.Tokens(sent.CompactAt), note)}
+	if held := sent.Uncompacted; 10*held > 11*sent.Tokens {
+		items = append(items, figure("uncompacted ", ui.Grade(float64(held), 0, 300_000), humanize.Tokens(held), ""))
+	}
+	switch {
+	case sent.State == "summarising":
+		items = append(items, ui.Text(ui.Raised, "compacting…"))
+	case strings.HasPrefix(sent.State, "summary ready"):
+		items = append(items, ui.Text(ui.Neutral, "the next prompt compacts"))
+	case strings.HasPrefix(sent.State, "over threshold"):
+		items = append(items, ui.Text(ui.High, sent.State))
+	}
+	return append(lines, s.labelled("", items...)...)
+}
+
+// turnsLeft is how soon the context reaches its next line, at the pace of the last turns.
+func (s *sheet) turnsLeft(context int64) (turns int, line string) {
+	var grown, counted int64
+	for _, turn := range last(s.turns[1:], 10) {
+		if turn.Growth >= 0 && !turn.Compacted {
+			grown, counted = grown+turn.Growth, counted+1
+		}
+	}
+	if counted < 3 || grown <= 500*counted {
+		return 0, ""
+	}
+	target, line := cmp.Or(s.Window.CompactAt, s.Window.Tokens), "compaction"
+	if sent := s.burstContext(); sent != nil {
+		target = sent.CompactAt
+	} else if context < s.lineAt(raisedFill) {
+		target, line = s.lineAt(raisedFill), "the context gets dear"
+	}
+	return int((target - context) * counted / grown), line
+}

@@ -1,0 +1,132 @@
+// Package report words the reports of cloudcli-usage: as a table for a
+// terminal, as CSV, and as JSON in the shapes that ccusage prints.
+//
+// Each function makes a [Report] from a history and [Options].
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
+)
+
+// Options are what all reports have in common.
+type Options struct {
+	Now        time.Time // in the time zone of the report
+	From, To   time.Time // To is excluded; zero sets no bound
+	Descending bool
+	Breakdown  bool // a row for each model
+	Prices     *models.Table
+	Home       string   // shown as ~
+	Folders    []string // that were read, to name when they hold nothing
+}
+
+// A Report is one result in both its forms. The table is made only if it is wanted.
+type Report struct {
+	JSON  map[string]any
+	Table func() *Table
+	// Unpriced are the models whose calls the costs leave out.
+	Unpriced []string
+}
+
+func (o Options) covers(at time.Time) bool {
+	return !at.Before(o.From) && (o.To.IsZero() || at.Before(o.To))
+}
+
+// nothing says where something, such as "calls", was looked for in vain.
+func (o Options) nothing(what string) string {
+	text := "No " + what
+	if !o.From.IsZero() {
+		text += " from " + o.local(o.From, time.DateOnly)
+	}
+	if !o.To.IsZero() {
+		text += " up to " + o.local(o.To.Add(-1), time.DateOnly)
+	}
+	for i, folder := range o.Folders {
+		if i == 0 {
+			text += " in " + humanize.Path(folder, o.Home)
+		} else {
+			text += " or " + humanize.Path(folder, o.Home)
+		}
+	}
+	return text + ". CLAUDE_CONFIG_DIR chooses the folders."
+}
+
+func (o Options) local(at time.Time, format string) string {
+	return at.In(o.Now.Location()).Format(format)
+}
+
+const minuteFormat = "2006-01-02 15:04"
+
+// ordered takes items oldest first.
+func ordered[T any](o Options, items []T) []T {
+	if o.Descending {
+		slices.Reverse(items)
+	}
+	return items
+}
+
+func (o Options) pathCell(path string) cell {
+	c := textCell(path)
+	c.text = humanize.Path(path, o.Home)
+	if elements := strings.Split(c.text, "/"); len(elements) > 3 && len(c.text) > comfortable {
+		c.short = "…/" + strings.Join(elements[len(elements)-2:], "/")
+	}
+	return c
+}
+
+// isoTime is how JavaScript writes a time, which ccusage's users expect.
+func isoTime(at time.Time) string { return at.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// UnpricedWarning says what the costs leave out, if anything.
+func (r Report) UnpricedWarning(mode usage.Mode, modelsFile string) []string {
+	switch {
+	case len(r.Unpriced) == 0:
+		return nil
+	case mode == usage.Display:
+		return []string{"--mode display leaves out every call whose row has no cost, which is all recent ones"}
+	}
+	return []string{"no price for " + strings.Join(r.Unpriced, ", ") + ": the tokens count and the cost does not. Add prices to " + modelsFile}
+}
+
+// WithoutCost is the report with no amount of money in it.
+func (r Report) WithoutCost() (Report, error) {
+	text, err := json.Marshal(r.JSON)
+	if err != nil {
+		return r, err
+	}
+	var tree map[string]any
+	decoder := json.NewDecoder(bytes.NewReader(text))
+	decoder.UseNumber()
+	if err := decoder.Decode(&tree); err != nil {
+		return r, err
+	}
+	deleteCosts(tree)
+	return Report{JSON: tree, Table: func() *Table {
+		table := r.Table()
+		table.hideMoney = true
+		return table
+	}}, nil
+}
+
+func deleteCosts(tree any) {
+	switch tree := tree.(type) {
+	case []any:
+		for _, item := range tree {
+			deleteCosts(item)
+		}
+	case map[string]any:
+		for _, key := range []string{"cost", "totalCost", "costUSD", "costPerHour"} {
+			delete(tree, key)
+		}
+		for _, item := range tree {
+			deleteCosts(item)
+		}
+	}
+}

@@ -1,0 +1,56 @@
+package source_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
+	rows "github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
+)
+
+func TestDoctor(t *testing.T) {
+	home := t.TempDir()
+	s := settings.FromEnviron([]string{"HOME=" + home})
+	if checks := source.Doctor(t.Context(), s); len(checks) != 1 || checks[0].Status != part.Info {
+		t.Errorf("with no transcripts: %+v", checks)
+	}
+	rows.Append(t, filepath.Join(home, ".claude/projects/a/one.jsonl"), rows.Reply{ID: "a", Output: 1}, rows.Reply{ID: "b", Model: "glm-5", Output: 1})
+	checks := source.Doctor(t.Context(), s)
+	if len(checks) != 2 || !strings.HasPrefix(checks[0].Detail, "2 calls since") || checks[1].Detail != "costs leave out glm-5" {
+		t.Errorf("%+v", checks)
+	}
+}
+
+func TestDoctorAndImportCountTheSameCalls(t *testing.T) {
+	here, there := settings.FromEnviron([]string{"HOME=" + t.TempDir()}), open(t)
+	rows.Append(t, filepath.Join(there.Ledger.Projects[0], "a/one.jsonl"),
+		rows.Reply{Output: 1, Usage: `,"iterations":[{"type":"advisor_message","input_tokens":4}]`}, rows.CostState("one", `"claude-haiku-4-5":{"inputTokens":5}`))
+	exported, err := there.Ledger.Read(t.Context(), ledger.Query{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	added, known, _, err := open(t, "HOME="+here.Home()).Import(t.Context(), exported.Sessions)
+	if checks := source.Doctor(t.Context(), here); added != 1 || known != 0 || err != nil || !strings.HasPrefix(checks[0].Detail, "1 call since") {
+		t.Errorf("%d new, %d known, %v: %+v", added, known, err, checks)
+	}
+}
+
+func TestDoctorNamesAMistypedFolder(t *testing.T) {
+	checks := source.Doctor(t.Context(), settings.FromEnviron([]string{"HOME=" + t.TempDir(), "CLAUDE_CONFIG_DIR=~/.cluade"}))
+	if checks[0].Status != part.Warn || !strings.HasSuffix(checks[0].Detail, ".cluade, which is not a folder") {
+		t.Errorf("%+v", checks)
+	}
+}
+
+// open gives a source with a home of its own, unless the environment names one.
+func open(t *testing.T, environ ...string) *source.Source {
+	source, err := source.Open(settings.FromEnviron(append([]string{"HOME=" + t.TempDir()}, environ...)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return source
+}
