@@ -1,6 +1,7 @@
 package limits
 
 import (
+	"math"
 	"path/filepath"
 	"testing"
 	"time"
@@ -47,20 +48,31 @@ func TestReadingWithNoResetTimeLastsADay(t *testing.T) {
 }
 
 func TestPace(t *testing.T) {
-	for _, c := range []struct {
-		used    float64
-		elapsed time.Duration
-		want    float64
-		hitIn   time.Duration
+	const day = 24 * time.Hour
+	for name, c := range map[string]struct {
+		kind      string
+		used      float64
+		left      time.Duration
+		verdict   Verdict
+		atReset   float64
+		runsOutIn time.Duration
 	}{
-		{50, 2 * time.Hour, 125, 2 * time.Hour},
-		{20, 2 * time.Hour, 50, 0},
-		{4, 2 * time.Hour, 0, 0},
-		{50, 20 * time.Minute, 0, 0},
+		"lasts":               {FiveHours, 20, 3 * time.Hour, Easy, 50, 0},
+		"a little ahead":      {FiveHours, 50, 3 * time.Hour, Tight, 125, 2 * time.Hour},
+		"well ahead":          {SevenDays, 50, 5 * day, Over, 175, 2 * day},
+		"a first small use":   {SevenDays, 3, week - time.Minute, Easy, 20, 0},
+		"a first heavy use":   {FiveHours, 75, 290 * time.Minute, Over, 500, 50 * time.Minute},
+		"half of a month":     {Month, 25, 31 * day / 2, Easy, 50, 0},
+		"an unknown length":   {"spend_limit", 50, day, Unknown, 0, 0},
+		"unknown and used up": {"spend_limit", 100, day, Over, 0, 0},
 	} {
-		percent, hitAt, ok := Limit{Kind: FiveHours, Percent: c.used, ResetsAt: noon.Add(5*time.Hour - c.elapsed)}.Pace(noon)
-		if percent != c.want || ok != (c.want > 0) || hitAt.IsZero() != (c.hitIn == 0) || c.hitIn > 0 && hitAt.Sub(noon) != c.hitIn {
-			t.Errorf("%+v: got %v, %v, %v", c, percent, hitAt, ok)
+		got := Limit{Kind: c.kind, Percent: c.used, ResetsAt: noon.Add(c.left)}.Pace(noon)
+		var runsOutIn time.Duration
+		if !got.RunsOutAt.IsZero() {
+			runsOutIn = got.RunsOutAt.Sub(noon).Round(time.Second)
+		}
+		if got.Verdict != c.verdict || math.Abs(got.AtReset-c.atReset) > 1e-9 || runsOutIn != c.runsOutIn {
+			t.Errorf("%s: got %+v", name, got)
 		}
 	}
 }

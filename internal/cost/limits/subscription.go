@@ -6,7 +6,7 @@ import (
 	"github.com/tidwall/gjson"
 )
 
-// A Subscription is the plan that Claude Code is signed in to.
+// A Subscription is what Claude Code is signed in to, when an API key does not pay.
 type Subscription struct {
 	Name       string  // "" when it is not signed in to one
 	MonthlyUSD float64 // 0 when the price is not known
@@ -16,9 +16,9 @@ type Subscription struct {
 func ReadSubscription(profile []byte) Subscription {
 	account := gjson.GetBytes(profile, "oauthAccount")
 	kind, tier := account.Get("organizationType").Str, account.Get("organizationRateLimitTier").Str
-	name, isPlan := strings.CutPrefix(kind, "claude_")
+	name, isSubscription := strings.CutPrefix(kind, "claude_")
 	switch {
-	case !isPlan || name == "":
+	case !isSubscription || name == "":
 		return Subscription{}
 	case name == "pro":
 		return Subscription{"Pro", 20}

@@ -56,13 +56,3 @@ func (s Status) ShareLimits(store limits.Store) error {
 	}
 	return store.Save(s.Limits, readAt)
 }
-
-// planWindow is the plan's real 5-hour window, if Claude Code gave it.
-func (in StatusInput) planWindow() (limits.Limit, bool) {
-	for _, limit := range in.Limits {
-		if limit.Kind == limits.FiveHours {
-			return limit, true
-		}
-	}
-	return limits.Limit{}, false
-}

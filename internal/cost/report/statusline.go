@@ -94,7 +94,7 @@ func (s Status) sessionCost(session usage.Session) string {
 
 // block is the plan's real window where Claude Code tells it, and otherwise the estimate.
 func (s Status) block() (usage.Block, bool) {
-	window, known := s.planWindow()
+	window, known := limits.Find(s.Limits, limits.FiveHours)
 	if !known {
 		return s.History.ActiveBlock(s.Now)
 	}
@@ -123,7 +123,7 @@ func (s Status) limits() (line ui.Line) {
 		if i == 0 {
 			lead = "📊 "
 		}
-		line = ui.Join(line, plain(lead+limit.Name()+" "), ui.Text(ui.Grade(limit.Percent, 80, 95), fmt.Sprintf("%.0f%%", limit.Percent)))
+		line = ui.Join(line, plain(lead+limit.Name()+" "), ui.Text(ui.Grade(limit.Percent, limits.RaisedPercent, limits.HighPercent), fmt.Sprintf("%.0f%%", limit.Percent)))
 		if limit.Kind != limits.FiveHours || s.Incomplete { // the block has that one's time
 			line = ui.Join(line, plain(" ("+humanize.Duration(limit.ResetsAt.Sub(s.Now))+" left)"))
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -26,7 +27,7 @@ func (s *Status) Read(ctx context.Context, source *source.Source) (ledger.Status
 		return ledger.Status{}, err
 	}
 	first := read.Status
-	if _, known := s.planWindow(); !known && !read.Incomplete && !hasSilence(read.History, since) {
+	if _, known := limits.Find(s.Limits, limits.FiveHours); !known && !read.Incomplete && !hasSilence(read.History, since) {
 		// After a problem, the store may lack what was just read.
 		if read, err = source.Read(ctx, ledger.Query{Stored: len(first.Problems) == 0}); err != nil {
 			return ledger.Status{}, err

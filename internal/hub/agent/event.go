@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 )
 
 // A Kind says what an Event is, and so which of its fields are set.
@@ -65,11 +66,11 @@ type Event struct {
 	Outcome Outcome   `json:"outcome,omitempty"`
 	Time    time.Time `json:"time,omitzero"`
 
-	Typed   bool    `json:"-"` // the user typed this title, and no model made it
-	Mode    Mode    `json:"-"`
-	Context Context `json:"-"`
-	Catalog Catalog `json:"-"`
-	Limits  []Limit `json:"-"`
+	Typed   bool           `json:"-"` // the user typed this title, and no model made it
+	Mode    Mode           `json:"-"`
+	Context Context        `json:"-"`
+	Catalog Catalog        `json:"-"`
+	Limits  []limits.Limit `json:"-"`
 }
 
 // IsPiece reports whether the event is part of a streamed block.
@@ -79,14 +80,6 @@ func (e Event) IsPiece() bool { return e.Kind == Text || e.Kind == Thinking }
 type Context struct {
 	Used int64 `json:"used"`
 	Size int64 `json:"size"`
-}
-
-// A Limit is one window of a plan's quota.
-type Limit struct {
-	Label  string
-	Used   float64       // 0 to 1
-	Resets time.Time     // zero if unknown
-	Length time.Duration // zero if unknown
 }
 
 // MaxOutput is the most of one tool's input, diff or output that a transcript keeps. An Ask is kept whole.

@@ -6,19 +6,19 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 )
 
 const maxReply = 1 << 20
 
 var kimiWindows = []window{
-	{"limit5h", "5h", 5 * time.Hour}, {"limit7d", "week", week},
-	{"monthTotal", "month", 0}, {"monthCode", "code month", 0},
+	{"limit5h", limits.FiveHours}, {"limit7d", limits.SevenDays},
+	{"monthTotal", limits.Month}, {"monthCode", limits.CodeMonth},
 }
 
 // Kimi starts kimi's own web server for a moment and asks that. It refreshes
@@ -64,7 +64,7 @@ func readKimi(reply gjson.Result) (Reading, error) {
 	for _, w := range kimiWindows {
 		usage := reply.Get("data.quota.usages." + w.key)
 		if used := usage.Get("usedRatio"); used.Type == gjson.Number {
-			reading.Limits = append(reading.Limits, w.limit(used.Num, usage.Get("resetAt").Time()))
+			reading.Limits = append(reading.Limits, limits.Limit{Kind: w.kind, Percent: 100 * used.Num, ResetsAt: usage.Get("resetAt").Time()})
 		}
 	}
 	switch {

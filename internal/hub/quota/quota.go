@@ -1,4 +1,4 @@
-// Package quota reports how much of each agent's plan is used. It asks the
+// Package quota reports how much of each agent's subscription is used. It asks the
 // CLIs themselves, so it never opens a credentials file, and it asks only when
 // its cards are read.
 package quota
@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
@@ -19,10 +20,13 @@ const (
 
 // A Reading is what a provider knows: limits, or else plain counts.
 type Reading struct {
-	Limits []agent.Limit
+	Limits []limits.Limit
 	Counts []Count
 	Note   string
 }
+
+// A window is the key under which a provider's reply has one kind of limit.
+type window struct{ key, kind string }
 
 // A Count is a figure that has no limit to be set against.
 type Count struct {
@@ -37,10 +41,10 @@ type Provider struct {
 }
 
 // FromLimits is the Provider for a driver that can read its own limits.
-func FromLimits(name string, read func(context.Context) ([]agent.Limit, error)) Provider {
+func FromLimits(name string, read func(context.Context) ([]limits.Limit, error)) Provider {
 	return Provider{Name: name, Read: func(ctx context.Context) (Reading, error) {
-		limits, err := read(ctx)
-		return Reading{Limits: limits}, err
+		found, err := read(ctx)
+		return Reading{Limits: found}, err
 	}}
 }
 
@@ -110,17 +114,18 @@ func (b *Board) refresh(s *slot) {
 }
 
 // Observe takes the limits that a turn brought. Others, such as one model's week, stay.
-func (b *Board) Observe(name string, limits []agent.Limit) {
+func (b *Board) Observe(name string, latest []limits.Limit) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	for _, s := range b.slots {
 		if s.Name != name {
 			continue
 		}
-		others := slices.DeleteFunc(s.reading.Limits, func(old agent.Limit) bool {
-			return slices.ContainsFunc(limits, func(l agent.Limit) bool { return l.Label == old.Label })
+		others := slices.DeleteFunc(s.reading.Limits, func(old limits.Limit) bool {
+			_, isReplaced := limits.Find(latest, old.Kind)
+			return isReplaced
 		})
-		s.reading, s.asOf = Reading{Limits: slices.Concat(limits, others)}, time.Now()
+		s.reading, s.asOf = Reading{Limits: slices.Concat(latest, others)}, time.Now()
 		if len(others) == 0 {
 			s.tried = s.asOf
 		}

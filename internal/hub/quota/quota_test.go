@@ -16,26 +16,20 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 )
 
-func TestPace(t *testing.T) {
+func TestABarShowsOnlyWhatIsKnown(t *testing.T) {
 	now := time.Now()
-	const day = 24 * time.Hour
-	for _, c := range []struct {
-		used float64
-		left time.Duration
-		want Pace
-	}{
-		{0.6, 2 * day, Easy}, {0.6, 6 * day, Over}, {0.6, 84 * time.Hour, Tight},
-		{0.02, week - time.Minute, Easy}, {1, time.Minute, Over}, {0.9, -time.Minute, Unknown},
-	} {
-		bar := barOf(agent.Limit{Used: c.used, Resets: now.Add(c.left), Length: week}, now)
-		if bar.Pace != c.want || (bar.Used == nil) != (c.left < 0) {
-			t.Errorf("%v used with %v left: %+v, want %s", c.used, c.left, bar, c.want)
-		}
+	limit := limits.Limit{Kind: limits.SevenDays, Percent: 60, ResetsAt: now.Add(84 * time.Hour)}
+	if bar := barOf(limit, now); bar.Pace != limits.Tight || *bar.Used != 0.6 || *bar.Elapsed != 0.5 {
+		t.Errorf("halfway: %+v", bar)
 	}
-	if bar := barOf(agent.Limit{Used: 0.5, Length: week}, now); bar.Pace != Unknown || bar.Elapsed != nil {
+	if bar := barOf(limit, limit.ResetsAt); bar.Pace != limits.Unknown || bar.Used != nil || bar.Note == "" {
+		t.Errorf("after the reset: %+v", bar)
+	}
+	limit.ResetsAt = time.Time{}
+	if bar := barOf(limit, now); bar.Pace != limits.Unknown || *bar.Used != 0.6 || bar.Elapsed != nil {
 		t.Errorf("with no reset time: %+v", bar)
 	}
 }
@@ -43,11 +37,11 @@ func TestPace(t *testing.T) {
 func TestProvidersAreAskedOnlyWhileSomeoneLooks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		reads := 0
-		board := NewBoard(t.Context(), []Provider{FromLimits("a", func(context.Context) ([]agent.Limit, error) {
+		board := NewBoard(t.Context(), []Provider{FromLimits("a", func(context.Context) ([]limits.Limit, error) {
 			if reads++; reads > 1 {
 				return nil, errors.New("it is down")
 			}
-			return []agent.Limit{{Label: "5h", Used: 0.5}}, nil
+			return []limits.Limit{{Kind: limits.FiveHours, Percent: 50}}, nil
 		})})
 		look := func() Card {
 			board.Cards(time.Now())
@@ -95,7 +89,7 @@ func TestQwen(t *testing.T) {
 		return reading
 	}
 
-	if got := read(" login_qwencloud_ticket=good").Limits; len(got) != 1 || got[0].Used != 0.25 || got[0].Length < 27*24*time.Hour {
+	if got := read(" login_qwencloud_ticket=good").Limits; len(got) != 1 || got[0] != (limits.Limit{Kind: limits.Month, Percent: 25, ResetsAt: time.UnixMilli(1803859200000)}) {
 		t.Errorf("credits: %+v", got)
 	}
 	if got := read(""); got.Counts != nil || !strings.Contains(got.Note, "set QWEN_CONSOLE_TICKET") {

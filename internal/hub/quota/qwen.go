@@ -15,10 +15,11 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 )
 
-// QwenConsole is where Qwen's own console reads a plan's credits.
+// QwenConsole is where Qwen's own console reads a subscription's credits.
 const QwenConsole = "https://cs-data.qwencloud.com"
 
 const (
@@ -28,13 +29,13 @@ const (
 		`"consoleSite":"QWENCLOUD","console":"ONE_CONSOLE","xsp_lang":"en-US","protocol":"V2","productCode":"p_efm"}}}`
 )
 
-var qwenWindows = []window{{"per5Hour", "5h", 5 * time.Hour}, {"per1Week", "week", week}, {"per1Month", "month", 0}}
+var qwenWindows = []window{{"per5Hour", limits.FiveHours}, {"per1Week", limits.SevenDays}, {"per1Month", limits.Month}}
 
-// Qwen reads the plan's credits with the console's cookie, or else counts the tokens in the ledger under qwenHome.
+// Qwen reads the subscription's credits with the console's cookie, or else counts the tokens in qwen's own log under qwenHome.
 func Qwen(console, ticket, qwenHome string) Provider {
 	ticket = strings.TrimPrefix(strings.TrimSpace(ticket), qwenCookie+"=")
 	return Provider{Name: "qwen", Read: func(ctx context.Context) (Reading, error) {
-		note := "set QWEN_CONSOLE_TICKET to see the plan's credits"
+		note := "set QWEN_CONSOLE_TICKET to see the subscription's credits"
 		if ticket != "" {
 			reading, err := askQwen(ctx, console, ticket)
 			if err == nil {
@@ -79,7 +80,7 @@ func readQwen(reply gjson.Result) (Reading, error) {
 			if millis := envelope.Get("data." + w.key + "ResetTime").Int(); millis > 0 {
 				resets = time.UnixMilli(millis)
 			}
-			reading.Limits = append(reading.Limits, w.limit(used.Num, resets))
+			reading.Limits = append(reading.Limits, limits.Limit{Kind: w.kind, Percent: 100 * used.Num, ResetsAt: resets})
 		}
 	}
 	if len(reading.Limits) > 0 {
@@ -89,7 +90,7 @@ func readQwen(reply gjson.Result) (Reading, error) {
 	return reading, errors.New("the console gave no credits (" + httpclient.Excerpt(reason) + "): QWEN_CONSOLE_TICKET may have expired")
 }
 
-// countQwenTokens is nil when there is no ledger for the month.
+// countQwenTokens is nil when qwen has no log for the month.
 func countQwenTokens(qwenHome string, now time.Time) []Count {
 	file, err := os.Open(filepath.Join(qwenHome, "usage", "token-usage-"+now.Format("2006-01")+".jsonl"))
 	if err != nil {

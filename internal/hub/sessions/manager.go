@@ -18,6 +18,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/store"
@@ -47,7 +48,7 @@ type Options struct {
 	Log         *slog.Logger
 	// Notify and Limits must not block.
 	Notify func(session View, news News)
-	Limits func(agentName string, limits []agent.Limit)
+	Limits func(agentName string, readings []limits.Limit)
 }
 
 // A Manager holds every session.

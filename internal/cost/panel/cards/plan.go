@@ -10,12 +10,8 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// The percentages of a limit at which it is raised and high, and a day's fair share of a week's.
-const (
-	raisedLimit = 80
-	highLimit   = 95
-	dailyShare  = 100.0 / 7
-)
+// dailyShare is a day's even share of the weekly limit, in percent.
+const dailyShare = 100.0 / 7
 
 func (s *sheet) planCard() ui.Card {
 	card := ui.Card{Title: "Plan limits", Aside: ui.Text(ui.Dim, s.Subscription.Name)}
@@ -24,8 +20,8 @@ func (s *sheet) planCard() ui.Card {
 	}
 	hasShares := false
 	for _, limit := range s.Limits {
-		tone := ui.Grade(limit.Percent, raisedLimit, highLimit)
-		bar := ui.Bar(s.chartWidth(), 100, []ui.Value{{Amount: limit.Percent, Tone: tone}}, ui.Value{Amount: raisedLimit, Tone: ui.Raised})
+		tone := ui.Grade(limit.Percent, limits.RaisedPercent, limits.HighPercent)
+		bar := ui.Bar(s.chartWidth(), 100, []ui.Value{{Amount: limit.Percent, Tone: tone}}, ui.Value{Amount: limits.RaisedPercent, Tone: ui.Raised})
 		card.Add(s.chartRow(limit.Name(), bar, ui.Text(tone, percent(limit.Percent/100))))
 		card.Add(s.labelled("", ui.Text(ui.Dim, resets(limit, s.Now)), s.pace(limit))...)
 		shares := s.shares(limit)
@@ -55,16 +51,18 @@ func resets(limit limits.Limit, now time.Time) string {
 }
 
 func (s *sheet) pace(limit limits.Limit) ui.Line {
-	heading, hitAt, ok := limit.Pace(s.Now)
+	pace := limit.Pace(s.Now)
 	switch {
 	case limit.Percent >= 100:
 		return ui.Text(ui.High, "used up")
-	case !ok:
-		return nil
-	case hitAt.IsZero():
-		return figure("on pace for ", ui.Normal, percent(heading/100), "")
+	case pace.Verdict == limits.Over:
+		return ui.Text(ui.High, "set to run out "+clock(pace.RunsOutAt, s.Now))
+	case pace.Verdict == limits.Tight:
+		return ui.Text(ui.Raised, "set to run out "+clock(pace.RunsOutAt, s.Now))
+	case pace.Verdict == limits.Easy:
+		return figure("on pace for ", ui.Normal, percent(pace.AtReset/100), "")
 	}
-	return ui.Text(ui.Raised, "set to run out "+clock(hitAt, s.Now))
+	return nil
 }
 
 // shares divides a limit among projects. Anthropic does not say what used it.
@@ -100,7 +98,7 @@ func (v View) Toasts() (toasts []Toast) {
 	}
 	for _, limit := range v.Limits {
 		used := percent(limit.Percent / 100)
-		if tone := ui.Grade(limit.Percent, raisedLimit, highLimit); tone != ui.Normal {
+		if tone := ui.Grade(limit.Percent, limits.RaisedPercent, limits.HighPercent); tone != ui.Normal {
 			mark := map[ui.Tone]string{ui.Raised: "🟡", ui.High: "🔴"}[tone]
 			toasts = append(toasts, Toast{
 				Key:              fmt.Sprintf("limit-%s-%d-%d", limit.Kind, limit.ResetsAt.Round(10*time.Minute).Unix(), tone),

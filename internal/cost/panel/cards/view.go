@@ -127,10 +127,8 @@ func (v View) status() ui.Line {
 
 // openBlock is the plan's own 5-hour window where that is known, and otherwise a guess from the calls.
 func (s *sheet) openBlock() usage.Block {
-	for _, limit := range s.Limits {
-		if limit.Kind == limits.FiveHours && limit.ResetsAt.After(s.Now) {
-			return s.History.BlockUntil(limit.ResetsAt)
-		}
+	if limit, _ := limits.Find(s.Limits, limits.FiveHours); limit.ResetsAt.After(s.Now) {
+		return s.History.BlockUntil(limit.ResetsAt)
 	}
 	block, _ := s.since(usage.DaysAgo(s.Now, 7)).ActiveBlock(s.Now)
 	return block

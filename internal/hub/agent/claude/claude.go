@@ -9,6 +9,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 )
@@ -92,20 +93,8 @@ func readCatalog(reply gjson.Result) agent.Catalog {
 	}
 }
 
-const week = 7 * 24 * time.Hour
-
-var windows = []struct {
-	key, label string
-	length     time.Duration
-}{
-	{"five_hour", "5h", 5 * time.Hour},
-	{"seven_day", "week", week},
-	{"seven_day_opus", "Opus week", week},
-	{"seven_day_sonnet", "Sonnet week", week},
-}
-
-// Limits asks Claude Code for the plan's quota, with no model call.
-func (d *Driver) Limits(ctx context.Context) ([]agent.Limit, error) {
+// Limits asks Claude Code for the subscription's limits, with no model call.
+func (d *Driver) Limits(ctx context.Context) ([]limits.Limit, error) {
 	reply, err := d.query(ctx, d.Home, "get_usage")
 	if err != nil {
 		return nil, err
@@ -113,26 +102,25 @@ func (d *Driver) Limits(ctx context.Context) ([]agent.Limit, error) {
 	return readUsage(reply)
 }
 
-func readUsage(reply gjson.Result) ([]agent.Limit, error) {
-	limits := readLimits(reply.Get("rate_limits"), 100, func(w gjson.Result) time.Time { return w.Get("resets_at").Time() })
+func readUsage(reply gjson.Result) ([]limits.Limit, error) {
+	found := readLimits(reply.Get("rate_limits"), 1, func(w gjson.Result) time.Time { return w.Get("resets_at").Time() })
 	switch {
-	case len(limits) > 0:
-		return limits, nil
+	case len(found) > 0:
+		return found, nil
 	case reply.Get("rate_limits_available").Bool():
 		return nil, errors.New("claude has no figures yet; they arrive with the next turn")
 	default:
-		return nil, errors.New("claude reports no plan limits for this sign-in until a turn brings some")
+		return nil, errors.New("claude reports no subscription limits for this sign-in until a turn brings some")
 	}
 }
 
-// readLimits reads windows whose utilization runs up to full.
-func readLimits(all gjson.Result, full float64, resets func(window gjson.Result) time.Time) []agent.Limit {
-	var limits []agent.Limit
-	for _, w := range windows {
-		window := all.Get(w.key)
+// readLimits multiplies each window's utilization by toPercent.
+func readLimits(all gjson.Result, toPercent float64, resets func(window gjson.Result) time.Time) (found []limits.Limit) {
+	for _, kind := range []string{limits.FiveHours, limits.SevenDays, limits.OpusWeek, limits.SonnetWeek} {
+		window := all.Get(kind)
 		if used := window.Get("utilization"); used.Type == gjson.Number {
-			limits = append(limits, agent.Limit{Label: w.label, Used: used.Num / full, Resets: resets(window), Length: w.length})
+			found = append(found, limits.Limit{Kind: kind, Percent: used.Num * toPercent, ResetsAt: resets(window)})
 		}
 	}
-	return limits
+	return found
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/agenttest"
 )
@@ -234,9 +235,9 @@ func TestUsage(t *testing.T) {
 		return gjson.Get(agenttest.Output(t, "testdata/"+name+".jsonl")[0], "response.response")
 	}
 	got, err := readUsage(reply("duplex-get-usage"))
-	want := []agent.Limit{
-		{Label: "5h", Used: 0.23, Resets: time.Date(2027, 1, 2, 11, 0, 0, 0, time.UTC), Length: 5 * time.Hour},
-		{Label: "week", Used: 0.41, Resets: time.Date(2027, 1, 5, 21, 0, 0, 0, time.UTC), Length: week},
+	want := []limits.Limit{
+		{Kind: limits.FiveHours, Percent: 23, ResetsAt: time.Date(2027, 1, 2, 11, 0, 0, 0, time.UTC)},
+		{Kind: limits.SevenDays, Percent: 41, ResetsAt: time.Date(2027, 1, 5, 21, 0, 0, 0, time.UTC)},
 	}
 	if diff := cmp.Diff(want, got); diff != "" || err != nil {
 		t.Error(diff, err)

@@ -177,7 +177,7 @@ func (t *translator) system(frame gjson.Result) {
 }
 
 func (t *translator) rateLimit(info gjson.Result) {
-	limits := readLimits(info.Get("unifiedWindows"), 1, func(window gjson.Result) time.Time {
+	limits := readLimits(info.Get("unifiedWindows"), 100, func(window gjson.Result) time.Time {
 		if seconds := window.Get("resetsAt").Int(); seconds > 0 {
 			return time.Unix(seconds, 0)
 		}
