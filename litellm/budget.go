@@ -29,7 +29,7 @@ type Budget struct {
 	Binds     bool   `json:"binds"` // it limits the key in use
 
 	Duration string    `json:"duration,omitempty"` // as the proxy spells it; empty if the counter never resets
-	Start    time.Time `json:"start,omitzero"`     // zero when it is in doubt that Spend began then
+	Start    time.Time `json:"start,omitzero"`     // zero when Spend does not fit the period's ledger
 	Reset    time.Time `json:"reset,omitzero"`
 	// Overdue means that Reset is past, so Spend may still be the last period's.
 	Overdue bool `json:"overdue,omitempty"`
@@ -40,6 +40,9 @@ type Budget struct {
 
 // A Forecast carries the period's average so far on to the reset.
 type Forecast struct {
+	// Since is when the counter is assumed to have been at zero, which the proxy does not say:
+	// the period's start, or when the key or team was made, if that is later.
+	Since   time.Time `json:"since"`
 	PerDay  float64   `json:"perDay"`
 	AtReset float64   `json:"atReset"`
 	CapHit  time.Time `json:"capHit,omitzero"` // zero unless that lies ahead, before the reset
@@ -151,6 +154,7 @@ func (b *Budget) add(other Budget) {
 		b.Cap = new(*b.Cap + *other.Cap)
 	}
 	if b.Forecast != nil {
+		b.Forecast.Since = slices.MinFunc([]time.Time{b.Forecast.Since, other.Forecast.Since}, time.Time.Compare)
 		b.Forecast.PerDay += other.Forecast.PerDay
 		b.Forecast.AtReset += other.Forecast.AtReset
 	}
@@ -161,8 +165,7 @@ func newBudget(scope Scope, c counter, binds bool, now time.Time, names ...strin
 		Scope: scope, Names: names, Spend: c.spend, Cap: c.cap, OtherCaps: c.otherCaps, Binds: binds,
 		Duration: c.duration, Start: c.period.start, Reset: c.period.reset, Overdue: c.period.known() && !c.period.reset.After(now),
 	}
-	// A key or a team made within the period has had less time to spend.
-	elapsed := min(now.Sub(b.Start), now.Sub(c.created))
+	since := slices.MaxFunc([]time.Time{b.Start, c.created}, time.Time.Compare)
 	const youngest = 50 // an average over under a fiftieth of the period is noise
 	switch {
 	case c.duration == "":
@@ -171,21 +174,19 @@ func newBudget(scope Scope, c counter, binds bool, now time.Time, names ...strin
 		b.ForecastGap = "the proxy does not say when this budget resets"
 	case b.Overdue:
 		b.ForecastGap = "the reset is past and the proxy has not made it, so this may be the last period's spend"
-	case c.doubt != "":
-		b.Start, b.ForecastGap = time.Time{}, c.doubt
-	case c.period.ambiguous():
-		b.Start, b.ForecastGap = time.Time{}, doubtMeaning
-	case elapsed <= c.period.length()/youngest:
+	case c.misfit != "":
+		b.Start, b.ForecastGap = time.Time{}, c.misfit
+	case now.Sub(since) <= c.period.length()/youngest:
 		b.ForecastGap = "the period has only just begun"
 	default:
-		b.Forecast = b.forecast(elapsed, now)
+		b.Forecast = b.forecast(since, now)
 	}
 	return b
 }
 
-func (b Budget) forecast(elapsed time.Duration, now time.Time) *Forecast {
-	perHour := b.Spend / elapsed.Hours()
-	forecast := &Forecast{PerDay: 24 * perHour, AtReset: b.Spend + perHour*b.Reset.Sub(now).Hours()}
+func (b Budget) forecast(since, now time.Time) *Forecast {
+	perHour := b.Spend / now.Sub(since).Hours()
+	forecast := &Forecast{Since: since, PerDay: 24 * perHour, AtReset: b.Spend + perHour*b.Reset.Sub(now).Hours()}
 	if b.Cap != nil && !b.Over() && forecast.AtReset > *b.Cap {
 		forecast.CapHit = now.Add(time.Duration((*b.Cap - b.Spend) / perHour * float64(time.Hour))).Truncate(time.Second)
 	}

@@ -43,7 +43,10 @@ func TestCountersOfDifferentPeriodsAreNotAdded(t *testing.T) {
 func TestAYoungTeamsBurnCoversOnlyItsOwnTime(t *testing.T) {
 	proxy, client := start(t)
 	set(&proxy.Team, "team_info.created_at", litellmtest.Now.AddDate(0, 0, -5))
-	near(t, "burn", budget(t, report(t, client), litellm.ScopeTeam).Forecast.PerDay, 191.13)
+	forecast := budget(t, report(t, client), litellm.ScopeTeam).Forecast
+	if near(t, "burn", forecast.PerDay, 191.13); !forecast.Since.Equal(litellmtest.Now.AddDate(0, 0, -5)) {
+		t.Errorf("the forecast assumes a start at %v", forecast.Since)
+	}
 }
 
 func TestSeveralCapsAtOnce(t *testing.T) {

@@ -17,11 +17,11 @@ import (
 const (
 	cacheFormat = 1
 	cachePrefix = "litellm-"
-	// A closed day changes only when a proxy's database is mended, and that must show in the end.
+	// A closed day changes only when a proxy's database is repaired, and that must show in the end.
 	cacheLife = oneWeek
 )
 
-// A cache is what one report leaves for the next. Any trouble with it costs only time, and the sighting.
+// A cache is what one report leaves for the next. Any trouble with it costs only time.
 // Its file is two lines of JSON, so that the requests can be under way while the long one is read.
 type cache struct {
 	cacheHead
@@ -38,7 +38,6 @@ type cacheHead struct {
 	Started  time.Time
 	Today    date
 	Requests []string
-	Team     sighting
 }
 
 // A cachedLedger is every day with use in a span of closed days.
@@ -55,7 +54,7 @@ func openCache(dir, identity string, now time.Time) *cache {
 	data, _ := os.ReadFile(c.path)
 	data, c.unread, _ = bytes.Cut(data, []byte("\n"))
 	if json.Unmarshal(data, &c.cacheHead) != nil || c.Format != cacheFormat || c.Today > dateOf(now) || now.Sub(c.Started) > cacheLife {
-		c.cacheHead, c.unread = cacheHead{Format: cacheFormat, Started: now, Team: c.Team}, nil
+		c.cacheHead, c.unread = cacheHead{Format: cacheFormat, Started: now}, nil
 	}
 	if c.Today != dateOf(now) {
 		c.Today, c.Requests = dateOf(now), nil
@@ -88,15 +87,6 @@ func (c *cache) keep(name string, closed span, days []day) {
 	if kept, ok := c.ledgers[name]; !ok || !kept.Span.has(closed.From) || !kept.Span.has(closed.To) {
 		c.ledgers[name], c.changed = cachedLedger{closed, within(days, closed)}, true
 	}
-}
-
-// watchTeam reports whether the team's period is one that an edit began. The
-// sighting is renewed only when the reset moves, so most runs write nothing.
-func (c *cache) watchTeam(team *teamRecord, now time.Time) (edited bool) {
-	if last := c.Team; last.ID != team.id || !last.Reset.Equal(team.period.reset) {
-		c.Team, c.changed = last.next(team, now), true
-	}
-	return c.Team.Edited
 }
 
 func (c *cache) save(requests []string) {

@@ -18,7 +18,7 @@ type counter struct {
 	duration string // empty for a lifetime
 	period   period
 	created  time.Time // of its key, user or team
-	doubt    string    // why spend may not be that of the period
+	misfit   string    // how spend disagrees with the period's ledger, if it does
 
 	// Newer proxies allow further caps, each with a period of its own.
 	otherCaps string    // all of them, in words

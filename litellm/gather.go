@@ -30,8 +30,6 @@ type facts struct {
 	teamFirst date
 	teamDays  []day
 	teamGap   error // why there are no teamDays
-	// teamEdited is set when an earlier report saw the team's reset elsewhere, and not yet due.
-	teamEdited bool
 }
 
 var errTeamLedgerCut = errors.New("the proxy shows you only your own keys' part of the team's ledger: " +
@@ -57,7 +55,7 @@ func (s *session) gather(ctx context.Context, opts Options) (*facts, error) {
 		wg.Go(func() { f.retired = s.retiredKeys(ctx, key.userID) })
 	}
 	if accountErr = s.gatherAccount(ctx, f); accountErr == nil {
-		f.chooseCycle(f.ownKeys())
+		f.chooseCycle()
 		s.gatherTeamLedger(ctx, f)
 	}
 	wg.Wait()
@@ -112,17 +110,16 @@ func (s *session) gatherTeamLedger(ctx context.Context, f *facts) {
 }
 
 // chooseCycle takes the first budget whose period the ledger's whole days can follow.
-func (f *facts) chooseCycle(keys []keyRecord) {
-	f.cycle = period{}
+func (f *facts) chooseCycle() {
 	try := func(c counter, basis string) {
-		if !f.cycle.known() && c.period.shorter().length() >= oneDay {
+		if !f.cycle.known() && c.period.length() >= oneDay {
 			f.cycle, f.cycleBasis = c.period.current(f.now), fmt.Sprintf("the %s budget of %s", c.duration, basis)
 		}
 	}
 	if f.team != nil {
 		try(f.team.counter, "team "+f.team.name)
 	}
-	for _, key := range keys {
+	for _, key := range f.ownKeys() {
 		if key.state == KeyLive {
 			for _, c := range append([]counter{key.counter}, key.windows...) {
 				try(c, "key "+keyName(key.alias))

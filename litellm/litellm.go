@@ -29,7 +29,7 @@ type Client struct {
 	Token string
 	// HTTPClient supplies the transport and the time limit of one request. Nil means 20 seconds.
 	HTTPClient *http.Client
-	// CacheDir, when set, keeps the ledger's closed days and the team's last reset between reports. It can be deleted at any time.
+	// CacheDir, when set, keeps the ledger's closed days between reports. It can be deleted at any time.
 	CacheDir string
 }
 
@@ -63,7 +63,6 @@ func (c Client) Report(ctx context.Context, opts Options) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	found.teamEdited = found.team != nil && s.cache.watchTeam(found.team, now)
 	s.cache.save(s.repeatable)
 	return found.report(), nil
 }

@@ -14,23 +14,11 @@ type period struct {
 	start, reset time.Time
 	months       int           // the step, when it is calendar months
 	zone         time.Duration // how far the proxy's 1st of a month begins after UTC's
-	// laterStart is set where proxies differ on what the duration means, and the reset fits both meanings.
-	laterStart time.Time
 }
 
 func (p period) known() bool { return !p.reset.IsZero() }
 
 func (p period) length() time.Duration { return p.reset.Sub(p.start) }
-
-func (p period) ambiguous() bool { return !p.laterStart.IsZero() }
-
-// shorter is an ambiguous period's other meaning, and any other period as it is.
-func (p period) shorter() period {
-	if !p.ambiguous() {
-		return p
-	}
-	return period{start: p.laterStart, reset: p.reset}
-}
 
 var (
 	durationForm  = regexp.MustCompile(`^(\d{1,6})(mo|[smhdw])([a-z]*)`)
@@ -40,7 +28,7 @@ var (
 
 // periodOf works back from a budget's next reset, by LiteLLM's rules. A duration
 // that a proxy does not know resets every midnight, and only newer proxies know
-// weeks and the words.
+// weeks and the words. Those are taken at their word whenever the reset fits it.
 func periodOf(duration string, reset, now time.Time) period {
 	if duration == "" || reset.IsZero() {
 		return period{}
@@ -60,16 +48,10 @@ func periodOf(duration string, reset, now time.Time) period {
 		return daily // hours past 24 only move the reset to the next day
 	}
 	p := countBack(max(count, 1), unit, reset)
-	switch {
-	case !isWord && unit != "w", !mayBeDaily:
-		return p
-	case p.start.After(now), p.length() == oneWeek && !startsAMonday(reset), spelled == "30d" && p.months == 0:
-		return daily
-	case p.length() < oneDay:
-		daily.laterStart = p.start
+	fits := !p.start.After(now) && (p.length() != oneWeek || startsAMonday(reset)) && (spelled != "30d" || p.months > 0)
+	if (isWord || unit == "w") && mayBeDaily && !fits {
 		return daily
 	}
-	p.laterStart = daily.start
 	return p
 }
 

@@ -9,7 +9,7 @@ import (
 
 func (f *facts) report() *Report {
 	keys := f.keyRows()
-	f.audit(keys)
+	f.checkCounters(keys)
 	cycle := f.cycle.days(f.now)
 	r := &Report{
 		GeneratedAt: f.now.Truncate(time.Second),
@@ -52,9 +52,6 @@ func (f *facts) notes() []string {
 	}
 	if f.teamID == "" && len(f.user.teams) > 1 {
 		notes = append(notes, fmt.Sprintf("You are in %d teams and this key is in none, so no team is shown. LITELLM_TEAM_ID picks one.", len(f.user.teams)))
-	}
-	if f.cycle.ambiguous() {
-		notes = append(notes, "An older proxy does not know this cycle's duration, and resets the budget every midnight instead.")
 	}
 	if !f.cycle.start.Equal(f.cycle.start.Truncate(oneDay)) {
 		notes = append(notes, fmt.Sprintf("The cycle began at %s UTC. The ledger has whole days only, so its cycle figures start on %s.",

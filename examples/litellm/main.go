@@ -23,8 +23,9 @@ func main() {
 		log.Fatal(err)
 	}
 	for _, budget := range report.Budgets {
-		if budget.Forecast != nil && !budget.Forecast.CapHit.IsZero() {
-			log.Printf("at this pace, %s runs out on %s", budget.Title(), budget.Forecast.CapHit.Format(time.DateOnly))
+		if forecast := budget.Forecast; forecast != nil && !forecast.CapHit.IsZero() {
+			log.Printf("%s runs out on %s, if its counter was at $0 on %s",
+				budget.Title(), forecast.CapHit.Format(time.DateOnly), forecast.Since.Format(time.DateOnly))
 		}
 	}
 	if err := (page.Page{Report: report}).Write(os.Stdout); err != nil {

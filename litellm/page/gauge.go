@@ -13,7 +13,7 @@ type gauge struct {
 	State                           string  // "over", "short" when the cap will not last, or ""
 	Filled, Projected               float64 // per cent of the bar
 	Facts                           []tile
-	Gap                             string
+	Assumption, Gap                 string // of the forecast; why there is none
 }
 
 func newGauge(b litellm.Budget) gauge {
@@ -57,6 +57,7 @@ func budgetGauge(b litellm.Budget, now time.Time) gauge {
 	if b.Cap != nil && *b.Cap > 0 {
 		g.Projected = 100 * min(b.Forecast.AtReset / *b.Cap, 1)
 	}
+	g.Assumption = "Assumes that the counter was at $0 on " + moment(b.Forecast.Since) + "."
 	g.Facts = []tile{{"Burn a day", money(b.Forecast.PerDay)}, {"By the reset", money(b.Forecast.AtReset)}, {"Cap hit", capHit}}
 	return g
 }

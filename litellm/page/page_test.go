@@ -49,7 +49,7 @@ func TestThePageShowsEachPartWithItsSource(t *testing.T) {
 	expectText(t, markup,
 		"Cycle of Oct 1 to Oct 31",
 		"Team Platform counter · 30d, resets Sun Nov 1 (16d9h) $955.65 of $2,500.00 38.2% Burn a day $65.44 By the reset $2,028.55",
-		"By the reset $61.85 Cap hit Sat Oct 17",
+		"By the reset $61.85 Cap hit Sat Oct 17 Assumes that the counter was at $0 on Mon Oct 12.",
 		"Burn and projection — this counter never resets",
 		"Today $24.52 Yesterday $57.35 Last 7 days $215.25 $179.80 since Monday This cycle $489.50 since Oct 1 ledger · UTC days",
 		"$19.35 a day is the pace to the $600.00 cap of your key Ada",
