@@ -44,7 +44,7 @@ var shared = harness.Shared(func(t testing.TB) app {
 	proxy.MoveTo(time.Now())
 	home, api := harness.NewCloudCLIHome(t)
 	home.Install(t, "cloudcli-cost")
-	install(t, home, tab.Files)
+	install(t, home, tab.Plugin)
 	home.Write(t, ".config/cloudcli/options", fmt.Sprintf("LITELLM_BASE_URL=%s\nLITELLM_TOKEN=%s\n", proxy.URL, litellmtest.MemberToken))
 
 	// The proxy answers only once the server is up, which shows that the start does not wait for it.

@@ -10,15 +10,19 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 
 const (
-	paletteSize  = 7 // page.css has as many colours, and a grey
-	otherModels  = "other"
-	maxPastDays  = 62
-	maxDaysAhead = 31
+	paletteSize = 7 // page.css has as many colours, and a grey
+	otherModels = "other"
 )
+
+// A Day is one bar of a chart.
+type Day struct {
+	Date   string             `json:"date"` // YYYY-MM-DD
+	Spend  float64            `json:"spend"`
+	Models map[string]float64 `json:"models,omitempty"`
+}
 
 // A palette gives a model the same colour in charts and tables.
 type palette map[string]string
@@ -37,7 +41,6 @@ type chart struct {
 	Ticks         []tick
 	Legend        []series
 	Pace          *pace
-	StartsEarlier bool // than the cycle
 	top           float64
 }
 
@@ -66,39 +69,8 @@ type pace struct {
 	Height, Left float64
 }
 
-// cycleChart draws a ledger's days, with room for the rest of the cycle and the pace to b's cap.
-func cycleChart(days []litellm.Day, cycle litellm.Cycle, b *litellm.Budget, colours palette) *chart {
-	days = slices.Clone(days[max(0, len(days)-maxPastDays):])
-	if len(days) == 0 {
-		return nil
-	}
-	today, _ := time.Parse(time.DateOnly, days[len(days)-1].Date)
-	for ahead := 1; ahead <= maxDaysAhead && days[len(days)-1].Date < cycle.LastDay; ahead++ {
-		days = append(days, litellm.Day{Date: today.AddDate(0, 0, ahead).Format(time.DateOnly)})
-	}
-	perDay, paced := 0.0, b != nil && b.Cap != nil && !b.Start.IsZero()
-	if paced {
-		perDay = *b.Cap / (b.Reset.Sub(b.Start).Hours() / 24)
-	}
-	c := newChart(days, perDay, colours)
-	c.Title, c.Source = "Daily spend by model", ledgerDays
-	earlier := 0
-	for ; earlier < len(days) && days[earlier].Date < cycle.FirstDay; earlier++ {
-		c.Bars[earlier].Earlier = true
-	}
-	c.StartsEarlier = earlier > 0
-	if paced {
-		c.Pace = &pace{
-			Label:  fmt.Sprintf("%s a day is the pace to the %s cap of %s", humanize.USD(perDay), humanize.USD(*b.Cap), b.Title()),
-			Height: 100 * min(perDay/c.top, 1),
-			Left:   100 * float64(earlier) / float64(len(days)),
-		}
-	}
-	return c
-}
-
-// newChart scales to the dearest day, and to level unless that would flatten the bars.
-func newChart(days []litellm.Day, level float64, colours palette) *chart {
+// newChart scales to the most expensive day, and to level unless that would flatten the bars.
+func newChart(title, source string, days []Day, level float64, colours palette) *chart {
 	totals, peak := map[string]float64{}, 0.0
 	for _, day := range days {
 		peak = max(peak, day.Spend)
@@ -110,7 +82,7 @@ func newChart(days []litellm.Day, level float64, colours palette) *chart {
 	}
 	models := slices.SortedFunc(maps.Keys(totals), func(a, b string) int { return cmp.Or(cmp.Compare(totals[b], totals[a]), cmp.Compare(a, b)) })
 
-	c := &chart{}
+	c := &chart{Title: title, Source: source}
 	c.scale(max(peak, min(level, 5*peak), 0.04))
 	for _, model := range models {
 		entry := series{model, colours.colour(model)}
@@ -148,7 +120,7 @@ func (c *chart) scale(highest float64) {
 	}
 }
 
-func (c *chart) bar(day litellm.Day, models []string, colours palette) bar {
+func (c *chart) bar(day Day, models []string, colours palette) bar {
 	b := bar{Height: 100 * day.Spend / c.top}
 	if day.Spend <= 0 {
 		return b

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 
 // Local is one machine's use of Claude Code, as its value at API rates. The
@@ -18,10 +17,10 @@ type Local struct {
 	Week      Value  `json:"week,omitzero"`  // seven days
 	Month     Value  `json:"month,omitzero"` // the calendar month so far
 
-	Days     []litellm.Day `json:"days,omitempty"`     // an unbroken run, up to today
-	Projects []Share       `json:"projects,omitempty"` // over Days
-	Models   []Share       `json:"models,omitempty"`   // over Days
-	Notes    []string      `json:"notes,omitempty"`
+	Days     []Day    `json:"days,omitempty"`     // an unbroken run, up to today
+	Projects []Share  `json:"projects,omitempty"` // over Days
+	Models   []Share  `json:"models,omitempty"`   // over Days
+	Notes    []string `json:"notes,omitempty"`
 }
 
 // A Value is some calls at API rates.
@@ -61,7 +60,7 @@ func (v Value) cell() cell {
 func (l *Local) section() section {
 	s := section{
 		Title: "This machine",
-		Lead:  "Claude Code's use here, as its value at API rates. It is not a bill: a plan may cover it, and a proxy counts its own share.",
+		Lead:  "Claude Code's use here, as its value at API rates. It is not a bill: a subscription may cover it, and a proxy counts its own share.",
 		Notes: l.Notes,
 	}
 	if l.Gap != "" {
@@ -77,8 +76,7 @@ func (l *Local) section() section {
 		return s
 	}
 	colours := palette{}
-	s.Chart = newChart(l.Days, 0, colours)
-	s.Chart.Title, s.Chart.Source = "Daily value by model", source
+	s.Chart = newChart("Daily value by model", source, l.Days, 0, colours)
 
 	source = fmt.Sprintf("value at API rates · last %d days", len(l.Days))
 	models := shareTable("Models", "Model", source, l.Models)

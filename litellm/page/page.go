@@ -1,14 +1,15 @@
 // Package page draws a spend report as one HTML file that runs no script and
 // makes no request. Start with [Page.Write].
 //
+// The template draws only the plain values in view.go and chart.go. The proxy's
+// report fills them in proxy*.go, and a machine's own usage in local.go.
+//
 // The page follows the reader's light or dark setting, unless its html element
 // is given data-theme="light" or "dark".
 package page
 
 import (
-	"cmp"
 	_ "embed"
-	"errors"
 	"html/template"
 	"io"
 	"sync"
@@ -53,18 +54,4 @@ func (p Page) Write(w io.Writer) error {
 		v.Sections = append(v.Sections, p.Local.section())
 	}
 	return pageTemplate().Execute(w, v)
-}
-
-func failureSection(err error) section {
-	over, ok := errors.AsType[*litellm.OverBudgetError](err)
-	if !ok {
-		return section{Title: "The proxy could not be read", Alert: sentence(err.Error())}
-	}
-	s := section{Title: "Over budget", Alert: sentence(over.Error())}
-	if over.Spend != nil && over.Cap != nil {
-		card := newGauge(litellm.Budget{Spend: *over.Spend, Cap: over.Cap})
-		card.Title = capitalised(cmp.Or(over.Owner, "you"))
-		s.Gauges = []gauge{card}
-	}
-	return s
 }

@@ -107,7 +107,7 @@ func TestForeignTextStaysText(t *testing.T) {
 	proxy.Rows[0].Group = hostile
 	markup := draw(t, page.Page{
 		Report: report(t, proxy), Failure: errors.New(hostile), Notes: []string{hostile},
-		Local: &page.Local{Days: []litellm.Day{{Date: hostile, Spend: 1}}, Models: []page.Share{{Name: hostile}}, Projects: []page.Share{{Detail: hostile}}},
+		Local: &page.Local{Days: []page.Day{{Date: hostile, Spend: 1}}, Models: []page.Share{{Name: hostile}}, Projects: []page.Share{{Detail: hostile}}},
 	})
 	if bad := regexp.MustCompile(`<script|<img|<link|url\(|NaN|ZgotmplZ`).FindString(markup); bad != "" {
 		t.Errorf("the page holds %q", bad)

@@ -10,7 +10,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 )
 
-// These types are all that page.html knows.
+// These types and chart are all that page.html knows.
 
 type view struct {
 	Style       template.CSS
@@ -27,6 +27,15 @@ type section struct {
 	Chart              *chart
 	Tables             []table
 	Notes              []string
+}
+
+// A gauge is one counter against its cap.
+type gauge struct {
+	Title, Period, Spend, Cap, Used string
+	State                           string  // "over", "short" when the cap will not last, or ""
+	Filled, Projected               float64 // per cent of the bar
+	Facts                           []tile
+	Assumption, Gap                 string // of the forecast; why there is none
 }
 
 // figures is a row of single numbers that share a source.

@@ -60,6 +60,16 @@ func (s Summary) UnpricedModels() []string {
 	return slices.Compact(ids)
 }
 
+// ByModel is Models with one line for each model, whether its calls were fast, hidden or neither.
+func (s Summary) ByModel() []ModelTotals {
+	var merged Summary
+	for _, line := range s.Models {
+		merged.addLine(ModelTotals{Model: line.Model, Totals: line.Totals})
+	}
+	merged.sortModels()
+	return merged.Models
+}
+
 func (s *Summary) add(calls []Call) {
 	if len(calls) == 0 {
 		return

@@ -2,11 +2,11 @@ package tab
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
+	"github.com/cloudcli-kit/cloudcli-kit/litellm/page"
 )
 
 // A Chip is the report in a few words: the sidebar's row, and the terminal's summary.
@@ -20,27 +20,7 @@ type Chip struct {
 
 const noToday = "today —"
 
-func (d *Document) chip(now time.Time) Chip {
-	var c Chip
-	switch {
-	case d.OverBudget != nil:
-		c = Chip{Text: noToday + " · over budget", Details: []string{d.Error}, Alarm: true}
-	case d.Error != "":
-		c = Chip{Text: noToday, Details: []string{d.Error}}
-	case d.Source == sourceLocal:
-		c = d.localChip()
-	default:
-		c = d.proxyChip()
-	}
-	if d.Source == sourceProxy {
-		now = now.UTC()
-	}
-	c.Expires = slices.MinFunc([]time.Time{now.Add(StaleAfter), startOfDay(now, 1)}, time.Time.Compare).UTC().Truncate(time.Second)
-	return c
-}
-
-func (d *Document) localChip() Chip {
-	l := d.Local
+func localChip(l *page.Local) Chip {
 	if l.Gap != "" {
 		return Chip{Text: noToday, Details: []string{l.Gap}}
 	}
@@ -50,24 +30,24 @@ func (d *Document) localChip() Chip {
 	}, l.Notes...)}
 }
 
-func (d *Document) proxyChip() Chip {
-	today, cycle, ledgerLine := "—", "—", "Your ledger is unknown: "+d.LedgerGap
-	if l := d.Ledger; l != nil {
+func proxyChip(r *litellm.Report) Chip {
+	today, cycle, ledgerLine := "—", "—", "Your ledger is unknown: "+r.LedgerGap
+	if l := r.Ledger; l != nil {
 		today, cycle = humanize.USD(l.Today), humanize.USD(l.Cycle)
 		ledgerLine = fmt.Sprintf("Ledger, in UTC days: yesterday %s, 7 days %s, cycle %s", humanize.USD(l.Yesterday), humanize.USD(l.Week), cycle)
 	}
 	var c Chip
-	headline := d.Headline()
+	headline := r.Headline()
 	if headline != nil {
 		if cycle = humanize.Percent(*headline.Used()); headline.Overdue {
 			cycle = "—"
 		}
 		c.Details = append(c.Details, "Cycle: "+budgetLine(*headline))
 	}
-	for i, b := range d.Budgets {
+	for i, b := range r.Budgets {
 		over := b.Over() && !b.Overdue
 		c.Alarm = c.Alarm || over && b.Binds
-		if &d.Budgets[i] != headline && (over || b.Binds && b.Cap != nil || b.Scope == litellm.ScopeTeam) {
+		if &r.Budgets[i] != headline && (over || b.Binds && b.Cap != nil || b.Scope == litellm.ScopeTeam) {
 			c.Details = append(c.Details, "Counter: "+budgetLine(b))
 		}
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm/page"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 // Where a document's today and yesterday come from.
@@ -17,7 +18,17 @@ const (
 // A Document is cost.json.
 type Document struct {
 	Source string `json:"source"`
-	litellm.Report
+
+	// These keys are there whatever the source. They hide the Report's own.
+	GeneratedAt time.Time        `json:"generatedAt"`
+	Today       *float64         `json:"today"`
+	Yesterday   *float64         `json:"yesterday"`
+	Cycle       litellm.Cycle    `json:"cycle"`
+	Members     []litellm.Member `json:"members"`
+	Notes       []string         `json:"notes,omitempty"`
+
+	*litellm.Report // nil unless the proxy gave one
+
 	Error      string                   `json:"error,omitempty"` // why the proxy's figures are null
 	OverBudget *litellm.OverBudgetError `json:"overBudget,omitempty"`
 	// OtherGateway is the host of Claude Code's gateway, when that is not LiteLLM with a database.
@@ -33,28 +44,35 @@ func (d *Document) Age(now time.Time) time.Duration {
 	return max(now.Sub(d.GeneratedAt).Abs(), now.Sub(d.written))
 }
 
-// standsIn reports whether d holds a proxy's figures, recent enough to outlast a failed run.
-func (d *Document) standsIn(now time.Time) bool {
-	return d.Source == sourceProxy && d.Error == "" && d.Age(now) < StaleAfter
+// hasRecentReport reports whether d holds a proxy's figures, recent enough to outlast a failed run.
+func (d *Document) hasRecentReport(now time.Time) bool {
+	return d.Report != nil && d.Age(now) < StaleAfter
 }
 
 func newDocument(r reading, now time.Time) *Document {
-	d := &Document{Source: sourceProxy, Local: r.Local, OtherGateway: r.otherGateway}
-	d.Report = litellm.Report{GeneratedAt: now.UTC().Truncate(time.Second), Members: []litellm.Member{}}
-	switch {
-	case r.Report != nil:
-		d.Report = *r.Report
+	d := &Document{
+		Source: sourceProxy, GeneratedAt: now.UTC().Truncate(time.Second), Members: []litellm.Member{},
+		Report: r.Report, Local: r.Local, OtherGateway: r.otherGateway,
+	}
+	dayEnd := usage.DaysAgo(now.UTC(), -1)
+	switch report := r.Report; {
+	case report != nil:
+		d.Today, d.Yesterday, d.Cycle, d.Members, d.Notes = report.Today, report.Yesterday, report.Cycle, report.Members, report.Notes
+		d.Chip = proxyChip(report)
 	case r.Failure != nil:
 		d.Error = r.Failure.Error()
-		d.OverBudget, _ = errors.AsType[*litellm.OverBudgetError](r.Failure)
+		d.Chip = Chip{Text: noToday, Details: []string{d.Error}}
+		if d.OverBudget, d.Chip.Alarm = errors.AsType[*litellm.OverBudgetError](r.Failure); d.Chip.Alarm {
+			d.Chip.Text += " · over budget"
+		}
 	default:
-		d.Source, d.Notes = sourceLocal, r.Notes
-		d.Cycle = litellm.Cycle{Start: startOfMonth(now), Basis: "the calendar month, as there is no proxy"}
+		d.Source, d.Notes, d.Chip, dayEnd = sourceLocal, r.Notes, localChip(r.Local), usage.DaysAgo(now, -1)
+		d.Cycle.Start, d.Cycle.Basis = usage.DaysAgo(now, now.Day()-1), "the calendar month, as there is no proxy"
 		if r.Local.Gap == "" {
 			d.Today, d.Yesterday = dollars(r.Local.Today), dollars(r.Local.Yesterday)
 		}
 	}
-	d.Chip = d.chip(now)
+	d.Chip.Expires = d.GeneratedAt.Add(min(StaleAfter, dayEnd.Sub(d.GeneratedAt)))
 	return d
 }
 

@@ -1,19 +1,15 @@
 package tab
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
-	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm/page"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -24,20 +20,13 @@ const (
 	maxProjects = 12
 )
 
-// startOfDay is the start of the day that lies some days after now's, in now's zone.
-func startOfDay(now time.Time, days int) time.Time {
-	return usage.StartOfDay(now.Year(), now.Month(), now.Day()+days, now.Location())
-}
-
-func startOfMonth(now time.Time) time.Time { return startOfDay(now, 1-now.Day()) }
-
-// readLocal also brings the usage ledger up to date, which keeps it ahead of Claude Code's clean-up.
+// readLocal also brings the ledger up to date, which keeps it ahead of Claude Code's clean-up.
 func readLocal(ctx context.Context, s *settings.Settings, now time.Time) *page.Local {
-	machine, err := source.Open(s)
+	src, err := source.Open(s)
 	if err != nil {
 		return &page.Local{Gap: err.Error()}
 	}
-	read, err := machine.Read(ctx, ledger.Query{Since: startOfDay(now, -max(localDays, 31))})
+	read, err := src.Read(ctx, ledger.Query{Since: usage.DaysAgo(now, 31)})
 	switch {
 	case err != nil:
 		return &page.Local{Gap: "read this machine's usage: " + err.Error()}
@@ -45,19 +34,18 @@ func readLocal(ctx context.Context, s *settings.Settings, now time.Time) *page.L
 		return &page.Local{Gap: "this machine's transcripts are still being read; the next refresh goes on from here"}
 	}
 
-	end := startOfDay(now, 1)
-	value := func(from, to time.Time) page.Value { return valueOf(read.Between(from, to).Summary().Totals) }
-	recent := read.Between(startOfDay(now, 1-localDays), end)
+	today, end := usage.DaysAgo(now, 0), usage.DaysAgo(now, -1)
+	recent := read.Between(usage.DaysAgo(now, localDays-1), end)
 	repositories, _ := source.Repositories(ctx, recent) // without git, worktrees stay apart
 	return &page.Local{
 		Zone:      zoneName(now),
-		Today:     value(startOfDay(now, 0), end),
-		Yesterday: value(startOfDay(now, -1), startOfDay(now, 0)),
-		Week:      value(startOfDay(now, -6), end),
-		Month:     value(startOfMonth(now), end),
+		Today:     valueBetween(read.History, today, end),
+		Yesterday: valueBetween(read.History, usage.DaysAgo(now, 1), today),
+		Week:      valueBetween(read.History, usage.DaysAgo(now, 6), end),
+		Month:     valueBetween(read.History, usage.DaysAgo(now, now.Day()-1), end),
 		Days:      dailyValues(recent, now),
-		Projects:  projectShares(recent.Projects(repositories), s.Home(), now),
-		Models:    modelShares(recent, now),
+		Projects:  projectShares(recent.Projects(repositories), s.Home(), today),
+		Models:    modelShares(recent, today),
 		Notes:     localNotes(read, recent),
 	}
 }
@@ -74,58 +62,50 @@ func valueOf(t usage.Totals) page.Value {
 	return page.Value{USD: t.USD, Calls: t.Calls, Unpriced: t.Unpriced}
 }
 
-func add(sum *page.Value, v page.Value) {
-	*sum = page.Value{USD: sum.USD + v.USD, Calls: sum.Calls + v.Calls, Unpriced: sum.Unpriced + v.Unpriced}
+func valueBetween(h usage.History, from, to time.Time) page.Value {
+	return valueOf(h.Between(from, to).Summary().Totals)
 }
 
-func dailyValues(recent usage.History, now time.Time) []litellm.Day {
-	used := map[string]usage.Summary{}
-	for _, period := range recent.Days(now.Location()) {
-		used[period.Start.Format(time.DateOnly)] = period.Summary
-	}
-	days := make([]litellm.Day, localDays)
-	for i := range days {
-		date := startOfDay(now, i+1-localDays).Format(time.DateOnly)
-		days[i] = litellm.Day{Date: date, Spend: used[date].USD, Models: map[string]float64{}}
-		for _, model := range used[date].Models {
-			days[i].Models[model.Model] += model.USD
+func dailyValues(recent usage.History, now time.Time) (days []page.Day) {
+	for ago := localDays - 1; ago >= 0; ago-- {
+		start := usage.DaysAgo(now, ago)
+		sum := recent.Between(start, usage.DaysAgo(now, ago-1)).Summary()
+		day := page.Day{Date: start.Format(time.DateOnly), Spend: sum.USD, Models: map[string]float64{}}
+		for _, model := range sum.Models {
+			day.Models[model.Model] += model.USD
 		}
+		days = append(days, day)
 	}
 	return days
 }
 
-func projectShares(projects []usage.Project, home string, now time.Time) []page.Share {
-	var shares []page.Share
+func projectShares(projects []usage.Project, home string, today time.Time) (shares []page.Share) {
+	add := func(name, detail string, h usage.History) {
+		shares = append(shares, page.Share{Name: name, Detail: detail, Value: valueOf(h.Summary().Totals), Today: valueBetween(h, today, time.Time{})})
+	}
+	var rest usage.History
 	for i, project := range projects {
-		if i < maxProjects {
-			shares = append(shares, page.Share{Name: filepath.Base(project.Path), Detail: humanize.Path(project.Path, home)})
+		if i < maxProjects-1 || len(projects) == maxProjects {
+			add(filepath.Base(project.Path), humanize.Path(project.Path, home), project.Sessions)
+		} else {
+			rest = append(rest, project.Sessions...)
 		}
-		last := &shares[len(shares)-1]
-		if i == maxProjects {
-			last.Name, last.Detail = fmt.Sprintf("%d more", len(projects)-maxProjects+1), "cloudcli-usage projects lists them all"
-		}
-		add(&last.Value, valueOf(project.Totals))
-		add(&last.Today, valueOf(project.Sessions.Between(startOfDay(now, 0), time.Time{}).Summary().Totals))
+	}
+	if len(rest) > 0 {
+		add(fmt.Sprintf("%d more", len(projects)-len(shares)), "cloudcli-usage projects lists them all", rest)
 	}
 	return shares
 }
 
-func modelShares(recent usage.History, now time.Time) []page.Share {
-	byName := map[string]page.Share{}
-	for _, model := range recent.Summary().Models {
-		share := byName[model.Model]
-		share.Name = model.Model
-		add(&share.Value, valueOf(model.Totals))
-		byName[model.Model] = share
+func modelShares(recent usage.History, today time.Time) (shares []page.Share) {
+	ofToday := map[string]page.Value{}
+	for _, model := range recent.Between(today, time.Time{}).Summary().ByModel() {
+		ofToday[model.Model] = valueOf(model.Totals)
 	}
-	for _, model := range recent.Between(startOfDay(now, 0), time.Time{}).Summary().Models {
-		share := byName[model.Model]
-		add(&share.Today, valueOf(model.Totals))
-		byName[model.Model] = share
+	for _, model := range recent.Summary().ByModel() {
+		shares = append(shares, page.Share{Name: model.Model, Value: valueOf(model.Totals), Today: ofToday[model.Model]})
 	}
-	return slices.SortedFunc(maps.Values(byName), func(a, b page.Share) int {
-		return cmp.Or(cmp.Compare(b.Value.USD, a.Value.USD), cmp.Compare(a.Name, b.Name))
-	})
+	return shares
 }
 
 func localNotes(read *source.Usage, recent usage.History) []string {

@@ -1,5 +1,5 @@
-// Package tab writes the files behind the Cost tab and the sidebar
-// chip, from a LiteLLM proxy and this machine's own usage. Start with [Refresh].
+// Package tab is CloudCLI's Cost tab: the plugin, and the files that it and the sidebar's
+// chip read, written from a LiteLLM proxy and this machine's own usage. Start with [Refresh].
 package tab
 
 import (
@@ -33,7 +33,7 @@ type Request struct {
 	Now       time.Time // zero for the present
 }
 
-// A SettingError is a failure that only the user can mend.
+// A SettingError is a failure that only the user can fix.
 type SettingError struct{ error }
 
 func (e SettingError) Unwrap() error { return e.error }
@@ -60,7 +60,7 @@ func Refresh(ctx context.Context, s *settings.Settings, req Request) (*Document,
 		return nil, ctx.Err() // being stopped is no news about the proxy
 	}
 	doc := newDocument(r, req.Now)
-	if r.Failure != nil && doc.OverBudget == nil && last.standsIn(req.Now) {
+	if r.Failure != nil && doc.OverBudget == nil && last.hasRecentReport(req.Now) {
 		return doc, fmt.Errorf("%w\nthe report of %s stays in place", r.Failure, last.GeneratedAt.Format("15:04 UTC"))
 	}
 	return doc, errors.Join(r.Failure, req.Files.write(r.Page, doc))
@@ -102,7 +102,7 @@ func (p *Proxy) isOtherGateway(failure error, last *Document, now time.Time) boo
 	if errors.Is(failure, litellm.ErrUnreachable) {
 		return p.Inferred && last.OtherGateway == p.Host()
 	}
-	wasLiteLLM := last.standsIn(now) && last.Proxy == p.Host()
+	wasLiteLLM := last.hasRecentReport(now) && last.Proxy == p.Host()
 	tracksNoSpend := errors.Is(failure, litellm.ErrNotLiteLLM) || errors.Is(failure, litellm.ErrNoDatabase)
 	return p.Inferred && tracksNoSpend && !wasLiteLLM
 }

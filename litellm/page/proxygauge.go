@@ -7,15 +7,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
 )
 
-// A gauge is one counter against its cap.
-type gauge struct {
-	Title, Period, Spend, Cap, Used string
-	State                           string  // "over", "short" when the cap will not last, or ""
-	Filled, Projected               float64 // per cent of the bar
-	Facts                           []tile
-	Assumption, Gap                 string // of the forecast; why there is none
-}
-
 func newGauge(b litellm.Budget) gauge {
 	g := gauge{Spend: humanize.USD(b.Spend), Cap: noCap(b)}
 	if used := b.Used(); used != nil {

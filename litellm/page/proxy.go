@@ -1,8 +1,11 @@
 package page
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm"
@@ -42,7 +45,7 @@ func budgetSection(r *litellm.Report) section {
 }
 
 func ownSection(r *litellm.Report, colours palette) section {
-	s := section{Title: "Your spend", Figures: windows(r.Ledger, r.Cycle), Tables: []table{keyTable(r)}}
+	s := section{Title: "Your spend", Figures: ledgerFigures(r.Ledger, r.Cycle), Tables: []table{keyTable(r)}}
 	if r.Ledger == nil {
 		s.Lead = sentence("your ledger is unknown: " + r.LedgerGap)
 		return s
@@ -51,7 +54,7 @@ func ownSection(r *litellm.Report, colours palette) section {
 	if own != nil && own.Scope == litellm.ScopeTeam {
 		own = nil // the team's chart has that pace
 	}
-	s.Chart = cycleChart(r.Ledger.Days, r.Cycle, own, colours)
+	s.Chart = cycleChart(r.Ledger, r.Cycle, own, colours)
 	if s.Chart != nil && s.Chart.Pace != nil && own.Scope == litellm.ScopeKeys && len(own.Names) < len(r.Keys) {
 		s.Chart.Pace.Label += "; the bars are of all your keys"
 	}
@@ -60,7 +63,7 @@ func ownSection(r *litellm.Report, colours palette) section {
 }
 
 func teamSection(r *litellm.Report, colours palette) section {
-	s := section{Title: "Team " + r.Team.Name, Figures: windows(r.Team.Ledger, r.Cycle)}
+	s := section{Title: "Team " + r.Team.Name, Figures: ledgerFigures(r.Team.Ledger, r.Cycle)}
 	if r.Team.Ledger == nil {
 		s.Lead = sentence("the team's ledger is unknown: " + r.Team.Gap)
 		return s
@@ -69,7 +72,7 @@ func teamSection(r *litellm.Report, colours palette) section {
 	if i := slices.IndexFunc(r.Budgets, func(b litellm.Budget) bool { return b.Scope == litellm.ScopeTeam }); i >= 0 {
 		budget = &r.Budgets[i]
 	}
-	s.Chart = cycleChart(r.Team.Ledger.Days, r.Cycle, budget, colours)
+	s.Chart = cycleChart(r.Team.Ledger, r.Cycle, budget, colours)
 	s.Tables = []table{memberTable(r)}
 	if slices.ContainsFunc(r.Members, func(m litellm.Member) bool { return len(m.GuessedKeys) > 0 }) {
 		s.Notes = []string{"A guess is a retired key, whose owner the proxy no longer names. It goes to the one member who has a live key " +
@@ -78,16 +81,59 @@ func teamSection(r *litellm.Report, colours palette) section {
 	return s
 }
 
-func windows(ledger *litellm.Ledger, cycle litellm.Cycle) *figures {
-	tiles := []tile{{Label: "Today"}, {Label: "Yesterday"}, {Label: "Last 7 days"}, {Label: "This cycle"}}
-	cells := slices.Repeat([]cell{unknown("no ledger")}, len(tiles))
+func ledgerFigures(ledger *litellm.Ledger, cycle litellm.Cycle) *figures {
+	none := unknown("no ledger")
+	today, yesterday, week, inCycle := none, none, none, none
 	if ledger != nil {
-		cells = []cell{money(ledger.Today), money(ledger.Yesterday), money(ledger.Week), money(ledger.Cycle)}
-		cells[2].Detail = humanize.USD(ledger.SinceMonday) + " since Monday"
-		cells[3].Detail = "since " + shortDay(cycle.FirstDay)
+		today, yesterday, week, inCycle = money(ledger.Today), money(ledger.Yesterday), money(ledger.Week), money(ledger.Cycle)
+		week.Detail, inCycle.Detail = humanize.USD(ledger.SinceMonday)+" since Monday", "since "+shortDay(cycle.FirstDay)
 	}
-	for i := range tiles {
-		tiles[i].cell = cells[i]
+	return &figures{ledgerDays, []tile{{"Today", today}, {"Yesterday", yesterday}, {"Last 7 days", week}, {"This cycle", inCycle}}}
+}
+
+// cycleChart draws a ledger's days, with room for the rest of the cycle and the pace to b's cap.
+func cycleChart(ledger *litellm.Ledger, cycle litellm.Cycle, b *litellm.Budget, colours palette) *chart {
+	const maxPastDays, maxDaysAhead = 62, 31
+	var days []Day
+	for _, day := range ledger.Days[max(0, len(ledger.Days)-maxPastDays):] {
+		days = append(days, Day(day))
 	}
-	return &figures{Source: ledgerDays, Tiles: tiles}
+	if len(days) == 0 {
+		return nil
+	}
+	today, _ := time.Parse(time.DateOnly, days[len(days)-1].Date)
+	for ahead := 1; ahead <= maxDaysAhead && days[len(days)-1].Date < cycle.LastDay; ahead++ {
+		days = append(days, Day{Date: today.AddDate(0, 0, ahead).Format(time.DateOnly)})
+	}
+	perDay, paced := 0.0, b != nil && b.Cap != nil && !b.Start.IsZero()
+	if paced {
+		perDay = *b.Cap / (b.Reset.Sub(b.Start).Hours() / 24)
+	}
+	c := newChart("Daily spend by model", ledgerDays, days, perDay, colours)
+	earlier := 0
+	for ; earlier < len(days) && days[earlier].Date < cycle.FirstDay; earlier++ {
+		c.Bars[earlier].Earlier = true
+	}
+	if paced {
+		c.Pace = &pace{
+			Label:  fmt.Sprintf("%s a day is the pace to the %s cap of %s", humanize.USD(perDay), humanize.USD(*b.Cap), b.Title()),
+			Height: 100 * min(perDay/c.top, 1),
+			Left:   100 * float64(earlier) / float64(len(days)),
+		}
+	}
+	return c
+}
+
+func failureSection(err error) section {
+	over, ok := errors.AsType[*litellm.OverBudgetError](err)
+	if !ok {
+		return section{Title: "The proxy could not be read", Alert: sentence(err.Error())}
+	}
+	s := section{Title: "Over budget", Alert: sentence(over.Error())}
+	if over.Spend != nil && over.Cap != nil {
+		card := newGauge(litellm.Budget{Spend: *over.Spend, Cap: over.Cap})
+		card.Title = capitalised(cmp.Or(over.Owner, "you"))
+		s.Gauges = []gauge{card}
+	}
+	return s
 }
