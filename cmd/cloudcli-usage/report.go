@@ -116,7 +116,7 @@ func (f outputFlags) print(m *machine, built report.Report) error {
 	case f.csv:
 		return built.Table().WriteCSV(stdout)
 	case f.json:
-		return built.WriteJSON(stdout)
+		return cli.PrintJSON(stdout, built.JSON)
 	}
 	width, _ := terminal.Size(stdout)
 	columns, _ := strconv.Atoi(m.settings.Env("COLUMNS"))

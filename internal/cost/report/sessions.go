@@ -8,7 +8,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -28,19 +27,17 @@ func Sessions(h usage.History, o Options) Report {
 	type summed struct {
 		*usage.Session
 		sum usage.Summary
-		row sessionJSON
 	}
 	h = h.Between(o.From, o.To)
 	sessions := make([]*summed, len(h))
-	parallel.Do(len(h), chunkRows, func(i int) {
-		s, sum := &h[i], h[i].Summary()
-		sessions[i] = &summed{s, sum, sessionJSON{s.ID, s.Folder, s.Directory, isoTime(sum.First), isoTime(sum.Last), summaryOf(sum)}}
-	})
+	for i := range h {
+		sessions[i] = &summed{&h[i], h[i].Summary()}
+	}
 	slices.SortFunc(sessions, func(a, b *summed) int { return cmp.Or(cmp.Compare(b.sum.USD, a.sum.USD), cmp.Compare(a.ID, b.ID)) })
-	rows := make([]*sessionJSON, len(sessions))
+	rows := make([]sessionJSON, len(sessions))
 	var total usage.Summary
 	for i, s := range sessions {
-		rows[i] = &s.row
+		rows[i] = sessionJSON{s.ID, s.Folder, s.Directory, isoTime(s.sum.First), isoTime(s.sum.Last), summaryOf(s.sum)}
 		total.Merge(s.sum)
 	}
 	return Report{
