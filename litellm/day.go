@@ -105,24 +105,13 @@ func parseUsage(entry gjson.Result) Usage {
 	if !metrics.Exists() {
 		metrics = entry // proxies of early 2025
 	}
-	var u Usage
-	for name, value := range metrics.ForEach {
-		switch name.Str {
-		case "spend":
-			u.Spend = value.Num
-		case "prompt_tokens":
-			u.PromptTokens = value.Int()
-		case "completion_tokens":
-			u.CompletionTokens = value.Int()
-		case "cache_read_input_tokens":
-			u.CacheReadTokens = value.Int()
-		case "cache_creation_input_tokens":
-			u.CacheWriteTokens = value.Int()
-		case "api_requests":
-			u.Requests = value.Int()
-		case "failed_requests":
-			u.FailedRequests = value.Int()
-		}
+	return Usage{
+		Spend:            metrics.Get("spend").Num,
+		PromptTokens:     metrics.Get("prompt_tokens").Int(),
+		CompletionTokens: metrics.Get("completion_tokens").Int(),
+		CacheReadTokens:  metrics.Get("cache_read_input_tokens").Int(),
+		CacheWriteTokens: metrics.Get("cache_creation_input_tokens").Int(),
+		Requests:         metrics.Get("api_requests").Int(),
+		FailedRequests:   metrics.Get("failed_requests").Int(),
 	}
-	return u
 }

@@ -16,32 +16,30 @@ import (
 
 var weekdays = []string{"sunday", "monday", "tuesday", "wednesday", "thursday", "friday", "saturday"}
 
-func periodsCommand(unit report.Unit) *cobra.Command {
+func periodsCommand(unit usage.Unit) *cobra.Command {
 	cmd := &cobra.Command{Use: string(unit), Short: "Usage and cost, " + string(unit), Example: "  cloudcli-usage " + string(unit) + " --last 3 --breakdown"}
 	flags := cmd.Flags()
+	var options report.PeriodOptions
 	last := flags.Uint16("last", 0, "only the last `N` periods, counting the current one")
-	instances := flags.BoolP("instances", "i", false, "report each project folder by itself")
-	project := flags.StringP("project", "p", "", "only this project: its directory, that directory's name, or Claude Code's folder name")
-	aliases := flags.StringToString("project-aliases", nil, "names for projects in the table, as `project=Name,...`")
+	flags.BoolVarP(&options.Instances, "instances", "i", false, "report each project folder by itself")
+	flags.StringVarP(&options.Project, "project", "p", "", "only this project: its directory, that directory's name, or Claude Code's folder name")
+	flags.StringToStringVar(&options.Aliases, "project-aliases", nil, "names for projects in the table, as `project=Name,...`")
 	flags.Lookup("project-aliases").DefValue = ""
 	weekStart := &weekdays[0]
-	if unit == report.Weekly {
+	if unit == usage.Weekly {
 		weekStart = flagvalue.Choice(flags, "start-of-week", "w", "the first day of a week", weekdays...)
 	}
 	asReport(cmd, func(r *request) (report.Report, error) {
-		calendar := report.Calendar{Unit: unit, WeekStart: time.Weekday(slices.Index(weekdays, *weekStart))}
+		options.Calendar = usage.Calendar{Unit: unit, WeekStart: time.Weekday(slices.Index(weekdays, *weekStart))}
 		if flags.Changed("last") {
 			if *last == 0 {
 				return report.Report{}, cli.BadInput(errors.New("--last is 0: give 1 for the current period"))
 			}
-			r.From, r.To = calendar.Last(int(*last), r.Now)
+			r.From, r.To = options.Start(r.Now, int(*last)-1), options.Start(r.Now, -1)
 		}
 		history, err := r.history(r.From)
-		project := flagvalue.Project(*project, r.settings.Expand)
-		if *instances {
-			return report.Instances(history, r.Options, calendar, project, *aliases), err
-		}
-		return report.Periods(history, r.Options, calendar, project), err
+		options.Project = flagvalue.Project(options.Project, r.settings.Expand)
+		return report.Periods(history, r.Options, options), err
 	})
 	cmd.MarkFlagsMutuallyExclusive("last", "since")
 	cmd.MarkFlagsMutuallyExclusive("last", "until")

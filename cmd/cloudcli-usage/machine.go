@@ -29,11 +29,11 @@ func openMachine(cmd *cobra.Command) (*machine, error) {
 	if err != nil {
 		return nil, err
 	}
-	source, err := source.Open(s)
+	src, err := source.Open(s)
 	if err != nil {
 		return nil, cli.BadInput(err)
 	}
-	return &machine{cmd: cmd, settings: s, source: source}, nil
+	return &machine{cmd: cmd, settings: s, source: src}, nil
 }
 
 // history leaves out the sessions that ended before since.

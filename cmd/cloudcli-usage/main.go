@@ -10,7 +10,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/version"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 func main() {
@@ -19,7 +19,7 @@ func main() {
 	debug.SetGCPercent(800)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 100)
 
-	root := periodsCommand(report.Daily)
+	root := periodsCommand(usage.Daily)
 	root.Use = "cloudcli-usage"
 	root.Short = "Exact Claude Code costs, kept for good"
 	root.Long = `Reports what Claude Code's calls are worth at API rates. With no command, it is "daily".
@@ -31,7 +31,7 @@ The flags and the JSON are those of "ccusage claude".`
   cloudcli-usage monthly --csv > usage.csv
   cloudcli-usage turns`
 	cobra.EnableCommandSorting = false
-	root.AddCommand(periodsCommand(report.Daily), periodsCommand(report.Weekly), periodsCommand(report.Monthly),
+	root.AddCommand(periodsCommand(usage.Daily), periodsCommand(usage.Weekly), periodsCommand(usage.Monthly),
 		sessionCommand(), blocksCommand(), projectsCommand(), turnsCommand(), pricesCommand(),
 		statusCommand(), exportCommand(), importCommand())
 	for _, cmd := range root.Commands() {

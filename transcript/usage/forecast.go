@@ -20,12 +20,6 @@ type Forecast struct {
 	DaysWorked               int
 }
 
-// DaysAgo is the start of the day n days before that of now, in now's time zone.
-func DaysAgo(now time.Time, n int) time.Time {
-	year, month, day := now.Date()
-	return StartOfDay(year, month, day-n, now.Location())
-}
-
 // Forecast is for the day of now, in now's time zone.
 func (h History) Forecast(now time.Time) Forecast {
 	today := DaysAgo(now, 0)

@@ -11,30 +11,37 @@ type Period struct {
 	Summary
 }
 
-// Days sums by the calendar days of a time zone, oldest first. Days without calls are left out.
-func (h History) Days(zone *time.Location) []Period {
-	return h.periods(func(at time.Time) (start, end time.Time) {
-		year, month, day := at.In(zone).Date()
-		return StartOfDay(year, month, day, zone), StartOfDay(year, month, day+1, zone)
-	})
+// A Unit is the length of a [Period].
+type Unit string
+
+const (
+	Daily   Unit = "daily"
+	Weekly  Unit = "weekly"
+	Monthly Unit = "monthly"
+)
+
+// A Calendar divides time into periods.
+type Calendar struct {
+	Unit      Unit
+	WeekStart time.Weekday
 }
 
-// Weeks is [History.Days] for weeks that begin on first.
-func (h History) Weeks(zone *time.Location, first time.Weekday) []Period {
-	return h.periods(func(at time.Time) (start, end time.Time) {
-		year, month, day := at.In(zone).Date()
-		day -= int(at.In(zone).Weekday()-first+7) % 7
-		return StartOfDay(year, month, day, zone), StartOfDay(year, month, day+7, zone)
-	})
+// Start is that of the period some periods before the one that holds at, in at's time zone.
+func (c Calendar) Start(at time.Time, before int) time.Time {
+	year, month, day := at.Date()
+	switch c.Unit {
+	case Weekly:
+		day -= int(at.Weekday()-c.WeekStart+7)%7 + 7*before
+	case Monthly:
+		month, day = month-time.Month(before), 1
+	default:
+		day -= before
+	}
+	return StartOfDay(year, month, day, at.Location())
 }
 
-// Months is [History.Days] for months.
-func (h History) Months(zone *time.Location) []Period {
-	return h.periods(func(at time.Time) (start, end time.Time) {
-		year, month, _ := at.In(zone).Date()
-		return StartOfDay(year, month, 1, zone), StartOfDay(year, month+1, 1, zone)
-	})
-}
+// DaysAgo is the start of the day n days before that of now, in now's time zone.
+func DaysAgo(now time.Time, n int) time.Time { return Calendar{Unit: Daily}.Start(now, n) }
 
 // StartOfDay is the first moment of a date, which may be out of range as for [time.Date].
 // Where the clocks change at midnight, that moment is not, or not only, 00:00.
@@ -49,15 +56,19 @@ func StartOfDay(year int, month time.Month, day int, zone *time.Location) time.T
 	return start
 }
 
-func (h History) periods(around func(time.Time) (start, end time.Time)) []Period {
+// Days is [History.Periods] by day.
+func (h History) Days(zone *time.Location) []Period { return h.Periods(Calendar{Unit: Daily}, zone) }
+
+// Periods sums by the periods of a time zone, oldest first. Those without calls are left out.
+func (h History) Periods(c Calendar, zone *time.Location) []Period {
 	var periods []Period
 	var ends []int64 // in Unix seconds, to search
 	for _, s := range h {
 		for calls := s.Calls; len(calls) > 0; {
-			at := calls[0].Time
+			at := calls[0].Time.In(zone)
 			i, _ := slices.BinarySearch(ends, at.Unix()+1)
 			if i == len(periods) || at.Before(periods[i].Start) {
-				start, end := around(at)
+				start, end := c.Start(at, 0), c.Start(at, -1)
 				if i, _ = slices.BinarySearch(ends, end.Unix()); i == len(ends) || ends[i] != end.Unix() {
 					periods, ends = slices.Insert(periods, i, Period{Start: start}), slices.Insert(ends, i, end.Unix())
 				}

@@ -82,6 +82,21 @@ func (s Session) Turns() []Turn {
 	return turns
 }
 
+// LastReply is the latest reply's call, or the zero Call. If the session has
+// been compacted since, which makes that call's Context out of date, it also returns the compaction.
+func (s Session) LastReply() (Call, *transcript.Compaction) {
+	for _, call := range slices.Backward(s.Calls) {
+		if call.Source != transcript.Reply {
+			continue
+		}
+		if n := len(s.Compactions); n > 0 && s.Compactions[n-1].Time.After(call.Time) {
+			return call, &s.Compactions[n-1]
+		}
+		return call, nil
+	}
+	return Call{}, nil
+}
+
 // reason is the first explanation that fits.
 func (t Turn) reason(before Turn, ownUSD float64) Reason {
 	large := func(tokens int64) bool { return tokens >= 5_000 && tokens*10 >= t.Context*3 }

@@ -12,11 +12,11 @@ import (
 
 // fullSessionID completes an id that the cards or cloudcli-usage have shortened.
 // A name that fits no session stays as it is, since its first reply may be yet to come.
-func fullSessionID(ctx context.Context, source *source.Source, name string) (string, error) {
-	if name == "" || len(source.Files(name)) > 0 {
+func fullSessionID(ctx context.Context, src *source.Source, name string) (string, error) {
+	if name == "" || len(src.Files(name)) > 0 {
 		return name, nil
 	}
-	read, err := source.Read(ctx, ledger.Query{})
+	read, err := src.Read(ctx, ledger.Query{})
 	if err != nil {
 		return "", err
 	}

@@ -95,19 +95,13 @@ func (t *Table) shrink(f *fitting, room, least int) bool {
 
 // dropColumn removes the most expendable columns, if they are at least that expendable.
 func (t *Table) dropColumn(f *fitting, least int) bool {
-	rank := func(i int) int {
-		if t.columns[i].essential {
-			return 0
-		}
-		return t.columns[i].expendable
-	}
 	highest := 0
 	for _, i := range f.shown {
-		highest = max(highest, rank(i))
+		highest = max(highest, t.columns[i].expendable)
 	}
 	if highest < least {
 		return false
 	}
-	f.shown = slices.DeleteFunc(f.shown, func(i int) bool { return rank(i) == highest })
+	f.shown = slices.DeleteFunc(f.shown, func(i int) bool { return t.columns[i].expendable == highest })
 	return true
 }

@@ -12,51 +12,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// A Unit is the length of a period, under the name that JSON gives its list.
-type Unit string
-
-const (
-	Daily   Unit = "daily"
-	Weekly  Unit = "weekly"
-	Monthly Unit = "monthly"
-)
-
-// A Calendar divides time into periods.
-type Calendar struct {
-	Unit      Unit
-	WeekStart time.Weekday
-}
-
-// start is that of the period some periods before the one that holds now.
-func (c Calendar) start(now time.Time, before int) time.Time {
-	year, month, day := now.Date()
-	switch c.Unit {
-	case Weekly:
-		day -= int(now.Weekday()-c.WeekStart+7)%7 + 7*before
-	case Monthly:
-		month, day = month-time.Month(before), 1
-	default:
-		day -= before
-	}
-	return usage.StartOfDay(year, month, day, now.Location())
-}
-
-// Last is the span of the last count periods, the current one among them.
-func (c Calendar) Last(count int, now time.Time) (from, to time.Time) {
-	return c.start(now, count-1), c.start(now, -1)
-}
-
-func (c Calendar) periods(h usage.History, o Options) []usage.Period {
-	switch zone := o.Now.Location(); c.Unit {
-	case Weekly:
-		return ordered(o, h.Weeks(zone, c.WeekStart))
-	case Monthly:
-		return ordered(o, h.Months(zone))
-	default:
-		return ordered(o, h.Days(zone))
-	}
-}
-
 type periodJSON struct {
 	Date    string `json:"date,omitempty"`
 	Week    string `json:"week,omitempty"`
@@ -65,100 +20,101 @@ type periodJSON struct {
 	summaryJSON
 }
 
-func (c Calendar) list(periods []usage.Period, project string) []periodJSON {
-	rows := make([]periodJSON, len(periods))
-	for i, p := range periods {
+// PeriodOptions choose the periods, and the sessions that count in them.
+type PeriodOptions struct {
+	usage.Calendar
+	// Project, if set, is a session's folder name, its directory or the last element of that.
+	Project string
+	// Instances gives each of Claude Code's project folders its own rows. Aliases rename them in the table.
+	Instances bool
+	Aliases   map[string]string
+}
+
+// A periodGroup is the periods of all sessions, or of one project folder.
+type periodGroup struct {
+	project string
+	name    []cell // leads each row; empty for all sessions
+	periods []usage.Period
+}
+
+// Periods sums by day, week or month.
+func Periods(h usage.History, o Options, p PeriodOptions) Report {
+	h = inProject(h, p.Project).Between(o.From, o.To)
+	columns := []column{{name: map[usage.Unit]string{usage.Daily: "Date", usage.Weekly: "Week", usage.Monthly: "Month"}[p.Unit], left: true}}
+	total := h.Summary()
+	members := map[string]any{"totals": totalsOf(total)}
+	var groups []periodGroup
+	if p.Instances && len(h) > 0 { // with no calls, ccusage prints the plain shape
+		groups, columns = p.byFolder(h, o), slices.Insert(columns, 0, column{name: "Project", left: true, shrinks: true})
+		lists := map[string][]periodJSON{}
+		for _, group := range groups {
+			lists[group.project] = p.list(group)
+		}
+		members["projects"] = lists
+	} else {
+		groups = []periodGroup{{project: p.Project, periods: p.periods(h, o)}}
+		members[string(p.Unit)] = p.list(groups[0])
+	}
+	return Report{JSON: members, Unpriced: total.UnpricedModels(), Table: func() *Table {
+		t := newSummaryTable(o, "Claude Code, "+string(p.Unit)+", at API rates", columns...)
+		if p.Project != "" {
+			t.ifEmpty = o.nothing(fmt.Sprintf("calls of project %q", p.Project)) + ` "cloudcli-usage projects" lists the projects.`
+		}
+		for _, group := range groups {
+			for _, period := range group.periods {
+				tone := ui.Plain
+				if period.Start.Equal(p.Start(o.Now, 0)) {
+					tone = ui.Current
+				}
+				t.add(period.Summary, tone, append(slices.Clip(group.name), textCell(p.label(period)))...)
+			}
+		}
+		return t.finish(total)
+	}}
+}
+
+func (p PeriodOptions) periods(h usage.History, o Options) []usage.Period {
+	return ordered(o, h.Periods(p.Calendar, o.Now.Location()))
+}
+
+func (p PeriodOptions) byFolder(h usage.History, o Options) (groups []periodGroup) {
+	sessions := map[string]usage.History{}
+	for _, s := range h {
+		sessions[s.Folder] = append(sessions[s.Folder], s)
+	}
+	for _, folder := range slices.Sorted(maps.Keys(sessions)) {
+		path := cmp.Or(sessions[folder][0].Directory, folder)
+		name := o.pathCell(path)
+		if alias := cmp.Or(p.Aliases[folder], p.Aliases[path], p.Aliases[filepath.Base(path)]); alias != "" {
+			name = textCell(alias)
+		}
+		groups = append(groups, periodGroup{folder, []cell{name}, p.periods(sessions[folder], o)})
+	}
+	return groups
+}
+
+func (p PeriodOptions) list(group periodGroup) []periodJSON {
+	rows := make([]periodJSON, len(group.periods))
+	for i, period := range group.periods {
 		r := &rows[i]
-		r.Project, r.summaryJSON = project, summaryOf(p.Summary)
-		switch c.Unit {
-		case Weekly:
-			r.Week = c.label(p)
-		case Monthly:
-			r.Month = c.label(p)
+		r.Project, r.summaryJSON = group.project, summaryOf(period.Summary)
+		switch p.Unit {
+		case usage.Weekly:
+			r.Week = p.label(period)
+		case usage.Monthly:
+			r.Month = p.label(period)
 		default:
-			r.Date = c.label(p)
+			r.Date = p.label(period)
 		}
 	}
 	return rows
 }
 
-func (c Calendar) label(p usage.Period) string {
-	if c.Unit == Monthly {
-		return p.Start.Format("2006-01")
+func (p PeriodOptions) label(period usage.Period) string {
+	if p.Unit == usage.Monthly {
+		return period.Start.Format("2006-01")
 	}
-	return p.Start.Format(time.DateOnly)
-}
-
-func (c Calendar) table(o Options, leading ...column) summaryTable {
-	name := map[Unit]string{Daily: "Date", Weekly: "Week", Monthly: "Month"}[c.Unit]
-	return newSummaryTable(o, "Claude Code, "+string(c.Unit)+", at API rates", append(leading, column{name: name, left: true})...)
-}
-
-func (c Calendar) addRows(t summaryTable, periods []usage.Period, leading ...cell) {
-	current := c.start(t.options.Now, 0)
-	for _, p := range periods {
-		tone := ui.Plain
-		if p.Start.Equal(current) {
-			tone = ui.Current
-		}
-		t.add(p.Summary, tone, append(slices.Clip(leading), textCell(c.label(p)))...)
-	}
-}
-
-// Periods sums by day, week or month. If project is not empty, it covers only the
-// sessions with that folder name, directory or last element of the directory.
-func Periods(h usage.History, o Options, c Calendar, project string) Report {
-	h = inProject(h, project).Between(o.From, o.To)
-	periods := c.periods(h, o)
-	var total usage.Summary
-	for _, period := range periods {
-		total.Merge(period.Summary)
-	}
-	return Report{
-		JSON:     map[string]any{string(c.Unit): c.list(periods, project), "totals": totalsOf(total)},
-		Unpriced: total.UnpricedModels(),
-		Table: func() *Table {
-			t := c.table(o)
-			if project != "" {
-				t.ifEmpty = o.nothing(fmt.Sprintf("calls of project %q", project)) + ` "cloudcli-usage projects" lists the projects.`
-			}
-			c.addRows(t, periods)
-			return t.finish(total)
-		},
-	}
-}
-
-// Instances is [Periods] for each of Claude Code's project folders. Aliases rename them in the table.
-func Instances(h usage.History, o Options, c Calendar, project string, aliases map[string]string) Report {
-	h = inProject(h, project).Between(o.From, o.To)
-	if len(h) == 0 {
-		return Periods(h, o, c, project) // as ccusage does
-	}
-	byFolder := map[string]usage.History{}
-	for _, s := range h {
-		byFolder[s.Folder] = append(byFolder[s.Folder], s)
-	}
-	lists := map[string][]periodJSON{}
-	for folder, sessions := range byFolder {
-		lists[folder] = c.list(c.periods(sessions, o), folder)
-	}
-	total := h.Summary()
-	return Report{
-		JSON:     map[string]any{"projects": lists, "totals": totalsOf(total)},
-		Unpriced: total.UnpricedModels(),
-		Table: func() *Table {
-			t := c.table(o, column{name: "Project", left: true, shrinks: true})
-			for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
-				path := cmp.Or(byFolder[folder][0].Directory, folder)
-				name := o.pathCell(path)
-				if alias := cmp.Or(aliases[folder], aliases[path], aliases[filepath.Base(path)]); alias != "" {
-					name = textCell(alias)
-				}
-				c.addRows(t, c.periods(byFolder[folder], o), name)
-			}
-			return t.finish(total)
-		},
-	}
+	return period.Start.Format(time.DateOnly)
 }
 
 func inProject(h usage.History, project string) usage.History {

@@ -48,12 +48,9 @@ func (o Options) nothing(what string) string {
 	if !o.To.IsZero() {
 		text += " up to " + o.local(o.To.Add(-1), time.DateOnly)
 	}
-	for i, folder := range o.Folders {
-		if i == 0 {
-			text += " in " + humanize.Path(folder, o.Home)
-		} else {
-			text += " or " + humanize.Path(folder, o.Home)
-		}
+	joint := " in "
+	for _, folder := range o.Folders {
+		text, joint = text+joint+humanize.Path(folder, o.Home), " or "
 	}
 	return text + ". CLAUDE_CONFIG_DIR chooses the folders."
 }

@@ -19,6 +19,8 @@ import (
 
 var noon = time.Date(2026, 12, 10, 12, 0, 0, 0, time.UTC)
 
+var daily = PeriodOptions{Calendar: usage.Calendar{Unit: usage.Daily}}
+
 func call(after time.Duration, usd float64) usage.Call {
 	return usage.Call{Time: noon.Add(after), Model: "claude-opus-5", Source: transcript.Reply, USD: usd, Context: 50_000,
 		Tokens: transcript.Tokens{Input: 1234, Output: 56_789, CacheRead: 123_456_789}}
@@ -36,7 +38,7 @@ func sample() (usage.History, Options) {
 func allReports() map[string]Report {
 	h, o := sample()
 	return map[string]Report{
-		"daily": Periods(h, o, Calendar{Unit: Daily}, ""), "instances": Instances(h, o, Calendar{Unit: Monthly}, "", nil),
+		"daily": Periods(h, o, daily), "instances": Periods(h, o, PeriodOptions{Calendar: usage.Calendar{Unit: usage.Monthly}, Instances: true}),
 		"sessions": Sessions(h, o), "calls": Calls(h[1], o), "projects": Projects(h, o, nil), "turns": Turns(h[0], o), "prices": Prices(h, o),
 		"blocks": Blocks(h, o, BlockOptions{Length: usage.BlockLength, TokenLimit: LargestBlock}),
 		"check":  Check([]usage.Comparison{{Session: h[1].ID, Model: "-m", Time: noon, Ours: usage.Totals{USD: 1}}}, o),
@@ -82,7 +84,7 @@ Date        Models                 Output  Tokens     Cost
 ──────────────────────────────────────────────────────────
 Total                                284k    618M  ≥$11.50
 `
-	if got := draw(t, Periods(h, o, Calendar{Unit: Daily}, ""), Style{Width: 80}); !strings.HasPrefix(got, want) {
+	if got := draw(t, Periods(h, o, daily), Style{Width: 80}); !strings.HasPrefix(got, want) {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -170,7 +172,7 @@ func TestAnEmptyTableSaysWhereItLooked(t *testing.T) {
 	for want, report := range map[string]Report{
 		"No calls in ~/.claude/projects or /srv/claude/projects. CLAUDE_CONFIG_DIR": Sessions(nil, o),
 		"No calls from 2026-12-11 up to 2026-12-12 in ":                             Projects(h, later, nil),
-		`No calls of project "shoq" in `:                                            Instances(h, o, Calendar{Unit: Daily}, "shoq", nil),
+		`No calls of project "shoq" in `:                                            Periods(h, o, PeriodOptions{Project: "shoq", Instances: true}),
 		"No active block in ":                                                       Blocks(h[1:], o, BlockOptions{OnlyActive: true}),
 	} {
 		if got := draw(t, report, Style{}); !strings.Contains(got, want) {

@@ -3,7 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"math"
 	"strings"
 	"time"
 
@@ -13,7 +13,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -42,7 +41,7 @@ func (s Status) Line() ui.Line {
 	if s.Incomplete {
 		parts = append(parts, plain(money+dash+" today (reading history)"))
 	} else {
-		today := s.History.Between(Calendar{Unit: Daily}.Last(1, s.Now)).Summary()
+		today := s.History.Between(usage.DaysAgo(s.Now, 0), usage.DaysAgo(s.Now, -1)).Summary()
 		money += amount(today) + " today / "
 		if block, ok := s.block(); ok {
 			money += fmt.Sprintf("%s block (%s left)", amount(block.Summary), humanize.Duration(block.End.Sub(s.Now)))
@@ -55,14 +54,7 @@ func (s Status) Line() ui.Line {
 	if s.Troubled {
 		parts = append(parts, ui.Text(ui.Raised, "⚠ run cloudcli-usage"))
 	}
-	var line ui.Line
-	for _, part := range parts {
-		if len(line) > 0 && len(part) > 0 {
-			line = ui.Join(line, ui.Text(ui.Dim, " | "))
-		}
-		line = ui.Join(line, part)
-	}
-	return line
+	return ui.Flow(math.MaxInt32, ui.Text(ui.Dim, " | "), parts...)[0]
 }
 
 func plain(text string) ui.Line { return ui.Text(ui.Plain, text) }
@@ -137,8 +129,8 @@ func (s Status) context(session usage.Session) ui.Line {
 	for _, counter := range []string{"input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"} {
 		tokens += s.window.Get("current_usage." + counter).Int()
 	}
-	if !s.window.Get("current_usage").Exists() {
-		tokens = lastContext(session)
+	if reply, compaction := session.LastReply(); !s.window.Get("current_usage").Exists() && compaction == nil {
+		tokens = reply.Context
 	}
 	if tokens <= 0 {
 		return plain("🧠 " + dash)
@@ -155,18 +147,4 @@ func (s Status) context(session usage.Session) ui.Line {
 	}
 	tone := ui.Grade(percent, float64(s.ContextLow), float64(s.ContextMedium))
 	return ui.Join(line, ui.Text(tone, fmt.Sprintf(" (%.0f%%)", percent)))
-}
-
-// lastContext is 0 if there has been no reply, or a compaction since the last.
-func lastContext(s usage.Session) int64 {
-	for _, call := range slices.Backward(s.Calls) {
-		if call.Source != transcript.Reply {
-			continue
-		}
-		if n := len(s.Compactions); n > 0 && s.Compactions[n-1].Time.After(call.Time) {
-			break
-		}
-		return call.Context
-	}
-	return 0
 }

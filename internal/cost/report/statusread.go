@@ -18,22 +18,22 @@ const (
 )
 
 // Read gives s its prices and as much history as its line needs, and tells how the read went.
-func (s *Status) Read(ctx context.Context, source *source.Source) (ledger.Status, error) {
+func (s *Status) Read(ctx context.Context, src *source.Source) (ledger.Status, error) {
 	ctx, cancel := context.WithTimeout(ctx, statusPatience)
 	defer cancel()
 	since := s.Now.Add(-statusLookback)
-	read, err := source.Read(ctx, ledger.Query{Since: since, Session: s.Session})
+	read, err := src.Read(ctx, ledger.Query{Since: since, Session: s.Session})
 	if err != nil {
 		return ledger.Status{}, err
 	}
 	first := read.Status
 	if _, known := limits.Find(s.Limits, limits.FiveHours); !known && !read.Incomplete && !hasSilence(read.History, since) {
 		// After a problem, the store may lack what was just read.
-		if read, err = source.Read(ctx, ledger.Query{Stored: len(first.Problems) == 0}); err != nil {
+		if read, err = src.Read(ctx, ledger.Query{Stored: len(first.Problems) == 0}); err != nil {
 			return ledger.Status{}, err
 		}
 	}
-	s.History, s.Incomplete, s.Troubled, s.Prices = read.History, read.Incomplete, len(first.Problems) > 0, source.Prices
+	s.History, s.Incomplete, s.Troubled, s.Prices = read.History, read.Incomplete, len(first.Problems) > 0, src.Prices
 	return first, nil
 }
 

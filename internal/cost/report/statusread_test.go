@@ -17,7 +17,7 @@ func TestAStatusReadsBackToTheLastSilence(t *testing.T) {
 	const sessions, every = 40, 4 * time.Hour
 	for silent, want := range map[int]int{-1: sessions, sessions - 3: int(statusLookback/every) - 1} {
 		dir := t.TempDir()
-		source := &source.Source{Prices: models.Builtin(), Ledger: ledger.Ledger{File: filepath.Join(dir, "usage.db"), Projects: []string{dir}}}
+		src := &source.Source{Prices: models.Builtin(), Ledger: ledger.Ledger{File: filepath.Join(dir, "usage.db"), Projects: []string{dir}}}
 		for i := range sessions {
 			if id := fmt.Sprint(i); i != silent {
 				rows.Append(t, filepath.Join(dir, "shop", id+".jsonl"), rows.Reply{Session: id, After: time.Duration(i) * every, Output: 1})
@@ -26,7 +26,7 @@ func TestAStatusReadsBackToTheLastSilence(t *testing.T) {
 		// The clock stands still in here, so the read's patience lasts on the slowest machine.
 		synctest.Test(t, func(t *testing.T) {
 			status := Status{Now: rows.Start.Add(sessions * every)}
-			if _, err := status.Read(t.Context(), source); err != nil || status.Incomplete || len(status.History) != want {
+			if _, err := status.Read(t.Context(), src); err != nil || status.Incomplete || len(status.History) != want {
 				t.Errorf("silent at %d: %d sessions, want %d: %v", silent, len(status.History), want, err)
 			}
 		})

@@ -88,8 +88,11 @@ type summaryTable struct {
 }
 
 func newSummaryTable(o Options, title string, leading ...column) summaryTable {
-	columns := append(leading,
-		column{name: "Models", left: true, shrinks: true, expendable: 6, essential: o.Breakdown},
+	models := column{name: "Models", left: true, shrinks: true}
+	if !o.Breakdown {
+		models.expendable = 6
+	}
+	columns := append(leading, models,
 		column{name: "Input", expendable: 5},
 		column{name: "Output", expendable: 3},
 		column{name: "Cache write", expendable: 4},

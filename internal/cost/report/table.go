@@ -27,8 +27,7 @@ type column struct {
 	left       bool
 	shrinks    bool
 	money      bool
-	expendable int  // the highest goes first when room is short; 0 stays
-	essential  bool // stays, whatever expendable says
+	expendable int // the highest goes first when room is short; 0 stays
 }
 
 type row struct {

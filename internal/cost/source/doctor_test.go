@@ -48,9 +48,9 @@ func TestDoctorNamesAMistypedFolder(t *testing.T) {
 
 // open gives a source with a home of its own, unless the environment names one.
 func open(t *testing.T, environ ...string) *source.Source {
-	source, err := source.Open(settings.FromEnviron(append([]string{"HOME=" + t.TempDir()}, environ...)))
+	src, err := source.Open(settings.FromEnviron(append([]string{"HOME=" + t.TempDir()}, environ...)))
 	if err != nil {
 		t.Fatal(err)
 	}
-	return source
+	return src
 }

@@ -1,9 +1,8 @@
-// Package source goes from the user's settings to this machine's priced
-// calls, for every command that shows them.
+// Package source reads this machine's priced calls, from the ledger and the prices
+// that the user's settings name. Every command that shows them starts with [Open].
 package source
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -35,12 +34,12 @@ func Open(s *settings.Settings) (*Source, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := &Source{Ledger: ledger.Ledger{File: filepath.Join(s.DataDir(), "usage.db"), Projects: namedDirs(s)}, Prices: prices, Mode: usage.Auto}
-	if source.named = len(source.Ledger.Projects) > 0; !source.named {
+	src := &Source{Ledger: ledger.Ledger{File: filepath.Join(s.DataDir(), "usage.db"), Projects: namedDirs(s)}, Prices: prices, Mode: usage.Auto}
+	if src.named = len(src.Ledger.Projects) > 0; !src.named {
 		config := s.Path("XDG_CONFIG_HOME", filepath.Join(s.Home(), ".config"))
-		source.Ledger.Projects = []string{filepath.Join(s.Home(), ".claude", "projects"), filepath.Join(config, "claude", "projects")}
+		src.Ledger.Projects = []string{filepath.Join(s.Home(), ".claude", "projects"), filepath.Join(config, "claude", "projects")}
 	}
-	return source, nil
+	return src, nil
 }
 
 // namedDirs reads CLAUDE_CONFIG_DIR as ccusage does: a list of configuration directories or of their projects directories.
@@ -67,7 +66,7 @@ type Usage struct {
 
 // Read brings the ledger up to date and prices it. With a deadline on ctx it does not wait longer; see [ledger.Ledger.Read].
 func (s *Source) Read(ctx context.Context, q ledger.Query) (*Usage, error) {
-	history, status, err := ledger.ReadAs(ctx, s.Ledger, q, usage.Pricer(s.Prices, cmp.Or(s.Mode, usage.Auto)))
+	history, status, err := ledger.ReadAs(ctx, s.Ledger, q, usage.Pricer(s.Prices, s.Mode))
 	if err != nil {
 		return nil, err
 	}
@@ -85,10 +84,15 @@ func (s *Source) Import(ctx context.Context, sessions []transcript.Session) (add
 	if warning != nil {
 		read.Problems = append(read.Problems, warning)
 	}
+	return added, countCalls(sessions) - added, read.Status, err
+}
+
+// countCalls leaves out the steps within a call, and hidden calls.
+func countCalls(sessions []transcript.Session) (count int) {
 	for _, session := range sessions {
-		known += len(session.Calls)
+		count += len(session.Calls)
 	}
-	return added, known - added, read.Status, err
+	return count
 }
 
 // Files are a session's transcripts: the conversation, its subagents and its record of other calls.
