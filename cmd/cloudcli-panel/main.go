@@ -16,9 +16,9 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/cards"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
 )
 
 const (
@@ -29,7 +29,7 @@ const (
 
 func main() {
 	root := showCommand()
-	root.AddCommand(cardsCommand(), doctorCommand(), feedCommand(), hookCommand(), burstCommand())
+	root.AddCommand(cardsCommand(), doctorCommand(), feedCommand(), hookCommand(), gatewayCommand())
 	cli.Main(root)
 }
 
@@ -43,7 +43,7 @@ func showCommand() *cobra.Command {
 		Long: `Show a Claude Code session's costs, context and plan limits, live.
 
 It follows the Claude Code that runs in this folder, or the one that you name.
-The arrow keys, j, k, space and b scroll; q quits; v opens Claude Burst's dashboard.`,
+The arrow keys, j, k, space and b scroll; q quits; v opens ` + spend.GatewayName + "'s dashboard.",
 		Example: "  cloudcli-panel\n  cloudcli-panel --pid 4242 --turns 20\n  cloudcli-panel --once --width 80",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -112,10 +112,10 @@ func feedCommand() *cobra.Command {
 	}
 }
 
-func burstCommand() *cobra.Command {
+func gatewayCommand() *cobra.Command {
 	return &cobra.Command{
-		Use:    "burst",
-		Short:  "Open Claude Burst's dashboard, for the sidebar's button",
+		Use:    spend.GatewayCommand,
+		Short:  "Open the gateway's dashboard, for the sidebar's button",
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -123,7 +123,10 @@ func burstCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return burst.Open(cmd.Context(), s.Home())
+			if gateway := spend.FindGateway(s); gateway != nil {
+				return gateway.Open(cmd.Context())
+			}
+			return cli.NotConfigured(errors.New(spend.GatewayName + " is not installed"))
 		},
 	}
 }

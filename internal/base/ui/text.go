@@ -9,6 +9,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 )
 
@@ -63,7 +64,15 @@ func Bold(tone Tone, text string) Line {
 	return line
 }
 
-// Button is drawn as "[ label ]". The mod knows what each action does. hotkey is a letter, or "".
+// Figure is a value with dim words before and after it.
+func Figure(before string, tone Tone, value, after string) Line {
+	return Join(Text(Dim, before), Text(tone, value), Text(Dim, after))
+}
+
+// Unknown stands for a figure that cannot be had.
+var Unknown = Line{{text: humanize.Unknown, tone: Dim}}
+
+// Button is drawn as "[ label ]". action is "hide", or a subcommand for the mod to run. hotkey is a letter, or "".
 func Button(action, label, hotkey string) Line {
 	line := Text(Plain, "[ "+label+" ]")
 	line[0].action, line[0].hotkey = action, hotkey

@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"cmp"
 	"context"
 	"os"
 	"path/filepath"
@@ -11,13 +10,13 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/config"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/alert"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/cards"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/mod"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
 )
 
-// Doctor checks the plugin, the settings and Burst, and gives the alerts' limits.
+// Doctor checks the plugin, the settings and any gateway, and gives the alerts' limits.
 func Doctor(ctx context.Context, s *settings.Settings) []part.Check {
 	checks := []part.Check{pluginCheck(s)}
 	_, arrangementErr := cards.LoadArrangement(s.PanelFile())
@@ -29,11 +28,11 @@ func Doctor(ctx context.Context, s *settings.Settings) []part.Check {
 	if options.Read(s).RemoteControl {
 		checks = append(checks, remoteControlCheck(s))
 	}
-	if dir, isInstalled := burst.Dir(s.Home()); isInstalled {
-		status := burst.NewDashboard(dir).Status(ctx, "", time.Now())
-		check := part.Check{Name: "Claude Burst", Status: part.OK, Detail: status.Version + " at " + status.URL}
-		if trouble := cmp.Or(status.Unreachable, status.Bypassed); trouble != "" {
-			check.Status, check.Detail = part.Warn, trouble
+	if gateway := spend.FindGateway(s); gateway != nil {
+		status := gateway.Status(ctx, "", time.Now())
+		check := part.Check{Name: spend.GatewayName, Status: part.OK, Detail: status.Summary}
+		if status.Trouble != "" {
+			check.Status, check.Detail = part.Warn, status.Trouble
 		}
 		checks = append(checks, check)
 	}

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/cards"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
@@ -60,14 +60,13 @@ type Panel struct {
 	arrangement    cards.Arrangement
 	arrangementErr error
 	limitsErr      error
-	openErr        error // of the last try to open Burst's dashboard
+	openErr        error // of the last try to open the gateway's dashboard
 
 	transcriptWatch, reportWatch, limitsWatch, arrangementWatch fileWatch
 	nextRefresh, nextCheck, nextDraw, busyAt                    time.Time
 
-	burst       *burst.Poller // nil without Burst
-	burstEvents int
-	handoffs    burst.Handoffs
+	gateway       gateway.Gateway // nil without one
+	gatewayPoller gateway.Poller
 }
 
 // Open fails for a process that is not running, an id that fits several sessions, or prices that the user has to correct.
@@ -83,12 +82,9 @@ func Open(ctx context.Context, s *settings.Settings, config Config) (*Panel, err
 	if err != nil {
 		return nil, err
 	}
-	p := &Panel{config: config, settings: s, options: options.Read(s), state: state.For(s), follower: follower, history: history{reader: reader}}
+	p := &Panel{config: config, settings: s, options: options.Read(s), state: state.For(s), follower: follower, history: history{reader: reader}, gateway: reader.Gateway}
 	p.config.Refresh = cmp.Or(config.Refresh, p.options.Refresh)
 	p.profile = readProfile(s, nil, config.Directory)
-	if dir, isInstalled := burst.Dir(s.Home()); isInstalled {
-		p.burst = burst.NewPoller(dir)
-	}
 	return p, nil
 }
 
@@ -135,17 +131,16 @@ func (p *Panel) takeUp(id string) {
 	p.transcript = filepath.Join(p.settings.ClaudeDir(), "projects", transcript.FolderName(p.directory), id+".jsonl")
 	p.profile = readProfile(p.settings, p.follower.process.Environ(), p.directory)
 	p.unrecordedUSD = 0
-	p.history.reader.Burst.Follow(id)
+	if p.gateway != nil {
+		p.gateway.Follow(id)
+	}
 }
 
-// hasOtherNews looks beyond the main transcript: subagents write files of their own, and Burst its log.
+// hasOtherNews looks beyond the main transcript: subagents write files of their own, and a gateway its log.
 func (p *Panel) hasOtherNews() bool {
 	mayHaveSubagents := p.follower.session.Status == "busy" || p.follower.process.PID == 0
 	hasNewRows := mayHaveSubagents && p.findFiles()
-	eventsBefore := p.burstEvents
-	p.history.reader.Burst.Refresh()
-	p.burstEvents = p.history.reader.Burst.Events()
-	return hasNewRows || p.burstEvents != eventsBefore
+	return p.gateway != nil && p.gateway.Refresh() || hasNewRows
 }
 
 // tick is how long to wait before the next update.
@@ -165,13 +160,13 @@ func (p *Panel) update(ctx context.Context, now time.Time) bool {
 		p.findFiles()
 		p.isBehind = !p.history.refreshSession(ctx, p.sessionID)
 		after, _ := p.history.sessions.Session(p.sessionID)
-		changed = changed || p.burst != nil || !slices.Equal(before.Calls, after.Calls) || len(before.Compactions) != len(after.Compactions)
+		changed = changed || p.gateway != nil || !slices.Equal(before.Calls, after.Calls) || len(before.Compactions) != len(after.Compactions)
 	}
 	if !now.Before(p.nextRefresh) && p.history.refresh(ctx, p.sessionID, now) {
 		p.nextRefresh, changed = now.Truncate(p.config.Refresh).Add(p.config.Refresh), true
 	}
 	changed = p.compareTotals(now) || changed
-	return p.burst != nil && p.burst.Poll(ctx, p.sessionID, now) || changed
+	return p.gateway != nil && p.gatewayPoller.Poll(ctx, p.gateway, p.sessionID, now) || changed
 }
 
 // compareTotals waits for quiet, as Claude Code counts a reply before it writes the row. It reports whether the gap changed.

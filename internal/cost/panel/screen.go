@@ -15,7 +15,6 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/cards"
 )
 
@@ -36,9 +35,7 @@ func (p *Panel) Print(ctx context.Context, out io.Writer, style Style, columns i
 			return ctx.Err()
 		}
 	}
-	if p.burst != nil {
-		p.burst.Wait()
-	}
+	p.gatewayPoller.Wait()
 	page := p.view(time.Now()).Draw(p.arrangement, cardWidth(columns))
 	var text strings.Builder
 	for _, row := range slices.Insert(page.Rows(), 0, page.Header(nil)) {
@@ -89,8 +86,8 @@ func (p *Panel) Screen(ctx context.Context, in, out *os.File, style Style) error
 			if !isOpen || strings.ContainsAny(key, "q\x03\x04") {
 				return nil
 			}
-			if key == cards.DashboardKey && p.burst != nil {
-				go func() { opened <- burst.Open(ctx, p.settings.Home()) }()
+			if key == cards.DashboardKey && p.gateway != nil {
+				go func() { opened <- p.gateway.Open(ctx) }()
 			}
 			scroll = scrolled(scroll, key, height)
 		case p.openErr = <-opened:

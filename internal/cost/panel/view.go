@@ -1,7 +1,6 @@
 package panel
 
 import (
-	"slices"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/cards"
@@ -36,9 +35,8 @@ func (p *Panel) view(now time.Time) cards.View {
 	if v.Cache.ExpiresAt.After(now) && v.Cache.ExpiresAt.Before(p.nextDraw) {
 		p.nextDraw = v.Cache.ExpiresAt
 	}
-	if p.burst != nil {
-		v.Burst = p.burst.Status
-		v.Markers = slices.Concat(p.history.reader.Burst.Markers(), p.handoffs.In(p.transcript))
+	if p.gateway != nil {
+		v.Gateway, v.Markers = p.gatewayPoller.Latest, p.gateway.Markers(p.transcript)
 	}
 	for _, err := range append([]error{p.openErr, p.arrangementErr, p.limitsErr}, p.options.Problems...) {
 		if err != nil {

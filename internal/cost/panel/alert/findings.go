@@ -56,15 +56,12 @@ func find(o options.Options, history usage.History, sessionID string, now time.T
 	if session.Directory != "" {
 		found.Session = terminal.Clean("Session " + sessionID + " in " + filepath.Base(session.Directory))
 	}
-	if turns := session.Turns(); len(turns) > 0 && o.RestartTokens > 0 {
-		latest := turns[len(turns)-1]
-		if _, isCompacted := spend.CompactionAfter(session, latest); latest.Context >= o.RestartTokens && !isCompacted {
-			found.Alerts = append(found.Alerts, finding{
-				Line: fmt.Sprintf("🔴 RESTART: %s so far, and each turn sends %s of context again. /clear or /compact",
-					humanize.USD(session.Summary().USD), humanize.Tokens(latest.Context)),
-				Key: fmt.Sprintf("restart-%s-%d", sessionID, len(session.Compactions)),
-			})
-		}
+	if latest, compaction := session.LastReply(); o.RestartTokens > 0 && latest.Context >= o.RestartTokens && compaction == nil {
+		found.Alerts = append(found.Alerts, finding{
+			Line: fmt.Sprintf("🔴 RESTART: %s so far, and each reply sends %s of context again. /clear or /compact",
+				humanize.USD(session.Summary().USD), humanize.Tokens(latest.Context)),
+			Key: fmt.Sprintf("restart-%s-%d", sessionID, len(session.Compactions)),
+		})
 	}
 	return found
 }

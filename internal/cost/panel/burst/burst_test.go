@@ -11,6 +11,10 @@ import (
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/transcripttest"
 )
 
 var noon = time.Date(2027, 1, 6, 12, 0, 0, 0, time.UTC)
@@ -31,7 +35,13 @@ func appendTo(t *testing.T, path string, text ...string) {
 	f.WriteString(strings.Join(text, ""))
 }
 
-func newLog(dir string) *Log { return NewLog(dir, filepath.Join(dir, "cache", "checkpoint")) }
+func newLog(dir string) *log {
+	return &log{file: tail{path: filepath.Join(dir, "metrics.jsonl")}, checkpointFile: filepath.Join(dir, "cache", "checkpoint")}
+}
+
+func marker(step gateway.Step, seconds int, usd float64) gateway.Marker {
+	return gateway.Marker{Step: step, Time: at(seconds), USD: usd}
+}
 
 func TestLogFollowsCompactionsAcrossRotation(t *testing.T) {
 	dir := t.TempDir()
@@ -46,20 +56,25 @@ func TestLogFollowsCompactionsAcrossRotation(t *testing.T) {
 		swap[:30])
 	log.Refresh()
 	appendTo(t, path, swap[30:], strings.Replace(event(66, `"compacted_messages":7`), `"s"`, `"others"`, 1))
-	before := log.Events()
-	if log.Refresh(); log.Events() != before+1 {
-		t.Error("the finished line must count once, for its own session")
+	if !log.Refresh() || log.Refresh() {
+		t.Error("the finished line must be news once")
+	}
+	if appendTo(t, path, strings.Replace(event(67, `"slot":"secondary"`), `"s"`, `"others"`, 1)); log.Refresh() {
+		t.Error("another session's line is news")
 	}
 	os.Rename(path, path+".1")
 	appendTo(t, path, event(70, `"compacted_messages":40`), event(75, `"agent_id":"a","compacted_messages":9`))
 	log.Refresh()
-	want := []Marker{{Started, at(0), 0}, {Failed, at(5), 0.125}, {Started, at(20), 0}, {Pending, at(30), 0.75}, {Finished, at(60), 0.75}}
-	if diff := cmp.Diff(want, log.Markers()); diff != "" {
+	want := []gateway.Marker{
+		marker(gateway.Started, 0, 0), marker(gateway.Failed, 5, 0.125),
+		marker(gateway.Started, 20, 0), marker(gateway.Pending, 30, 0.75), marker(gateway.Finished, 60, 0.75),
+	}
+	if diff := cmp.Diff(want, log.steps.markers); diff != "" {
 		t.Error(diff)
 	}
 	log.Follow("others")
-	if log.Refresh(); len(log.Markers()) != 1 {
-		t.Errorf("after a change of session: %v", log.Markers())
+	if log.Refresh(); len(log.steps.markers) != 1 {
+		t.Errorf("after a change of session: %v", log.steps.markers)
 	}
 }
 
@@ -123,15 +138,16 @@ func TestHandoffs(t *testing.T) {
 	}
 	summary := func(text string) string { return `{"type":"user","message":{"content":"` + text + `"}}` + "\n" }
 	appendTo(t, path, boundary(1), summary("Claude Code's own"), summary("what is compacted by claude-burst?"),
-		summary(strings.Repeat("x", 3*lineLimit)), boundary(2), summary("[compacted by claude-burst] notes"))
-	var handoffs Handoffs
-	handoffs.In(path)
-	if diff := cmp.Diff([]Marker{{Step: Full, Time: at(2)}}, handoffs.In(path)); diff != "" {
+		summary(strings.Repeat("x", 1<<20)), boundary(2), summary("[compacted by claude-burst] notes"))
+	var found handoffs
+	found.in(path)
+	if diff := cmp.Diff([]gateway.Marker{marker(gateway.Full, 2, 0)}, found.in(path)); diff != "" {
 		t.Error(diff)
 	}
 }
 
-func dashboard(t *testing.T, replies map[string]string) *Dashboard {
+// statusOf asks a stand-in for Burst that gives these replies.
+func statusOf(t *testing.T, replies map[string]string) gateway.Status {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if replies[r.URL.Path] == "" {
 			http.NotFound(w, r)
@@ -139,13 +155,31 @@ func dashboard(t *testing.T, replies map[string]string) *Dashboard {
 		fmt.Fprint(w, replies[r.URL.Path])
 	}))
 	t.Cleanup(server.Close)
-	dir := t.TempDir()
-	appendTo(t, filepath.Join(dir, "config.json"), fmt.Sprintf(`{"admin_listen":%q,"console_listen":"off"}`, server.Listener.Addr()))
-	return NewDashboard(dir)
+	home := t.TempDir()
+	transcripttest.Append(t, filepath.Join(home, ".config", "claude-burst", "config.json"), fmt.Sprintf(`{"admin_listen":%q}`, server.Listener.Addr()))
+	return Find(home, "").Status(t.Context(), "s", noon)
+}
+
+func words(cells ...ui.Line) string {
+	var texts []string
+	for _, cell := range cells {
+		texts = append(texts, strings.Fields(cell.String())...)
+	}
+	return strings.Join(texts, " ")
+}
+
+func savingsText(status gateway.Status) (lines []string) {
+	for _, table := range status.Savings {
+		for _, row := range table.Rows {
+			lines = append(lines, words(row...))
+		}
+		lines = append(lines, strings.TrimSpace(fmt.Sprint(table.Net, " ", words(table.Facts...), table.Note)))
+	}
+	return lines
 }
 
 func TestStatus(t *testing.T) {
-	got := dashboard(t, map[string]string{
+	got := statusOf(t, map[string]string{
 		"/api/mod": `{"version":"0.21.0","route":"SECONDARY","primary_failing":2,"problems":[{"severity":"error","title":"No key"}],
 			"session":{"context":64000,"raw":299000,"compact_at":300000,"learned":true,"state":"compacted","parts":[{"name":"Tools","tokens":9000},{}]}}`,
 		"/api/state": `{"context":{"window_days":30,"compaction_stats":{"compactions":9,"net_usd":40,
@@ -154,36 +188,49 @@ func TestStatus(t *testing.T) {
 			"overflow_stats":{"requests":3,"priced":2,"list_usd":5,"paid_usd":1},
 			"compaction_strategies":{"fixed_at":300000,"default_at":950000,"default":{"usd":90,"compactions":1},"actual":{"usd":50},
 			"daily":[{"date":"2027-01-06","default":{"usd":9}}],"track":{"requests":199}}},"intercept":{"active":true}}`,
-	}).Status(t.Context(), "s", noon)
-	want := Status{
-		URL: got.URL, Version: "0.21.0", OnSecondary: true, Failing: true, Problems: []Problem{{"No key", true}},
-		Context: &Context{64000, 299000, 300000, true, "compacted", []Part{{"Tools", 9000}}},
-		Savings: Savings{FixedAt: 300000, UnpricedOverflow: 1, NetBySession: map[string]float64{"s": 3}, Periods: []Period{
-			{Days: 30, Compactions: 9, NetUSD: 40, OverflowRequests: 3, OverflowListUSD: 5, OverflowPaidUSD: 1, Strategies: Strategies{90, 0, 50}},
-			{Days: 7, Compactions: 2, NetUSD: 10, Strategies: Strategies{DefaultUSD: 9}},
-		}},
+	})
+	if !strings.HasPrefix(words(got.State...), "secondary Anthropic is not answering 0.21.0 http://") || got.Problems[0] != (gateway.Problem{Tone: ui.High, Text: "No key"}) {
+		t.Errorf("got %+v", got)
 	}
+	if c := got.Context; c.Tokens != 64000 || len(c.Parts) != 1 || words(c.Facts...) != "Burst compacts at 300k (learned) uncompacted 299k" {
+		t.Errorf("the context is %+v", c)
+	}
+	want := []string{
+		"Compaction 30 days 7 days", "compactions 9 2", "not sent again $0.00 $0.00", "summaries $0.00 $0.00", "cache rewrites $0.00 $0.00",
+		"net saving $40.00 $10.00", "for each $4.44 $5.00", "[{30 40} {7 10}] 0 tokens saved this session $3.00",
+		"Context cost 30 days 7 days", "Claude Code alone $90.00 $9.00", "fixed at 300k $0.00 $0.00", "Burst $50.00 $0.00", "saving $40.00 $9.00", "[]",
+		"Overflow 30 days 7 days", "requests 3 0", "at Anthropic's price $5.00 $0.00", "secondary charged -$1.00 $0.00", "net saving $4.00 $0.00",
+		"[{30 4} {7 0}] Burst has no price for 1 of the 3.",
+	}
+	if diff := cmp.Diff(want, savingsText(got)); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestUnpricedOverflowIsNotFree(t *testing.T) {
+	got := savingsText(statusOf(t, map[string]string{"/api/mod": `{}`, "/api/state": `{"context":{"overflow_stats":{"requests":3,"priced":0}}}`}))
+	want := []string{"Overflow 7 days", "requests 3", "at Anthropic's price –", "secondary charged –", "net saving –", "[{0 0}] Burst has no price for 3 of the 3."}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Error(diff)
 	}
 }
 
 func TestRunningButBypassed(t *testing.T) {
-	got := dashboard(t, map[string]string{
+	got := statusOf(t, map[string]string{
 		"/api/mod":   `{"route":"PRIMARY","session":{"context":64000,"compact_at":300000}}`,
 		"/api/state": `{"intercept":{"active":false,"inactive_reason":"It is not enabled."}}`,
-	}).Status(t.Context(), "s", noon)
-	if got.Bypassed != "It is not enabled." || got.Context != nil {
+	})
+	if got.Trouble != "It is not enabled." || words(got.State[0]) != "not in use" || got.Context != nil {
 		t.Errorf("got %+v", got)
 	}
 }
 
 func TestOddAnswers(t *testing.T) {
-	got := dashboard(t, map[string]string{"/api/mod": `{"session":[],"problems":null}`, "/api/state": `{"context":7}`}).Status(t.Context(), "s", noon)
-	if got.Unreachable != "" || got.Bypassed != "" || got.Context != nil || got.Savings.Periods[0].Compactions != 0 {
+	got := statusOf(t, map[string]string{"/api/mod": `{"session":[],"problems":null}`, "/api/state": `{"context":7}`})
+	if got.Trouble != "" || got.Context != nil || got.Savings != nil {
 		t.Errorf("odd fields: %+v", got)
 	}
-	if got := dashboard(t, nil).Status(t.Context(), "s", noon); !strings.Contains(got.Unreachable, "404") {
+	if got := statusOf(t, nil); !strings.Contains(got.Trouble, "404") {
 		t.Errorf("no route: %+v", got)
 	}
 }

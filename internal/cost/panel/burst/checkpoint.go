@@ -28,7 +28,7 @@ type checkpoint struct {
 
 // resume goes on from the checkpoint, unless the log has been rotated or cut since.
 // A followed session's compactions are not in it.
-func (l *Log) resume() bool {
+func (l *log) resume() bool {
 	if len(l.followed) > 0 {
 		return false
 	}
@@ -47,7 +47,7 @@ func (l *Log) resume() bool {
 }
 
 // saveIfDue uses the head from before the reading, so a rotation in the midst of it voids the checkpoint.
-func (l *Log) saveIfDue() {
+func (l *log) saveIfDue() {
 	if l.head == "" || l.file.offset < l.saveAt {
 		return
 	}

@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 )
 
 const (
@@ -18,115 +22,90 @@ const (
 	stateEvery   = time.Minute
 )
 
-// Status is what the dashboard says now.
-type Status struct {
-	URL         string
-	Unreachable string // why there is no answer
-	Bypassed    string // why Claude Code's requests do not go through it
-	Version     string
-	OnSecondary bool
-	Failing     bool // Anthropic is not answering it
-	Problems    []Problem
-	Context     *Context // nil until Burst has seen a request of the session
-	Savings     Savings
-}
-
-// A Problem is a warning or an error that still stands.
-type Problem struct {
-	Title   string
-	IsError bool
-}
-
-// Context is what Burst sends for a session, which after its compaction is less than Claude Code holds.
-type Context struct {
-	Tokens, Uncompacted, CompactAt int64
-	IsLearned                      bool
-	State                          string
-	Parts                          []Part
-}
-
-// A Part is one kind of content in the context.
-type Part struct {
-	Name   string
-	Tokens int64
-}
-
-// A Dashboard asks Burst's local server.
-type Dashboard struct {
+// A dashboard asks Burst's local server.
+type dashboard struct {
 	dir    string
 	client *http.Client
-	// From /api/state, which is dear to Burst and so is asked less often.
-	savings  Savings
-	bypassed string
-	stateAt  time.Time
+	// state is /api/state, which is slow for Burst to work out and so is asked for less often.
+	state   gjson.Result
+	stateAt time.Time
 }
 
-// NewDashboard is the dashboard that the configuration in dir names.
-func NewDashboard(dir string) *Dashboard {
-	noRetry := func(int, []byte) bool { return false }
-	return &Dashboard{dir: dir, client: httpclient.New(httpclient.Options{Timeout: 4 * time.Second, Transient: noRetry})}
-}
-
-// Status asks about one session. It can take seconds.
-func (d *Dashboard) Status(ctx context.Context, session string, now time.Time) Status {
+func (d *dashboard) Status(ctx context.Context, session string, now time.Time) gateway.Status {
+	status := gateway.Status{Name: "Burst"}
+	var reply gjson.Result
 	base, err := dashboardServer.address(d.dir)
-	if err != nil {
-		return Status{Unreachable: err.Error()}
+	if err == nil {
+		reply, err = d.get(ctx, fmt.Sprintf("%s/api/mod?session=%s&since=%d", base, url.QueryEscape(session), now.Unix()))
 	}
-	reply, err := d.get(ctx, fmt.Sprintf("%s/api/mod?session=%s&since=%d", base, url.QueryEscape(session), now.Unix()))
 	if err != nil {
-		return Status{URL: base, Unreachable: err.Error()}
+		status.State, status.Trouble = []ui.Line{ui.Text(ui.High, "not answering")}, err.Error()
+		return status
 	}
 	if now.Sub(d.stateAt) >= stateEvery {
 		d.stateAt = now
 		if state, err := d.get(ctx, base+"/api/state"); err == nil {
-			d.savings, d.bypassed = readSavings(state, now), readBypassed(state)
+			d.state = state
 		}
 	}
-	status := Status{
-		URL:         base,
-		Version:     reply.Get("version").String(),
-		OnSecondary: reply.Get("route").Str == "SECONDARY" || reply.Get("overflow").Bool(),
-		Failing:     reply.Get("primary_failing").Bool(),
-		Bypassed:    d.bypassed,
-		Savings:     d.savings,
+	figures, version := d.state.Get("context"), reply.Get("version").String()
+	status.Summary, status.Savings = version+" at "+base, readSavings(figures, session, now)
+	status.Context = readContext(reply.Get("session"), figures)
+
+	route, failing := ui.Text(ui.Normal, "primary"), ui.Line{}
+	if d.state.Get("intercept.active").Type == gjson.False {
+		route, status.Context = ui.Text(ui.High, "not in use"), nil // it is that of the last call that Burst saw
+		status.Trouble = cmp.Or(d.state.Get("config_error").Str, d.state.Get("intercept.inactive_reason").Str, "Claude Code is not set to use it.")
+	} else if reply.Get("route").Str == "SECONDARY" || reply.Get("overflow").Bool() {
+		route = ui.Text(ui.Raised, "secondary")
 	}
-	if status.Bypassed == "" { // else it is that of the last request that Burst saw
-		status.Context = readContext(reply.Get("session"))
+	if reply.Get("primary_failing").Bool() {
+		failing = ui.Text(ui.High, "Anthropic is not answering")
 	}
+	status.State = []ui.Line{route, failing, ui.Text(ui.Dim, version), ui.Link(base)}
 	for _, problem := range reply.Get("problems").Array() {
-		status.Problems = append(status.Problems, Problem{problem.Get("title").String(), problem.Get("severity").Str == "error"})
+		tone := ui.Raised
+		if problem.Get("severity").Str == "error" {
+			tone = ui.High
+		}
+		status.Problems = append(status.Problems, gateway.Problem{Tone: tone, Text: problem.Get("title").String()})
 	}
 	return status
 }
 
-func readBypassed(state gjson.Result) string {
-	if state.Get("intercept.active").Type != gjson.False {
-		return ""
+func readContext(session, figures gjson.Result) *gateway.Context {
+	c := &gateway.Context{
+		Tokens: session.Get("context").Int(), CompactAt: session.Get("compact_at").Int(),
+		WarnAtPercent: cmp.Or(figures.Get("compaction.warn_at_percent").Float(), 80),
 	}
-	return cmp.Or(state.Get("config_error").Str, state.Get("intercept.inactive_reason").Str, "Claude Code is not set to use it.")
-}
-
-func readContext(session gjson.Result) *Context {
-	if session.Get("context").Int() <= 0 {
+	if c.Tokens <= 0 || c.CompactAt <= 0 {
 		return nil
-	}
-	c := &Context{
-		Tokens:      session.Get("context").Int(),
-		Uncompacted: session.Get("raw").Int(),
-		CompactAt:   session.Get("compact_at").Int(),
-		IsLearned:   session.Get("learned").Bool(),
-		State:       session.Get("state").String(),
 	}
 	for _, part := range session.Get("parts").Array() {
 		if tokens := part.Get("tokens").Int(); tokens > 0 {
-			c.Parts = append(c.Parts, Part{part.Get("name").String(), tokens})
+			c.Parts = append(c.Parts, gateway.Part{Name: part.Get("name").String(), Tokens: tokens})
 		}
+	}
+	note := ""
+	if session.Get("learned").Bool() {
+		note = " (learned)"
+	}
+	c.Facts = []ui.Line{ui.Figure("Burst compacts at ", ui.High, humanize.Tokens(c.CompactAt), note)}
+	if held := session.Get("raw").Int(); 10*held > 11*c.Tokens {
+		c.Facts = append(c.Facts, ui.Figure("uncompacted ", ui.Grade(float64(held), 0, 300_000), humanize.Tokens(held), ""))
+	}
+	switch state := session.Get("state").String(); {
+	case state == "summarising":
+		c.Facts = append(c.Facts, ui.Text(ui.Raised, "compacting…"))
+	case strings.HasPrefix(state, "summary ready"):
+		c.Facts = append(c.Facts, ui.Text(ui.Neutral, "the next prompt compacts"))
+	case strings.HasPrefix(state, "over threshold"):
+		c.Facts = append(c.Facts, ui.Text(ui.High, state))
 	}
 	return c
 }
 
-func (d *Dashboard) get(ctx context.Context, address string) (gjson.Result, error) {
+func (d *dashboard) get(ctx context.Context, address string) (gjson.Result, error) {
 	req, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return gjson.Result{}, err

@@ -1,18 +1,16 @@
-// Package burst reads Claude Burst, an optional local gateway: its request log
-// (Log) and its dashboard (Dashboard). Its shapes change between releases, so a
-// missing or odd field is left out and nothing here fails.
 package burst
 
 import (
 	"bytes"
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 )
 
 const (
@@ -20,24 +18,6 @@ const (
 	// clockSlack is how far a transcript's time may lie outside the request that it answers.
 	clockSlack = 10 * time.Second
 )
-
-// A Step is one stage of a compaction.
-type Step int
-
-const (
-	Started Step = iota
-	Pending      // the summary waits for the next prompt
-	Failed       // paid for, and wrote no summary
-	Finished
-	Full // Claude Code's own history was replaced with Burst's summary
-)
-
-// A Marker is a Step of one session's compaction.
-type Marker struct {
-	Step Step
-	Time time.Time
-	USD  float64 // what the summary cost, from Pending on
-}
 
 // A request is one that the secondary served. Its fields are exported for the checkpoint.
 type request struct {
@@ -48,13 +28,13 @@ type request struct {
 
 // steps are one session's compactions.
 type steps struct {
-	markers    []Marker
+	markers    []gateway.Marker
 	compacted  int64   // how many messages the summary in force replaces
 	summaryUSD float64 // paid since it came into force
 }
 
-// A Log follows metrics.jsonl. A nil Log is a machine without Burst.
-type Log struct {
+// A log follows metrics.jsonl.
+type log struct {
 	file      tail
 	followed  []byte // the session whose compactions are kept
 	steps     steps
@@ -65,30 +45,16 @@ type Log struct {
 	saveAt         int64  // the offset from which the next is due
 }
 
-// NewLog follows the log in dir, from the first Refresh. It keeps in checkpointFile how far it has read.
-func NewLog(dir, checkpointFile string) *Log {
-	return &Log{file: tail{path: filepath.Join(dir, "metrics.jsonl")}, checkpointFile: checkpointFile}
+// Follow starts over. Parsing every session's compactions would take half a second of a full log.
+func (l *log) Follow(session string) {
+	*l = log{file: tail{path: l.file.path}, checkpointFile: l.checkpointFile, followed: []byte(session)}
 }
 
-func (l *Log) startOver(followed []byte) {
-	*l = Log{file: tail{path: l.file.path}, checkpointFile: l.checkpointFile, followed: followed}
-}
-
-// Follow chooses the session whose compactions are kept, from the next Refresh.
-// Parsing every session's would take half a second of a full log.
-func (l *Log) Follow(session string) {
-	if l != nil {
-		l.startOver([]byte(session))
-	}
-}
-
-// Refresh reads what is new.
-func (l *Log) Refresh() {
-	if l == nil {
-		return
-	}
+func (l *log) Refresh() (hasNews bool) {
+	events := func() int { return len(l.steps.markers) + len(l.secondary[string(l.followed)]) }
+	before := events()
 	if l.secondary == nil || l.file.replaced() {
-		l.startOver(l.followed)
+		l.Follow(string(l.followed))
 		l.secondary = map[string][]request{}
 		if !l.resume() {
 			for n := logBackups; n > 0; n-- {
@@ -98,17 +64,10 @@ func (l *Log) Refresh() {
 	}
 	l.file.read(l.add)
 	l.saveIfDue()
+	return events() != before
 }
 
-// Events counts what the log has on the followed session. Most lines are no reason to redraw.
-func (l *Log) Events() int {
-	if l == nil {
-		return 0
-	}
-	return len(l.steps.markers) + len(l.secondary[string(l.followed)])
-}
-
-func (l *Log) add(line []byte) {
+func (l *log) add(line []byte) {
 	isFollowed := len(l.followed) > 0 && bytes.Contains(line, l.followed)
 	if !isFollowed && !bytes.Contains(line, []byte("secondary")) || !gjson.ValidBytes(line) {
 		return
@@ -128,7 +87,7 @@ func (l *Log) add(line []byte) {
 	case strings.HasPrefix(note, "compaction summary"):
 		l.steps.addSummary(note, start, end, event.Get("api_equivalent_usd").Float())
 	case compacted > 0 && compacted != l.steps.compacted:
-		l.steps.markers = append(l.steps.markers, Marker{Finished, start, l.steps.summaryUSD})
+		l.steps.markers = append(l.steps.markers, gateway.Marker{Step: gateway.Finished, Time: start, USD: l.steps.summaryUSD})
 		l.steps.compacted, l.steps.summaryUSD = compacted, 0
 	}
 }
@@ -136,23 +95,19 @@ func (l *Log) add(line []byte) {
 func (s *steps) addSummary(note string, start, end time.Time, usd float64) {
 	isRetry := note == "compaction summary, asked again after a tool call"
 	if !isRetry {
-		s.markers = append(s.markers, Marker{Step: Started, Time: start})
+		s.markers = append(s.markers, gateway.Marker{Step: gateway.Started, Time: start})
 	}
 	s.summaryUSD += usd
 	if isRetry || note == "compaction summary" {
-		s.markers = append(s.markers, Marker{Pending, end, s.summaryUSD})
+		s.markers = append(s.markers, gateway.Marker{Step: gateway.Pending, Time: end, USD: s.summaryUSD})
 	} else if strings.HasPrefix(note, "compaction summary incomplete") {
-		s.markers = append(s.markers, Marker{Failed, end, s.summaryUSD})
+		s.markers = append(s.markers, gateway.Marker{Step: gateway.Failed, Time: end, USD: s.summaryUSD})
 		s.summaryUSD = 0
 	}
 }
 
-// Secondary reports whether the secondary provider served a reply, and with
-// which model. The transcript names the model that was asked for.
-func (l *Log) Secondary(session string, at time.Time, outputTokens int64) (model string, ok bool) {
-	if l == nil {
-		return "", false
-	}
+// Secondary goes by time and tokens, as the transcript names the model that was asked for.
+func (l *log) Secondary(session string, at time.Time, outputTokens int64) (model string, ok bool) {
 	requests := l.secondary[session]
 	first, _ := slices.BinarySearchFunc(requests, at.Add(-clockSlack).UnixMilli(), func(r request, t int64) int { return cmp.Compare(r.End, t) })
 	for _, r := range requests[first:] {
@@ -165,6 +120,3 @@ func (l *Log) Secondary(session string, at time.Time, outputTokens int64) (model
 	}
 	return "", false
 }
-
-// Markers are the steps of the followed session's compactions.
-func (l *Log) Markers() []Marker { return l.steps.markers }

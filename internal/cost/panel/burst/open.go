@@ -12,15 +12,14 @@ import (
 // openerPatience is how long a failure is waited for: xdg-open can run for as long as the browser does.
 const openerPatience = 2 * time.Second
 
-// Open shows the dashboard in a browser or, when that does not answer, Burst's support console.
-func Open(ctx context.Context, home string) error {
-	dir, _ := Dir(home)
-	page, err := dashboardServer.address(dir)
+// Open falls back on Burst's support console when the dashboard does not answer.
+func (d *dashboard) Open(ctx context.Context) error {
+	page, err := dashboardServer.address(d.dir)
 	if err == nil {
-		_, err = NewDashboard(dir).get(ctx, page+"/api/mod")
+		_, err = d.get(ctx, page+"/api/mod")
 	}
 	if err != nil {
-		console, consoleErr := consoleServer.address(dir)
+		console, consoleErr := consoleServer.address(d.dir)
 		if consoleErr != nil {
 			return err
 		}

@@ -2,13 +2,9 @@ package burst
 
 import (
 	"bufio"
-	"errors"
 	"io"
 	"os"
 )
-
-// lineLimit is how much of a line is looked at. What is sought comes well before it.
-const lineLimit = 256 << 10
 
 // A tail reads the lines that a file has gained.
 type tail struct {
@@ -51,22 +47,9 @@ func (t *tail) read(visit func(line []byte)) {
 	}
 	defer f.Close()
 	t.seen = info
-	lines := bufio.NewReaderSize(io.NewSectionReader(f, t.offset, info.Size()-t.offset), lineLimit)
-	for {
-		line, err := lines.ReadSlice('\n')
-		length := len(line)
-		if errors.Is(err, bufio.ErrBufferFull) {
-			line = append([]byte(nil), line...)
-		}
-		for errors.Is(err, bufio.ErrBufferFull) {
-			var rest []byte
-			rest, err = lines.ReadSlice('\n')
-			length += len(rest)
-		}
-		if err != nil {
-			return
-		}
-		t.offset += int64(length)
+	lines := bufio.NewReaderSize(io.NewSectionReader(f, t.offset, info.Size()-t.offset), 64<<10)
+	for line, err := lines.ReadBytes('\n'); err == nil; line, err = lines.ReadBytes('\n') {
+		t.offset += int64(len(line))
 		visit(line)
 	}
 }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -165,10 +165,13 @@ func TestPriceOfACompactionIsNoSpike(t *testing.T) {
 	want(t, v, `\$/turn .*<red>\$0\.90`, "9x the median")
 }
 
-func TestBurstsUnknownsAreNotZeros(t *testing.T) {
-	v := viewOf(steady(3, 9000)...)
-	v.Burst = &burst.Status{Bypassed: "It is not enabled.", Savings: burst.Savings{UnpricedOverflow: 3, Periods: []burst.Period{{Days: 7, OverflowRequests: 3}}}}
-	want(t, v, "<red>not in use", "It is not enabled", "!primary", "secondary charged +–", "no price for 3 of the 3")
+func TestAGatewaysSavingIsSetAgainstTheSpend(t *testing.T) {
+	v := viewOf(reply(0, 1000, 0, 10)).withPast(9, "/src/api", 5)
+	want(t, v, "!savings")
+	v.Gateway = gateway.Status{Name: "Relay", State: []ui.Line{ui.Text(ui.High, "not in use")}, Trouble: "It is not enabled.", Savings: []gateway.Table{
+		{Net: []gateway.Saving{{Days: 7, USD: 10}, {}, {Days: HistoryDays + 1, USD: 10}}, Note: "Some have no price."},
+	}}
+	want(t, v, "Relay +<red>not in use", "It is not enabled", "v: Open Relay", "Relay savings", "of all spend +25% +– +–", "Some have no price")
 }
 
 func TestHeader(t *testing.T) {
@@ -220,9 +223,9 @@ func TestPlan(t *testing.T) {
 
 func TestPendingShowsOnlyWhileItIsNews(t *testing.T) {
 	v := viewOf(steady(3, 9000)...)
-	v.Markers = []burst.Marker{{Step: burst.Started, Time: now.Add(-90 * time.Second)}, {Step: burst.Pending, Time: now.Add(-30 * time.Second)}}
+	v.Markers = []gateway.Marker{{Step: gateway.Started, Time: now.Add(-90 * time.Second)}, {Step: gateway.Pending, Time: now.Add(-30 * time.Second)}}
 	want(t, v, `3  Sonnet.*\n.*<blue>── compaction pending.*\n.*2  Sonnet.*\n.*<yellow>── compaction started`)
-	v.Markers = append(v.Markers, burst.Marker{Step: burst.Finished, Time: now.Add(-time.Second)})
+	v.Markers = append(v.Markers, gateway.Marker{Step: gateway.Finished, Time: now.Add(-time.Second)})
 	want(t, v, "<green>── compaction finished", "!pending")
 }
 

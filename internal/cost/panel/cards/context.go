@@ -2,12 +2,10 @@ package cards
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -27,28 +25,20 @@ func (s *sheet) fill(context int64) float64 {
 
 func (s *sheet) lineAt(fill float64) int64 { return int64(fill * float64(s.Window.Tokens)) }
 
-// burstContext is nil unless Burst compacts this session.
-func (s *sheet) burstContext() *burst.Context {
-	if s.Burst == nil || s.Burst.Context == nil || s.Burst.Context.CompactAt <= 0 {
-		return nil
-	}
-	return s.Burst.Context
-}
-
 // context is what the next turn will send. After a compaction the latest turn no longer tells.
 func (s *sheet) context(latest usage.Turn) int64 {
-	if sent := s.burstContext(); sent != nil {
+	if sent := s.Gateway.Context; sent != nil {
 		return sent.Tokens
 	}
-	if compaction, ok := spend.CompactionAfter(s.session, latest); ok && compaction.After > 0 {
+	if _, compaction := s.session.LastReply(); compaction != nil && compaction.After > 0 {
 		return compaction.After
 	}
 	return latest.Context
 }
 
 func (s *sheet) contextLines(latest usage.Turn) []ui.Line {
-	if sent := s.burstContext(); sent != nil {
-		return s.burstContextLines(sent)
+	if sent := s.Gateway.Context; sent != nil {
+		return s.gatewayContextLines(sent)
 	}
 	context := s.context(latest)
 	if s.Window.Tokens == 0 {
@@ -59,9 +49,9 @@ func (s *sheet) contextLines(latest usage.Turn) []ui.Line {
 	bar := ui.Bar(s.chartWidth(), 1, []ui.Value{{Amount: fill, Tone: tone}}, ui.Value{Amount: raisedFill, Tone: ui.Raised}, ui.Value{Amount: highFill, Tone: ui.High})
 	lines := []ui.Line{s.chartRow("context", bar, ui.Text(tone, humanize.Tokens(context)))}
 	lines = append(lines, s.labelled("",
-		figure("", tone, percent(fill), " of "+humanize.Tokens(s.Window.Tokens)),
-		figure("dear ", ui.Raised, humanize.Tokens(s.lineAt(raisedFill)), ""),
-		figure("wasteful ", ui.High, humanize.Tokens(s.lineAt(highFill)), ""))...)
+		ui.Figure("", tone, percent(fill), " of "+humanize.Tokens(s.Window.Tokens)),
+		ui.Figure("dear ", ui.Raised, humanize.Tokens(s.lineAt(raisedFill)), ""),
+		ui.Figure("wasteful ", ui.High, humanize.Tokens(s.lineAt(highFill)), ""))...)
 	return append(lines, s.windowLines()...)
 }
 
@@ -81,9 +71,9 @@ func (s *sheet) windowLines() []ui.Line {
 	return s.labelled("", items...)
 }
 
-func (s *sheet) burstContextLines(sent *burst.Context) []ui.Line {
+func (s *sheet) gatewayContextLines(sent *gateway.Context) []ui.Line {
 	fill := float64(sent.Tokens) / float64(sent.CompactAt)
-	tone := ui.Grade(100*fill, cmp.Or(s.Burst.Savings.WarnAtPercent, 80), 100)
+	tone := ui.Grade(100*fill, sent.WarnAtPercent, 100)
 	parts, legend := []ui.Value{{Amount: float64(sent.Tokens), Tone: tone}}, []ui.Line{}
 	for i, part := range first(sent.Parts, 12) {
 		parts = append(parts[:i], ui.Value{Amount: float64(part.Tokens), Tone: ui.Series(i)})
@@ -92,24 +82,7 @@ func (s *sheet) burstContextLines(sent *burst.Context) []ui.Line {
 	limit := float64(sent.CompactAt)
 	bar := ui.Bar(s.chartWidth(), 1.1*max(limit, float64(sent.Tokens)), parts, ui.Value{Amount: limit, Tone: ui.High})
 	lines := append([]ui.Line{s.chartRow("context", bar, ui.Text(tone, humanize.Tokens(sent.Tokens)))}, s.labelled("", legend...)...)
-
-	note := ""
-	if sent.IsLearned {
-		note = " (learned)"
-	}
-	items := []ui.Line{figure("Burst compacts at ", ui.High, humanize.Tokens(sent.CompactAt), note)}
-	if held := sent.Uncompacted; 10*held > 11*sent.Tokens {
-		items = append(items, figure("uncompacted ", ui.Grade(float64(held), 0, 300_000), humanize.Tokens(held), ""))
-	}
-	switch {
-	case sent.State == "summarising":
-		items = append(items, ui.Text(ui.Raised, "compacting…"))
-	case strings.HasPrefix(sent.State, "summary ready"):
-		items = append(items, ui.Text(ui.Neutral, "the next prompt compacts"))
-	case strings.HasPrefix(sent.State, "over threshold"):
-		items = append(items, ui.Text(ui.High, sent.State))
-	}
-	return append(lines, s.labelled("", items...)...)
+	return append(lines, s.labelled("", sent.Facts...)...)
 }
 
 // turnsLeft is how soon the context reaches its next line, at the pace of the last turns.
@@ -124,7 +97,7 @@ func (s *sheet) turnsLeft(context int64) (turns int, line string) {
 		return 0, ""
 	}
 	target, line := cmp.Or(s.Window.CompactAt, s.Window.Tokens), "compaction"
-	if sent := s.burstContext(); sent != nil {
+	if sent := s.Gateway.Context; sent != nil {
 		target = sent.CompactAt
 	} else if context < s.lineAt(raisedFill) {
 		target, line = s.lineAt(raisedFill), "the context gets dear"

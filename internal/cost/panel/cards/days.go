@@ -17,17 +17,17 @@ func (s *sheet) daysCard() ui.Card {
 		return card
 	}
 	mean := sum.USD / float64(len(days))
-	card.Add(ui.Flow(s.width, dot, ui.Bold(ui.Plain, cost(sum.Totals)), figure("", ui.Plain, derived(mean, sum.Totals), " a day worked"), s.againstPriorMonth(sum.Totals))...)
+	card.Add(ui.Flow(s.width, dot, ui.Bold(ui.Plain, cost(sum.Totals)), ui.Figure("", ui.Plain, derived(mean, sum.Totals), " a day worked"), s.againstPriorMonth(sum.Totals))...)
 
 	peak := slices.MaxFunc(days, func(a, b usage.Period) int { return cmp.Compare(a.USD, b.USD) })
 	total := func(daysAgo int) string { return cost(s.since(usage.DaysAgo(s.Now, daysAgo)).Summary().Totals) }
 	card.Add(s.beside(s.dayChart(days, mean),
-		figure("this week ", ui.Plain, total(int(s.Now.Weekday())), ""),
-		figure("this month ", ui.Plain, total(s.Now.Day()-1), ""),
-		figure(peak.Start.Format("peak 2 Jan "), ui.Plain, cost(peak.Totals), ""))...)
+		ui.Figure("this week ", ui.Plain, total(int(s.Now.Weekday())), ""),
+		ui.Figure("this month ", ui.Plain, total(s.Now.Day()-1), ""),
+		ui.Figure(peak.Start.Format("peak 2 Jan "), ui.Plain, cost(peak.Totals), ""))...)
 	var latest []ui.Line
 	for _, day := range last(days, 3) {
-		latest = append(latest, figure(day.Start.Format("2 Jan "), ui.Plain, cost(day.Totals), ""))
+		latest = append(latest, ui.Figure(day.Start.Format("2 Jan "), ui.Plain, cost(day.Totals), ""))
 	}
 	card.Add(ui.Flow(s.width, dot, latest...)...)
 	card.Add(s.modelShares(sum)...)
@@ -47,7 +47,7 @@ func (s *sheet) againstPriorMonth(month usage.Totals) ui.Line {
 	if times >= 1 {
 		tone = gradeFrom(ui.Plain, times, 1.5)
 	}
-	return figure("", tone, fmt.Sprintf("%.1fx", times), " the prior 30")
+	return ui.Figure("", tone, fmt.Sprintf("%.1fx", times), " the prior 30")
 }
 
 func (s *sheet) dayChart(days []usage.Period, mean float64) []ui.Line {
@@ -66,21 +66,14 @@ func (s *sheet) dayChart(days []usage.Period, mean float64) []ui.Line {
 }
 
 // byModel has one line for each model's name, dearest first.
-func (s *sheet) byModel(sum usage.Summary) (lines []usage.ModelTotals) {
+func (s *sheet) byModel(sum usage.Summary) []usage.ModelTotals {
+	var named usage.Summary
 	for _, model := range sum.Models {
-		if spend.IsSecondary(model.Model) {
-			continue
-		}
-		model.Model = s.Prices.Name(model.Model)
-		if i := slices.IndexFunc(lines, func(m usage.ModelTotals) bool { return m.Model == model.Model }); i >= 0 {
-			lines[i].USD += model.USD
-			lines[i].Unpriced += model.Unpriced
-		} else {
-			lines = append(lines, model)
+		if !spend.IsSecondary(model.Model) {
+			named.Models = append(named.Models, usage.ModelTotals{Model: s.Prices.Name(model.Model), Totals: model.Totals})
 		}
 	}
-	slices.SortStableFunc(lines, func(a, b usage.ModelTotals) int { return cmp.Compare(b.USD, a.USD) })
-	return lines
+	return named.ByModel()
 }
 
 func (s *sheet) modelShares(sum usage.Summary) []ui.Line {

@@ -20,10 +20,7 @@ const (
 	mostInsights = 3
 )
 
-var (
-	dot     = ui.Text(ui.Dim, " · ")
-	unknown = ui.Text(ui.Dim, humanize.Unknown)
-)
+var dot = ui.Text(ui.Dim, " · ")
 
 // An insight is a line that shows only when something is out of the ordinary.
 type insight struct {
@@ -63,11 +60,6 @@ func (s *sheet) labelled(label string, items ...ui.Line) []ui.Line {
 		lines[i], label = ui.Join(ui.Text(ui.Dim, label).Left(labelWidth), lines[i]), ""
 	}
 	return lines
-}
-
-// figure is a value with the words before and after it.
-func figure(before string, tone ui.Tone, value, after string) ui.Line {
-	return ui.Join(ui.Text(ui.Dim, before), ui.Text(tone, value), ui.Text(ui.Dim, after))
 }
 
 // cost marks a sum that leaves out calls of a model with no known price.

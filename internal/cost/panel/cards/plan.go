@@ -35,9 +35,9 @@ func (s *sheet) planCard() ui.Card {
 		card.Add(ui.Wrap(s.width, ui.Dim, "≈ ", "an estimate, from each project's cost")...)
 	}
 	month := s.since(usage.DaysAgo(s.Now, s.Now.Day()-1)).Summary()
-	value := []ui.Line{figure("", ui.Plain, cost(month.Totals), " at API rates")}
+	value := []ui.Line{ui.Figure("", ui.Plain, cost(month.Totals), " at API rates")}
 	if price := s.Subscription.MonthlyUSD; price > 0 && month.USD > 0 {
-		value = append(value, figure("", ui.Plain, fmt.Sprintf("%.1fx", month.USD/price), fmt.Sprintf(" the $%.0f plan", price)))
+		value = append(value, ui.Figure("", ui.Plain, fmt.Sprintf("%.1fx", month.USD/price), fmt.Sprintf(" the $%.0f plan", price)))
 	}
 	card.Add(s.labelled("month", value...)...)
 	return card
@@ -60,7 +60,7 @@ func (s *sheet) pace(limit limits.Limit) ui.Line {
 	case pace.Verdict == limits.Tight:
 		return ui.Text(ui.Raised, "set to run out "+clock(pace.RunsOutAt, s.Now))
 	case pace.Verdict == limits.Easy:
-		return figure("on pace for ", ui.Normal, percent(pace.AtReset/100), "")
+		return ui.Figure("on pace for ", ui.Normal, percent(pace.AtReset/100), "")
 	}
 	return nil
 }

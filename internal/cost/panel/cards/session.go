@@ -57,14 +57,14 @@ func (s *sheet) headline(latest usage.Turn) []ui.Line {
 	tone := gradeFrom(ui.Plain, times, 1.5, 2, 3)
 	items := []ui.Line{ui.Bold(tone, cost(sum.Totals))}
 	if s.UnrecordedUSD > 0 {
-		items = append(items, figure("", ui.Plain, "+"+humanize.USD(s.UnrecordedUSD), " in /cost"))
+		items = append(items, ui.Figure("", ui.Plain, "+"+humanize.USD(s.UnrecordedUSD), " in /cost"))
 	}
 	if rate, ok := hourlyRate(sum); ok {
-		items = append(items, figure("", ui.Plain, derived(rate, sum.Totals), "/hr"))
+		items = append(items, ui.Figure("", ui.Plain, derived(rate, sum.Totals), "/hr"))
 	}
 	items = append(items, ui.Text(ui.Plain, humanize.Plural(len(s.turns), "turn")))
 	if times >= 0.5 {
-		items = append(items, figure("", tone, fmt.Sprintf("%.1fx", times), " avg"))
+		items = append(items, ui.Figure("", tone, fmt.Sprintf("%.1fx", times), " avg"))
 	}
 	return ui.Flow(s.width, dot, append(items, ui.Text(ui.Plain, s.Prices.Name(latest.Model)))...)
 }
@@ -117,7 +117,7 @@ func (s *sheet) cacheLines(latest usage.Turn) []ui.Line {
 		tone = ui.Neutral
 	}
 	lines := []ui.Line{s.chartRow("cache", ui.Gauge(s.chartWidth(), 1, hit, tone), ui.Text(tone, percent(hit)))}
-	if _, ok := spend.CompactionAfter(s.session, latest); ok {
+	if _, compaction := s.session.LastReply(); compaction != nil {
 		return append(lines, s.labelled("", ui.Text(ui.Dim, "the next turn writes it anew"))...)
 	}
 	if s.Cache.ExpiresAt.IsZero() {
@@ -129,14 +129,14 @@ func (s *sheet) cacheLines(latest usage.Turn) []ui.Line {
 	}
 	left, at := s.Cache.ExpiresAt.Sub(s.Now), clock(s.Cache.ExpiresAt, s.Now)
 	if left <= 0 {
-		return append(lines, s.labelled("", figure("", ui.Raised, "cold", " since "+at), figure("rewriting costs ", ui.Raised, cold, ""))...)
+		return append(lines, s.labelled("", ui.Figure("", ui.Raised, "cold", " since "+at), ui.Figure("rewriting costs ", ui.Raised, cold, ""))...)
 	}
 	lifetime := "5m"
 	if s.Cache.Lifetime.Hours() >= 1 {
 		lifetime = "1h"
 	}
-	warm := figure(lifetime+" cache, ", ui.Normal, "warm", " to "+at)
-	return append(lines, s.labelled("", warm, figure("then costs ", ui.Plain, cold, ""))...)
+	warm := ui.Figure(lifetime+" cache, ", ui.Normal, "warm", " to "+at)
+	return append(lines, s.labelled("", warm, ui.Figure("then costs ", ui.Plain, cold, ""))...)
 }
 
 // sessionInsights are most pressing first.
@@ -144,7 +144,7 @@ func (s *sheet) sessionInsights(latest usage.Turn) (list insights) {
 	context, median, times := s.context(latest), s.medianTurn(), s.timesAverage()
 	mustRestart := s.RestartTokens > 0 && context >= s.RestartTokens
 	list.addIf(mustRestart, ui.High, "Restart: every turn sends %s of context again. /clear, or /compact.", humanize.Tokens(context))
-	if fill := s.fill(context); !mustRestart && s.burstContext() == nil {
+	if fill := s.fill(context); !mustRestart && s.Gateway.Context == nil {
 		list.addIf(fill >= highFill, ui.High, "Context is wasteful: /compact now, or /clear for a new task.")
 		list.addIf(fill >= raisedFill && fill < highFill, ui.Raised, "Context is getting dear: /compact at the next break.")
 	}
@@ -162,7 +162,7 @@ func (s *sheet) sessionInsights(latest usage.Turn) (list insights) {
 		afterPause.Number, turnCost(afterPause), humanize.Duration(afterPause.Pause))
 	list.addIf(median > 0 && dearest.USD > 4*median, ui.Raised, "Turn %d cost %s, %.0fx the median.", dearest.Number, turnCost(dearest), dearest.USD/median)
 	list.addIf(len(s.turns) >= fewestJudged && s.cacheHit() < 0.85, ui.Raised, "Only %s of recent input came from the cache.", percent(s.cacheHit()))
-	if sent := s.burstContext(); sent != nil && sent.Tokens >= 100_000 {
+	if sent := s.Gateway.Context; sent != nil && sent.Tokens >= 100_000 {
 		for _, part := range sent.Parts {
 			list.addIf(2*part.Tokens >= sent.Tokens, ui.Raised, "%s: %s of the context.", part.Name, percent(float64(part.Tokens)/float64(sent.Tokens)))
 		}

@@ -19,7 +19,7 @@ func (s *sheet) todayCard() ui.Card {
 	var byModel []ui.Line
 	models := s.byModel(sum)
 	for _, model := range first(models, mostModels) {
-		byModel = append(byModel, figure(model.Model+" ", ui.Plain, cost(model.Totals), ""))
+		byModel = append(byModel, ui.Figure(model.Model+" ", ui.Plain, cost(model.Totals), ""))
 	}
 	if more := len(models) - mostModels; more > 0 {
 		byModel = append(byModel, ui.Text(ui.Dim, strconv.Itoa(more)+" more"))
@@ -29,7 +29,7 @@ func (s *sheet) todayCard() ui.Card {
 	card.Add(s.labelled("5h", s.blockFigures()...)...)
 	pausesToday, pausesInMonth := s.pauseCosts()
 	if pausesInMonth > 0 {
-		card.Add(s.labelled("pauses", figure("", ui.Plain, humanize.USD(pausesToday), " today"), figure("", ui.Plain, humanize.USD(pausesInMonth), " in 30 days"))...)
+		card.Add(s.labelled("pauses", ui.Figure("", ui.Plain, humanize.USD(pausesToday), " today"), ui.Figure("", ui.Plain, humanize.USD(pausesInMonth), " in 30 days"))...)
 	}
 	card.Add(s.insightLines(s.todayInsights(sum, pausesToday))...)
 	return card
@@ -54,7 +54,7 @@ func (s *sheet) dayHeadline(sum usage.Summary) []ui.Line {
 	if limits := s.History.DayLimits(s.Now); limits.Warning > 0 && usd > limits.Warning {
 		tone = ui.High
 	}
-	return ui.Flow(s.width, dot, spent, figure("heading for ", tone, derived(usd, sum.Totals), ""), figure("typical ", ui.Plain, humanize.USD(s.forecast.TypicalDay), ""))
+	return ui.Flow(s.width, dot, spent, ui.Figure("heading for ", tone, derived(usd, sum.Totals), ""), ui.Figure("typical ", ui.Plain, humanize.USD(s.forecast.TypicalDay), ""))
 }
 
 func (s *sheet) busiestHour() (hour int, usd float64) {
@@ -100,15 +100,15 @@ func (s *sheet) blockFigures() []ui.Line {
 	}
 	items := []ui.Line{
 		ui.Text(ui.Plain, cost(s.block.Totals)),
-		figure("", ui.Plain, humanize.Duration(s.block.End.Sub(s.Now)), " left, to "+clock(s.block.End, s.Now)),
+		ui.Figure("", ui.Plain, humanize.Duration(s.block.End.Sub(s.Now)), " left, to "+clock(s.block.End, s.Now)),
 	}
 	if rate, ok := hourlyRate(s.block.Summary); ok {
 		_, projected, _ := s.block.Projection(s.Now)
 		tokens, _ := s.block.Rate()
 		items = append(items,
-			figure("", s.rateTone(rate), derived(rate, s.block.Totals), "/hr"),
-			figure("", ui.Plain, humanize.Tokens(int64(tokens.TokensPerMinute)), " tokens/min"),
-			figure("heading for ", ui.Plain, derived(projected, s.block.Totals), ""))
+			ui.Figure("", s.rateTone(rate), derived(rate, s.block.Totals), "/hr"),
+			ui.Figure("", ui.Plain, humanize.Tokens(int64(tokens.TokensPerMinute)), " tokens/min"),
+			ui.Figure("heading for ", ui.Plain, derived(projected, s.block.Totals), ""))
 	}
 	return items
 }

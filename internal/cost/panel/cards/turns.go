@@ -7,7 +7,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -72,9 +72,9 @@ func (s *sheet) paceToday() ui.Line {
 	if turns == 0 || s.ReadAt.IsZero() {
 		return nil
 	}
-	pace := figure("today ", ui.Plain, humanize.USD(usd/turns), " each")
+	pace := ui.Figure("today ", ui.Plain, humanize.USD(usd/turns), " each")
 	if rate, ok := hourlyRate(s.block.Summary); ok {
-		pace = ui.Join(pace, dot, figure("all ", s.rateTone(rate), derived(rate, s.block.Totals), "/hr"))
+		pace = ui.Join(pace, dot, ui.Figure("all ", s.rateTone(rate), derived(rate, s.block.Totals), "/hr"))
 	}
 	return pace
 }
@@ -127,25 +127,25 @@ func (s *sheet) turnRow(turn usage.Turn, usualGrowth int64) []ui.Line {
 	return row
 }
 
-// markerRows are Burst's compaction steps between two turns, newest first.
+// markerRows are the gateway's compaction steps between two turns, newest first.
 func (s *sheet) markerRows(after, until time.Time) (rows []ui.Line) {
-	markers := slices.SortedStableFunc(slices.Values(s.Markers), func(a, b burst.Marker) int { return a.Time.Compare(b.Time) })
+	markers := slices.SortedStableFunc(slices.Values(s.Markers), func(a, b gateway.Marker) int { return a.Time.Compare(b.Time) })
 	isFinished := false
 	for _, marker := range slices.Backward(markers) {
-		if !marker.Time.After(after) || marker.Time.After(until) || marker.Step == burst.Pending && isFinished {
+		if !marker.Time.After(after) || marker.Time.After(until) || marker.Step == gateway.Pending && isFinished {
 			continue
 		}
-		isFinished = marker.Step == burst.Finished
+		isFinished = marker.Step == gateway.Finished
 		paid := " (" + humanize.USD(marker.USD) + ")"
 		if marker.USD == 0 {
 			paid = ""
 		}
-		rows = append(rows, map[burst.Step]ui.Line{
-			burst.Started:  ui.Text(ui.Raised, "── compaction started"),
-			burst.Pending:  ui.Text(ui.Neutral, "── compaction pending (next prompt)"),
-			burst.Failed:   ui.Text(ui.High, "── compaction failed"+paid),
-			burst.Finished: ui.Text(ui.Normal, "── compaction finished"+paid),
-			burst.Full:     ui.Text(ui.Normal, "── full compaction"),
+		rows = append(rows, map[gateway.Step]ui.Line{
+			gateway.Started:  ui.Text(ui.Raised, "── compaction started"),
+			gateway.Pending:  ui.Text(ui.Neutral, "── compaction pending (next prompt)"),
+			gateway.Failed:   ui.Text(ui.High, "── compaction failed"+paid),
+			gateway.Finished: ui.Text(ui.Normal, "── compaction finished"+paid),
+			gateway.Full:     ui.Text(ui.Normal, "── full compaction"),
 		}[marker.Step])
 	}
 	return rows

@@ -8,7 +8,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -43,8 +43,8 @@ type View struct {
 	Limits       []limits.Limit
 	UsesAPIKey   bool
 
-	Burst   *burst.Status // nil without Burst
-	Markers []burst.Marker
+	Gateway gateway.Status // zero without one
+	Markers []gateway.Marker
 
 	Problems []string
 }

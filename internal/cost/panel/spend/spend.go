@@ -8,46 +8,38 @@ import (
 	"strings"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/burst"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// secondaryMark ends the model of a call that Burst sent to its secondary provider.
+// secondaryMark ends the model of a call that the gateway sent to its secondary provider.
 const secondaryMark = "*"
 
-// A Reader is the ledger, corrected by Claude Burst's log where there is one.
+// A Reader is the ledger, corrected by a gateway's log where there is one.
 type Reader struct {
 	*source.Source
-	Burst *burst.Log // nil without Burst
+	Gateway gateway.Gateway // nil without one
 }
 
 // Open fails only for a models.json that the user has to correct.
 func Open(s *settings.Settings) (*Reader, error) {
-	source, err := source.Open(s)
-	if err != nil {
-		return nil, err
-	}
-	r := &Reader{Source: source}
-	if dir, isInstalled := burst.Dir(s.Home()); isInstalled {
-		r.Burst = burst.NewLog(dir, state.For(s).BurstCheckpoint())
-	}
-	return r, nil
+	src, err := source.Open(s)
+	return &Reader{src, FindGateway(s)}, err
 }
 
 // Read leaves a call that the secondary provider served in its place, at no
 // cost: its row names a model of Anthropic's, whose price was never charged.
 func (r *Reader) Read(ctx context.Context, q ledger.Query) (*source.Usage, error) {
 	read, err := r.Source.Read(ctx, q)
-	if err != nil || r.Burst == nil {
+	if err != nil || r.Gateway == nil {
 		return read, err
 	}
-	r.Burst.Refresh()
+	r.Gateway.Refresh()
 	for session, call := range read.Calls() {
-		if model, ok := r.Burst.Secondary(session.ID, call.Time, call.Output); ok && call.Source != transcript.Hidden {
+		if model, ok := r.Gateway.Secondary(session.ID, call.Time, call.Output); ok && call.Source != transcript.Hidden {
 			call.Model, call.USD, call.Unpriced = model+secondaryMark, 0, false
 		}
 	}
@@ -56,14 +48,6 @@ func (r *Reader) Read(ctx context.Context, q ledger.Query) (*source.Usage, error
 
 // IsSecondary reports whether model is that of a call left out of the totals.
 func IsSecondary(model string) bool { return strings.HasSuffix(model, secondaryMark) }
-
-// CompactionAfter finds a compaction that has made the context of the session's latest turn out of date.
-func CompactionAfter(session usage.Session, latest usage.Turn) (transcript.Compaction, bool) {
-	if n := len(session.Compactions); n > 0 && session.Compactions[n-1].Time.After(latest.Time) {
-		return session.Compactions[n-1], true
-	}
-	return transcript.Compaction{}, false
-}
 
 // Unrecorded is how far Claude Code's own count for a running session is above its transcripts': calls that
 // leave no row, such as compactions, are written down only at exit. It is 0 when that is slight or cannot be told.

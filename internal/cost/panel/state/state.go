@@ -31,27 +31,25 @@ func For(s *settings.Settings) Dir {
 // Make creates the folder, for this user alone.
 func (d Dir) Make() error { return os.MkdirAll(string(d), 0o700) }
 
-func (d Dir) file(name string) string { return filepath.Join(string(d), name) }
+// File is a file in the folder.
+func (d Dir) File(name string) string { return filepath.Join(string(d), name) }
 
 // Claims are the alerts and toasts already given.
-func (d Dir) Claims() once.Dir { return once.Dir(d.file("claims")) }
+func (d Dir) Claims() once.Dir { return once.Dir(d.File("claims")) }
 
 // Findings are a session's alerts, worked out in the background. They expire with the claims.
 func (d Dir) Findings(session string) string {
 	return filepath.Join(string(d.Claims()), "findings-"+url.PathEscape(session))
 }
 
-// Limits are the plan's, as last read by any session.
-func (d Dir) Limits() limits.Store { return limits.Store(d.file("limits.json")) }
-
-// BurstCheckpoint is how far Claude Burst's log has been read.
-func (d Dir) BurstCheckpoint() string { return d.file("burst.gob") }
+// Limits are the subscription's, as last read by any session.
+func (d Dir) Limits() limits.Store { return limits.Store(d.File("limits.json")) }
 
 // Report is written by the mod in the Claude Code with this process id.
-func (d Dir) Report(pid int) string { return d.file("report-" + strconv.Itoa(pid) + ".json") }
+func (d Dir) Report(pid int) string { return d.File("report-" + strconv.Itoa(pid) + ".json") }
 
 // PanelLock is held by each terminal panel that follows the Claude Code with this process id.
-func (d Dir) PanelLock(pid int) string { return d.file("panel-" + strconv.Itoa(pid) + ".lock") }
+func (d Dir) PanelLock(pid int) string { return d.File("panel-" + strconv.Itoa(pid) + ".lock") }
 
 // Sweep removes the reports and locks of processes that have ended.
 func (d Dir) Sweep() {
@@ -60,14 +58,14 @@ func (d Dir) Sweep() {
 		_, number, _ := strings.Cut(strings.TrimSuffix(entry.Name(), filepath.Ext(entry.Name())), "-")
 		if pid, err := strconv.Atoi(number); err == nil {
 			if _, isRunning := procs.Find(pid); !isRunning {
-				os.Remove(d.file(entry.Name()))
+				os.Remove(d.File(entry.Name()))
 			}
 		}
 	}
 }
 
 // PushFailure says why the last push failed, until an alert has said so.
-func (d Dir) PushFailure() string { return d.file("push-failure") }
+func (d Dir) PushFailure() string { return d.File("push-failure") }
 
 // LogFile has a line for each launch of a split, and for each failure that nobody was there to see.
 func (d Dir) LogFile() string { return filepath.Join(filepath.Dir(string(d)), "panel.log") }

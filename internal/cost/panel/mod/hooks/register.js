@@ -72,7 +72,7 @@ export function register(on) {
     const { Box, Button } = $.ui.resolve(e);
     /** @param {Element} button */
     const pressable = ({ props }) =>
-      Button({ ...props, onPress: () => (props?.key === "burst" ? openBurst($) : hide($)) });
+      Button({ ...props, onPress: () => (props?.key === "hide" ? hide($) : runCommand($, String(props?.key))) });
     /** @param {Element} row */
     const withButtons = (row) => ({
       ...row,
@@ -84,7 +84,7 @@ export function register(on) {
   });
 
   on("ui.render", { component: "AbovePrompt" }, async ($, e, next) => {
-    const others = await next(e); // the band is shared with other mods, such as Claude Burst's
+    const others = await next(e); // the band is shared with other mods
     if (sidebar !== "hidden" || e.props.hasSurvey) return others;
     const { Box, Button } = $.ui.resolve(e);
     const button = Button({ key: "show", label: "Show usage sidebar", onPress: () => show($, {}) });
@@ -216,9 +216,13 @@ async function arrange($, words) {
   if (words.join(" ").toLowerCase() === "pin") await show($, {});
 }
 
-/** @param {Host} $ */
-async function openBurst($) {
-  const { stderr } = await $.process.run([command, "burst"]);
+/**
+ * Any button but Hide names a subcommand.
+ * @param {Host} $
+ * @param {string} name
+ */
+async function runCommand($, name) {
+  const { stderr } = await $.process.run([command, name]);
   if (stderr) $.ui.toast(oneLine(stderr), { timeoutMs: TOAST_MS });
 }
 

@@ -1,3 +1,6 @@
+// Package burst reads Claude Burst, an optional local gateway, through its log and its
+// dashboard. Its shapes change between releases, so a missing or odd field is left out.
+// Start with [Find].
 package burst
 
 import (
@@ -6,20 +9,40 @@ import (
 	"net"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/httpclient"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/gateway"
 )
 
 const maxConfigSize = 1 << 20
 
-// Dir is Burst's folder, and whether Burst is installed.
-func Dir(home string) (string, bool) {
+type burst struct {
+	log
+	dashboard
+	handoffs handoffs
+}
+
+// Find is nil unless Burst is installed. checkpointFile keeps how far its log has been read.
+func Find(home, checkpointFile string) gateway.Gateway {
 	dir := filepath.Join(home, ".config", "claude-burst")
-	_, err := os.Stat(filepath.Join(dir, "config.json"))
-	return dir, err == nil
+	if _, err := os.Stat(filepath.Join(dir, "config.json")); err != nil {
+		return nil
+	}
+	noRetry := func(int, []byte) bool { return false }
+	return &burst{
+		log:       log{file: tail{path: filepath.Join(dir, "metrics.jsonl")}, checkpointFile: checkpointFile},
+		dashboard: dashboard{dir: dir, client: httpclient.New(httpclient.Options{Timeout: 4 * time.Second, Transient: noRetry})},
+	}
+}
+
+func (b *burst) Markers(path string) []gateway.Marker {
+	return slices.Concat(b.steps.markers, b.handoffs.in(path))
 }
 
 // A server is one of Burst's, by its key in config.json and its default address.
