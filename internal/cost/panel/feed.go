@@ -97,7 +97,7 @@ func (p *Panel) frame(reportFile string, now time.Time) frame {
 		if toast.IsForEachSession {
 			toast.Key += fmt.Sprintf("-%d-%d", p.follower.process.PID, p.follower.process.Start)
 		}
-		if p.state.Claims().Claim(toast.Key) {
+		if p.state.Claim(toast.Key) {
 			f.Toasts = append(f.Toasts, toast.Text)
 		}
 	}

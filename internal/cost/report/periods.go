@@ -41,8 +41,7 @@ type periodGroup struct {
 func Periods(h usage.History, o Options, p PeriodOptions) Report {
 	h = inProject(h, p.Project).Between(o.From, o.To)
 	columns := []column{{name: map[usage.Unit]string{usage.Daily: "Date", usage.Weekly: "Week", usage.Monthly: "Month"}[p.Unit], left: true}}
-	total := h.Summary()
-	members := map[string]any{"totals": totalsOf(total)}
+	members := map[string]any{}
 	var groups []periodGroup
 	if p.Instances && len(h) > 0 { // with no calls, ccusage prints the plain shape
 		groups, columns = p.byFolder(h, o), slices.Insert(columns, 0, column{name: "Project", left: true, shrinks: true})
@@ -55,6 +54,13 @@ func Periods(h usage.History, o Options, p PeriodOptions) Report {
 		groups = []periodGroup{{project: p.Project, periods: p.periods(h, o)}}
 		members[string(p.Unit)] = p.list(groups[0])
 	}
+	var total usage.Summary
+	for _, group := range groups {
+		for _, period := range group.periods {
+			total.Merge(period.Summary)
+		}
+	}
+	members["totals"] = totalsOf(total)
 	return Report{JSON: members, Unpriced: total.UnpricedModels(), Table: func() *Table {
 		t := newSummaryTable(o, "Claude Code, "+string(p.Unit)+", at API rates", columns...)
 		if p.Project != "" {

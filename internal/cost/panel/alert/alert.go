@@ -14,7 +14,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -45,11 +44,7 @@ func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (News, e
 	if !o.Alerts {
 		return News{}, nil
 	}
-	reader, err := spend.Open(h.Settings)
-	if err != nil {
-		return News{}, err
-	}
-	history, err := readInTime(ctx, reader, sessionID, now)
+	history, err := readInTime(ctx, h.Settings, sessionID, now)
 	var found findings
 	switch {
 	case errors.Is(err, errNotReady):
@@ -62,7 +57,7 @@ func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (News, e
 	if err != nil {
 		return News{}, err
 	}
-	lines := found.claim(dir.Claims())
+	lines := found.claim(dir)
 	if len(lines) == 0 {
 		return News{}, nil
 	}
@@ -82,14 +77,14 @@ func (h Hook) Run(ctx context.Context, sessionID string, now time.Time) (News, e
 }
 
 // readInTime may leave the read running. The ledger loses nothing when the hook then exits.
-func readInTime(ctx context.Context, reader *spend.Reader, sessionID string, now time.Time) (usage.History, error) {
+func readInTime(ctx context.Context, s *settings.Settings, sessionID string, now time.Time) (usage.History, error) {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	var history usage.History
 	done := make(chan error, 1)
 	go func() {
 		var err error
-		history, err = readHistory(ctx, reader, sessionID, now)
+		history, err = readHistory(ctx, s, sessionID, now)
 		done <- err
 	}()
 	select {

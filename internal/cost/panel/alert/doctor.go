@@ -11,7 +11,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -22,11 +21,7 @@ func Doctor(ctx context.Context, s *settings.Settings, now time.Time) []part.Che
 	if !o.Alerts {
 		return []part.Check{{Name: "alerts", Status: part.Info, Detail: "off: CLAUDE_PANEL_COST_ALERTS is false"}}
 	}
-	var history usage.History
-	reader, err := spend.Open(s)
-	if err == nil {
-		history, err = readHistory(ctx, reader, "", now)
-	}
+	history, err := readHistory(ctx, s, "", now)
 	if err != nil {
 		return []part.Check{{Name: "alerts", Status: part.Fail, Detail: "off: " + err.Error()}}
 	}

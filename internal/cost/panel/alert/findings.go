@@ -8,10 +8,11 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/once"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -19,7 +20,11 @@ import (
 // Part of the history would set the limits too low.
 var errNotReady = errors.New("the ledger is not ready")
 
-func readHistory(ctx context.Context, reader *spend.Reader, sessionID string, now time.Time) (usage.History, error) {
+func readHistory(ctx context.Context, s *settings.Settings, sessionID string, now time.Time) (usage.History, error) {
+	reader, err := spend.Open(s)
+	if err != nil {
+		return nil, err
+	}
 	read, err := reader.Read(ctx, ledger.Query{Since: usage.DaysAgo(now, usage.ForecastDays), Session: sessionID})
 	if err != nil {
 		return nil, err
@@ -67,13 +72,13 @@ func find(o options.Options, history usage.History, sessionID string, now time.T
 }
 
 // claim gives the lines that no process has had yet.
-func (f findings) claim(claims once.Dir) (lines []string) {
+func (f findings) claim(dir state.Dir) (lines []string) {
 	for _, alert := range f.Alerts {
-		if !claims.Claim(alert.Key) {
+		if !dir.Claim(alert.Key) {
 			continue
 		}
 		if alert.Quieter != "" {
-			claims.Claim(alert.Quieter)
+			dir.Claim(alert.Quieter)
 		}
 		lines = append(lines, alert.Line)
 	}

@@ -11,7 +11,6 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -24,11 +23,7 @@ const findingsLife = time.Hour
 // Sync finishes the read that a prompt could not wait for, and leaves its alerts for the
 // session's next prompt. With very many files or on a busy machine, that will be too slow as well.
 func Sync(ctx context.Context, s *settings.Settings, sessionID string, now time.Time) error {
-	reader, err := spend.Open(s)
-	if err != nil {
-		return err
-	}
-	history, err := readHistory(ctx, reader, sessionID, now)
+	history, err := readHistory(ctx, s, sessionID, now)
 	if err != nil {
 		return err
 	}

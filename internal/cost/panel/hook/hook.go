@@ -86,7 +86,7 @@ func Failure(s *settings.Settings, event string, err error) Output {
 	switch {
 	case event == SessionStart:
 		return Output{SystemMessage: "🟡 NO COST PANEL: " + terminal.Clean(err.Error())}
-	case event == Prompt && dir.Claims().Claim("broken-"+time.Now().Format(time.DateOnly)):
+	case event == Prompt && dir.Claim("broken-"+time.Now().Format(time.DateOnly)):
 		return Output{SystemMessage: "🟡 NO COST ALERTS: " + terminal.Clean(err.Error())}
 	}
 	return Output{}

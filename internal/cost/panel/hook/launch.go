@@ -51,7 +51,7 @@ func launch(ctx context.Context, s *settings.Settings, program, session, source 
 		return ""
 	}
 	dir.Logf("no split for process %d: %v", pid, err)
-	if errors.Is(err, errNoSplits) && !o.Split && !dir.Claims().Claim("no-splits") {
+	if errors.Is(err, errNoSplits) && !o.Split && !dir.Claim("no-splits") {
 		return "" // nobody asked for it, and it has been said
 	}
 	byHand := "cloudcli-panel"

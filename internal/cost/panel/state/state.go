@@ -15,7 +15,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/limits"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/once"
 )
 
 const maxLogSize = 256 << 10
@@ -34,12 +33,9 @@ func (d Dir) Make() error { return os.MkdirAll(string(d), 0o700) }
 // File is a file in the folder.
 func (d Dir) File(name string) string { return filepath.Join(string(d), name) }
 
-// Claims are the alerts and toasts already given.
-func (d Dir) Claims() once.Dir { return once.Dir(d.File("claims")) }
-
 // Findings are a session's alerts, worked out in the background. They expire with the claims.
 func (d Dir) Findings(session string) string {
-	return filepath.Join(string(d.Claims()), "findings-"+url.PathEscape(session))
+	return filepath.Join(d.claims(), "findings-"+url.PathEscape(session))
 }
 
 // Limits are the subscription's, as last read by any session.

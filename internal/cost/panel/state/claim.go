@@ -1,5 +1,4 @@
-// Package once lets exactly one of many processes act on a piece of news.
-package once
+package state
 
 import (
 	"errors"
@@ -13,27 +12,26 @@ import (
 // keepFor outlasts a transcript, so a resumed session is not told the same thing again.
 const keepFor = 45 * 24 * time.Hour
 
-// A Dir is a folder of claims.
-type Dir string
+func (d Dir) claims() string { return d.File("claims") }
 
-// Claim reports whether this is the first claim of key by any process.
+// Claim lets exactly one of many processes give an alert or a toast: it is true for the first claim of key.
 // Where no claim can be recorded every one is the first: repeated news beats none.
 func (d Dir) Claim(key string) bool {
-	os.MkdirAll(string(d), 0o700)
-	f, err := os.OpenFile(filepath.Join(string(d), url.PathEscape(key)), os.O_CREATE|os.O_EXCL, 0o600)
+	os.MkdirAll(d.claims(), 0o700)
+	f, err := os.OpenFile(filepath.Join(d.claims(), url.PathEscape(key)), os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return !errors.Is(err, fs.ErrExist)
 	}
 	f.Close()
-	d.forgetOld()
+	d.forgetOldClaims()
 	return true
 }
 
-func (d Dir) forgetOld() {
-	claims, _ := os.ReadDir(string(d))
+func (d Dir) forgetOldClaims() {
+	claims, _ := os.ReadDir(d.claims())
 	for _, claim := range claims {
 		if info, err := claim.Info(); err == nil && time.Since(info.ModTime()) > keepFor {
-			os.Remove(filepath.Join(string(d), claim.Name()))
+			os.Remove(filepath.Join(d.claims(), claim.Name()))
 		}
 	}
 }

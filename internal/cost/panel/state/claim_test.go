@@ -1,4 +1,4 @@
-package once
+package state
 
 import (
 	"os"
@@ -31,7 +31,7 @@ func TestOldClaimsAreForgotten(t *testing.T) {
 	dir.Claim("old")
 	dir.Claim("recent")
 	then := time.Now().Add(-keepFor - time.Hour)
-	os.Chtimes(filepath.Join(string(dir), "old"), then, then)
+	os.Chtimes(filepath.Join(dir.claims(), "old"), then, then)
 	dir.Claim("new")
 	if dir.Claim("recent") || !dir.Claim("old") {
 		t.Error("want the recent claim kept and the old one gone")
