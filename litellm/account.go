@@ -49,7 +49,7 @@ type memberRecord struct {
 	admin     bool
 }
 
-func (s *session) parseKey(row gjson.Result) keyRecord {
+func (s *spendReader) parseKey(row gjson.Result) keyRecord {
 	key := keyRecord{
 		counter: s.parseCounter(row),
 		id:      idOf(row.Get("token").Str),
@@ -69,7 +69,7 @@ func (s *session) parseKey(row gjson.Result) keyRecord {
 	return key
 }
 
-func (s *session) parseKeys(rows gjson.Result, keep func(keyRecord) bool) []keyRecord {
+func (s *spendReader) parseKeys(rows gjson.Result, keep func(keyRecord) bool) []keyRecord {
 	var keys []keyRecord
 	for _, row := range rows.Array() {
 		if key := s.parseKey(row); keep(key) {
@@ -80,7 +80,7 @@ func (s *session) parseKeys(rows gjson.Result, keep func(keyRecord) bool) []keyR
 }
 
 // parseTeam reads a team's own row, and the lists that come beside or inside it.
-func (s *session) parseTeam(info, lists gjson.Result) teamRecord {
+func (s *spendReader) parseTeam(info, lists gjson.Result) teamRecord {
 	team := teamRecord{
 		counter: s.parseCounter(info),
 		id:      info.Get("team_id").Str,
@@ -99,7 +99,7 @@ func (s *session) parseTeam(info, lists gjson.Result) teamRecord {
 }
 
 // ownKey says who is asking. It is also the request that tells LiteLLM from other gateways.
-func (s *session) ownKey(ctx context.Context) (keyRecord, error) {
+func (s *spendReader) ownKey(ctx context.Context) (keyRecord, error) {
 	const route = "/key/info"
 	reply, err := s.get(ctx, route, nil)
 	if err == nil && !reply.Get("info.spend").Exists() {
@@ -122,7 +122,7 @@ func (s *session) ownKey(ctx context.Context) (keyRecord, error) {
 	return keyRecord{}, err
 }
 
-func (s *session) user(ctx context.Context, id string) (userRecord, error) {
+func (s *spendReader) user(ctx context.Context, id string) (userRecord, error) {
 	reply, err := s.get(ctx, "/user/info", url.Values{"user_id": {id}})
 	if isRefusal(err) {
 		return userRecord{withheld: err}, nil
@@ -140,7 +140,7 @@ func (s *session) user(ctx context.Context, id string) (userRecord, error) {
 	return user, err
 }
 
-func (s *session) team(ctx context.Context, id string) (*teamRecord, error) {
+func (s *spendReader) team(ctx context.Context, id string) (*teamRecord, error) {
 	const route = "/team/info"
 	reply, err := s.get(ctx, route, url.Values{"team_id": {id}})
 	if err != nil {
@@ -154,7 +154,7 @@ func (s *session) team(ctx context.Context, id string) (*teamRecord, error) {
 
 // retiredKeys lists the hashes that a user's keys had before they were deleted or regenerated.
 // Where the proxy cannot list them, the ledger's aliases stand in.
-func (s *session) retiredKeys(ctx context.Context, userID string) []keyRecord {
+func (s *spendReader) retiredKeys(ctx context.Context, userID string) []keyRecord {
 	const maxPages = 100
 	var pages [maxPages][]keyRecord
 	read := func(page int) (total int, err error) {

@@ -26,7 +26,7 @@ type counter struct {
 }
 
 // parseCounter takes what a row leaves null from its shared budget.
-func (s *session) parseCounter(row gjson.Result) counter {
+func (s *spendReader) parseCounter(row gjson.Result) counter {
 	shared := row.Get("litellm_budget_table")
 	c := counter{
 		spend:   row.Get("spend").Num,
@@ -45,7 +45,7 @@ func (s *session) parseCounter(row gjson.Result) counter {
 	return c
 }
 
-func (s *session) parseWindows(row gjson.Result, created time.Time) (inWords string, metered []counter) {
+func (s *spendReader) parseWindows(row gjson.Result, created time.Time) (inWords string, metered []counter) {
 	var caps []string
 	usage := row.Get("budget_limits_usage").Map()
 	for _, limit := range row.Get("budget_limits").Array() {

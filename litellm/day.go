@@ -47,7 +47,7 @@ func (p ledgerPage) names(breakdown string) []string {
 	return names
 }
 
-func (s *session) parseDays(q ledgerQuery, page ledgerPage) ([]day, error) {
+func (s *spendReader) parseDays(q ledgerQuery, page ledgerPage) ([]day, error) {
 	var days []day
 	for _, result := range page.results.ForEach {
 		at, err := time.Parse(time.DateOnly, result.Get("date").Str)
@@ -74,7 +74,7 @@ func (s *session) parseDays(q ledgerQuery, page ledgerPage) ([]day, error) {
 
 // parseModels prefers the names that clients ask for, unless the provider's
 // names cover more of the day. What has no model is listed under no name.
-func (s *session) parseModels(breakdown gjson.Result, total Usage) []ModelUsage {
+func (s *spendReader) parseModels(breakdown gjson.Result, total Usage) []ModelUsage {
 	const noise = 1e-9
 	read := func(field string, rename func(string) string) (models []ModelUsage, rest Usage) {
 		rest = total

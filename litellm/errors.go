@@ -80,11 +80,11 @@ func overBudget(body []byte) bool {
 	return gjson.GetBytes(body, "error.type").Str == "budget_exceeded"
 }
 
-func (s *session) unreadable(route string) error {
+func (s *spendReader) unreadable(route string) error {
 	return &replyError{text: fmt.Sprintf("%s answered %s with something other than LiteLLM's JSON", s.host, route)}
 }
 
-func (s *session) explain(route string, reply httpclient.Reply) error {
+func (s *spendReader) explain(route string, reply httpclient.Reply) error {
 	body := gjson.ParseBytes(reply.Body)
 	message := cmp.Or(body.Get("error.message").Str, body.Get("detail").Str, body.Get("detail.error").Str, body.Get("detail.0.msg").Str)
 	if overBudget(reply.Body) {
@@ -144,7 +144,7 @@ func parseOverBudget(message string) *OverBudgetError {
 var keyLike = regexp.MustCompile(`[[:xdigit:]]{64}|\bsk-(?:\.\.\.[\w-]+|[\w-]{16,})`)
 
 // scrub takes keys and their hashes out of the proxy's free text.
-func (s *session) scrub(text string) string {
+func (s *spendReader) scrub(text string) string {
 	if s.token != "" {
 		text = strings.ReplaceAll(text, s.token, "[hidden]")
 	}

@@ -28,7 +28,7 @@ func FuzzLedgerPage(f *testing.F) {
 	f.Add(`{"results":[{"date":"2026-10-15","metrics":{"spend":5e-06},"breakdown":{"api_keys":{"h":{"spend":1}},"models":{"a/b":{"spend":5e-06}}}}]}`)
 	now := time.Date(2026, 10, 15, 14, 30, 0, 0, time.UTC)
 	f.Fuzz(func(t *testing.T, body string) {
-		s, asked := &session{now: now}, span{dateOf(now) - 60, dateOf(now)}
+		s, asked := &spendReader{now: now}, span{dateOf(now) - 60, dateOf(now)}
 		page, _ := parsePage(gjson.Parse(body))
 		days, _ := s.parseDays(userLedger("u").over(asked), page)
 		if len(within(days, asked)) != len(days) {

@@ -36,7 +36,7 @@ var errTeamLedgerCut = errors.New("the proxy shows you only your own keys' part 
 	"a team admin can add " + teamLedgerRoute + " to the members' permissions")
 
 // gather makes each request as soon as the ids and dates that it needs are known.
-func (s *session) gather(ctx context.Context, opts Options) (*facts, error) {
+func (s *spendReader) gather(ctx context.Context, opts Options) (*facts, error) {
 	key, err := s.ownKey(ctx)
 	if err != nil {
 		return nil, err
@@ -73,7 +73,7 @@ func (s *session) gather(ctx context.Context, opts Options) (*facts, error) {
 	return f, ledgerErr
 }
 
-func (s *session) gatherAccount(ctx context.Context, f *facts) (err error) {
+func (s *spendReader) gatherAccount(ctx context.Context, f *facts) (err error) {
 	var wg sync.WaitGroup
 	if f.teamID != "" {
 		wg.Go(func() { f.team, f.teamGap = s.team(ctx, f.teamID) })
@@ -93,7 +93,7 @@ func (s *session) gatherAccount(ctx context.Context, f *facts) (err error) {
 	return err
 }
 
-func (s *session) gatherTeamLedger(ctx context.Context, f *facts) {
+func (s *spendReader) gatherTeamLedger(ctx context.Context, f *facts) {
 	if f.team == nil {
 		return
 	}

@@ -53,7 +53,7 @@ func (q ledgerQuery) where(filter, value string) ledgerQuery {
 }
 
 // ledger returns q's days from first to today, and asks only for those that the cache lacks.
-func (s *session) ledger(ctx context.Context, q ledgerQuery, first date) ([]day, error) {
+func (s *spendReader) ledger(ctx context.Context, q ledgerQuery, first date) ([]day, error) {
 	name := string(idOf(q.route + q.filters.Encode()))
 	open := span{firstOpenDay(s.now), dateOf(s.now)}
 	closed := span{first, open.From - 1}
@@ -72,7 +72,7 @@ func (s *session) ledger(ctx context.Context, q ledgerQuery, first date) ([]day,
 }
 
 // readSpan cuts q into ever shorter runs of days until each fits one page.
-func (s *session) readSpan(ctx context.Context, q ledgerQuery) ([]day, error) {
+func (s *spendReader) readSpan(ctx context.Context, q ledgerQuery) ([]day, error) {
 	page, err := s.readPage(ctx, q, 1, pageSize)
 	switch {
 	case err != nil:
@@ -92,7 +92,7 @@ func (s *session) readSpan(ctx context.Context, q ledgerQuery) ([]day, error) {
 }
 
 // readCrowdedDay reads one day of more rows than a page holds.
-func (s *session) readCrowdedDay(ctx context.Context, q ledgerQuery, pages int) ([]day, error) {
+func (s *spendReader) readCrowdedDay(ctx context.Context, q ledgerQuery, pages int) ([]day, error) {
 	if q.route == teamLedgerRoute { // it has no largest page
 		page, err := s.readPage(ctx, q, 1, (pages+1)*pageSize)
 		if err == nil && !page.more {
@@ -112,7 +112,7 @@ func (s *session) readCrowdedDay(ctx context.Context, q ledgerQuery, pages int) 
 
 // readInParts reads q one value of a filter at a time. Pages are turned only
 // to learn the values, again and again until the parts hold all of q's rows.
-func (s *session) readInParts(ctx context.Context, q ledgerQuery, filter, breakdown string) ([]day, error) {
+func (s *spendReader) readInParts(ctx context.Context, q ledgerQuery, filter, breakdown string) ([]day, error) {
 	const maxRounds = 20
 	unseen, err := s.countRows(ctx, q)
 	if err != nil {
@@ -151,7 +151,7 @@ func (s *session) readInParts(ctx context.Context, q ledgerQuery, filter, breakd
 	return together(ctx, parts, s.readSpan)
 }
 
-func (s *session) listValues(ctx context.Context, q ledgerQuery, breakdown string, rows, size int) ([]string, error) {
+func (s *spendReader) listValues(ctx context.Context, q ledgerQuery, breakdown string, rows, size int) ([]string, error) {
 	numbers := make([]int, (rows+size-1)/size)
 	for i := range numbers {
 		numbers[i] = i + 1
@@ -163,7 +163,7 @@ func (s *session) listValues(ctx context.Context, q ledgerQuery, breakdown strin
 }
 
 // countRows asks for pages of one row: the reply gives no other count.
-func (s *session) countRows(ctx context.Context, q ledgerQuery) (int, error) {
+func (s *spendReader) countRows(ctx context.Context, q ledgerQuery) (int, error) {
 	const maxRowsInADay = 100_000
 	page, err := s.readPage(ctx, q, 1, 1)
 	if err == nil && (page.count > maxRowsInADay || page.more && page.count < 2) {
@@ -176,7 +176,7 @@ func incomplete(q ledgerQuery) error {
 	return fmt.Errorf("the ledger of %s has more rows than the proxy can list reliably", q.From)
 }
 
-func (s *session) readPage(ctx context.Context, q ledgerQuery, number, size int) (ledgerPage, error) {
+func (s *spendReader) readPage(ctx context.Context, q ledgerQuery, number, size int) (ledgerPage, error) {
 	query := maps.Clone(q.filters)
 	query.Set("start_date", q.From.String())
 	query.Set("end_date", q.To.String())

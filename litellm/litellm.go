@@ -3,7 +3,7 @@
 // Start with [Client.Report]. Package page draws the [Report] that it returns.
 //
 // A proxy keeps two kinds of figure, which do not quite agree. A counter is
-// what a cap is enforced against, and covers that budget's own period. The
+// what a cap is enforced against, and covers that budget's own period. The proxy's
 // ledger has a row for each UTC day, key and model, and says where the money
 // went. Each field of a report says which it is. Money is in US dollars.
 //
@@ -49,7 +49,7 @@ type Options struct {
 // A proxy that locks the key out for its spend gives an [*OverBudgetError].
 func (c Client) Report(ctx context.Context, opts Options) (*Report, error) {
 	now := cmp.Or(opts.Now, time.Now()).UTC()
-	s, err := c.newSession(now)
+	s, err := c.newReader(now)
 	if err != nil {
 		return nil, err
 	}
@@ -71,7 +71,7 @@ func (c Client) Report(ctx context.Context, opts Options) (*Report, error) {
 // not, the error is [ErrNotLiteLLM].
 func (c Client) Probe(ctx context.Context) error {
 	c.Token = ""
-	s, err := c.newSession(time.Now())
+	s, err := c.newReader(time.Now())
 	if err != nil {
 		return err
 	}

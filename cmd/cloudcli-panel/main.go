@@ -22,9 +22,9 @@ import (
 )
 
 const (
-	defaultTurns = 12
-	mostTurns    = 300
-	defaultWidth = 58
+	defaultReplies = 12
+	mostReplies    = 300
+	defaultWidth   = 58
 )
 
 func main() {
@@ -39,16 +39,16 @@ func showCommand() *cobra.Command {
 	var width int
 	cmd := &cobra.Command{
 		Use:   "cloudcli-panel",
-		Short: "Show a Claude Code session's costs, context and plan limits, live",
-		Long: `Show a Claude Code session's costs, context and plan limits, live.
+		Short: "Show a Claude Code session's costs, context and subscription limits, live",
+		Long: `Show a Claude Code session's costs, context and subscription limits, live.
 
 It follows the Claude Code that runs in this folder, or the one that you name.
 The arrow keys, j, k, space and b scroll; q quits; v opens ` + spend.GatewayName + "'s dashboard.",
 		Example: "  cloudcli-panel\n  cloudcli-panel --pid 4242 --turns 20\n  cloudcli-panel --once --width 80",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			if config.TurnRows < 1 || config.TurnRows > mostTurns {
-				return cli.BadInput(fmt.Errorf("--turns must be from 1 to %d", mostTurns))
+			if config.ReplyRows < 1 || config.ReplyRows > mostReplies {
+				return cli.BadInput(fmt.Errorf("--turns must be from 1 to %d", mostReplies))
 			}
 			if cmd.Flags().Changed("refresh") && (config.Refresh < options.FastestRefresh || config.Refresh > options.SlowestRefresh) {
 				return cli.BadInput(errors.New("--refresh must be from 1s to 24h"))
@@ -74,7 +74,7 @@ The arrow keys, j, k, space and b scroll; q quits; v opens ` + spend.GatewayName
 	flags := cmd.Flags()
 	flags.IntVar(&config.PID, "pid", 0, "follow the Claude Code with this process id, and exit with it")
 	flags.StringVar(&config.SessionID, "session", "", "show the session whose id starts or ends with this, running or not")
-	flags.IntVar(&config.TurnRows, "turns", defaultTurns, "rows in the turn table")
+	flags.IntVar(&config.ReplyRows, "turns", defaultReplies, "rows in the reply table")
 	flags.DurationVar(&config.Refresh, "refresh", 0, "how often the other sessions are read, from 1s to 24h (default: SLOW_REFRESH, or 30s)")
 	flags.BoolVar(&once, "once", false, "print every card once (the default when the output is not a terminal)")
 	flags.IntVar(&width, "width", 0, "columns for --once, from 20 to 100 (default: the terminal's)")
@@ -103,7 +103,7 @@ func feedCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			p, err := open(cmd.Context(), panel.Config{Target: panel.Target{PID: os.Getppid()}, TurnRows: defaultTurns})
+			p, err := open(cmd.Context(), panel.Config{Target: panel.Target{PID: os.Getppid()}, ReplyRows: defaultReplies})
 			if err != nil {
 				return err
 			}

@@ -47,7 +47,7 @@ func periodsCommand(unit usage.Unit) *cobra.Command {
 }
 
 func sessionCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "session", Short: "Usage and cost by session, dearest first", Example: "  cloudcli-usage session --since 2026-12-01"}
+	cmd := &cobra.Command{Use: "session", Short: "Usage and cost by session, most expensive first", Example: "  cloudcli-usage session --since 2026-12-01"}
 	id := cmd.Flags().StringP("id", "i", "", "list the calls of this session; the start or end of its id is enough")
 	return asReport(cmd, func(r *request) (report.Report, error) {
 		if *id != "" {
@@ -61,13 +61,13 @@ func sessionCommand() *cobra.Command {
 func turnsCommand() *cobra.Command {
 	return asReport(&cobra.Command{
 		Use:   "turns [SESSION]",
-		Short: "Context, cache hits and cost of each turn, and why the dear ones were dear",
+		Short: "Context, cache hits and cost of each reply, and why some were expensive",
 		Long: `Lists each reply in a session's main conversation. SESSION is an id, or its start or end.
 Without one it is the session that the command runs in, or else the one that was active last.`,
 		Example: "  cloudcli-usage turns 3f2a9",
 		Args:    cobra.MaximumNArgs(1),
 	}, func(r *request) (report.Report, error) {
-		return r.ofSession(append(r.args, r.settings.Env("CLAUDE_CODE_SESSION_ID"))[0], report.Turns)
+		return r.ofSession(append(r.args, r.settings.Env("CLAUDE_CODE_SESSION_ID"))[0], report.Replies)
 	})
 }
 
@@ -95,7 +95,7 @@ func blocksCommand() *cobra.Command {
 func projectsCommand() *cobra.Command {
 	return asReport(&cobra.Command{
 		Use:     "projects",
-		Short:   "Usage and cost by repository, with its worktrees, dearest first",
+		Short:   "Usage and cost by repository, with its worktrees, most expensive first",
 		Example: "  cloudcli-usage projects --since 2026-12-01",
 	}, func(r *request) (report.Report, error) {
 		history, err := r.history(r.From)

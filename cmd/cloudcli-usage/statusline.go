@@ -20,7 +20,7 @@ func statusCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "statusline",
 		Short:   "One line for Claude Code's status bar",
-		Long:    "Reads Claude Code's status JSON on standard input, and prints the model, costs, plan limits and context.",
+		Long:    "Reads Claude Code's status JSON on standard input, and prints the model, costs, subscription limits and context.",
 		Example: `  In ~/.claude/settings.json:  "statusLine": {"type": "command", "command": "cloudcli-usage statusline"}`,
 		Args:    cobra.NoArgs,
 	}

@@ -45,27 +45,27 @@ func benchmarkHook(b *testing.B, home *harness.Home) {
 	b.ReportMetric(harness.Median(theirs)/harness.Median(ours), "x-faster")
 }
 
-// benchmarkSidebar times a turn from the API's answer to the real Claude Code's screen, and then watches the feed idle.
+// benchmarkSidebar times a reply from the API's answer to the real Claude Code's screen, and then watches the feed idle.
 func benchmarkSidebar(b *testing.B, home *harness.Home, api *mockapi.Server) {
 	claude := openPane(b, home, 180, 60, "claude")
 	claude.waitFor("Usage +live")
 	var delays []float64
 	for b.Loop() {
 		for range 9 {
-			turn, gate := len(delays)+1, mockapi.NewGate()
-			marker := fmt.Sprintf("ask-%d-now", turn)
+			reply, gate := len(delays)+1, mockapi.NewGate()
+			marker := fmt.Sprintf("ask-%d-now", reply)
 			api.Script(marker, mockapi.Answer(mockapi.Hold(gate), mockapi.Text("done")))
 			claude.say(marker)
 			gate.Wait(b)
 			delays = append(delays, milliseconds(func() {
 				gate.Release()
-				claude.waitFor(fmt.Sprintf("· %d turn", turn))
+				claude.waitFor(fmt.Sprintf("· %d repl", reply))
 			}))
 		}
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(harness.Median(delays), "turn-ms")
-	b.ReportMetric(slices.Max(delays), "slowest-turn-ms")
+	b.ReportMetric(harness.Median(delays), "reply-ms")
+	b.ReportMetric(slices.Max(delays), "slowest-reply-ms")
 
 	const idle = time.Minute
 	proc := fmt.Sprint("/proc/", home.Processes("cloudcli-panel feed")[0].PID)

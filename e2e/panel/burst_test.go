@@ -104,7 +104,7 @@ func TestSilentBurstDelaysNothing(t *testing.T) {
 	useBurst(t, home, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	spend(t, home, "s", "/src/shop", time.Now(), 1)
 	panel := openPane(t, home, 58, 60, "cloudcli-panel", "--session", "s")
-	panel.waitFor("live", "1 turn")
+	panel.waitFor("live", "1 reply")
 	spend(t, home, "s", "/src/shop", time.Now(), 1)
-	panel.waitFor("2 turns", "Burst +not answering", "timed out")
+	panel.waitFor("2 replies", "Burst +not answering", "timed out")
 }

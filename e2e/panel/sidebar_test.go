@@ -43,15 +43,15 @@ func TestSidebar(t *testing.T) {
 		t.Error("a split opened beside the sidebar")
 	}
 
-	t.Log("a turn, with its context, cache and limits")
+	t.Log("a reply, with its context, cache and limits")
 	claude.say("ask-one")
-	claude.waitFor(`\$0\.21 · 1 turn`, `1 +Sonnet 5\.6 +\S+ +50k +\+50k +0% +\$0\.21`, "17% of 300k", "dear 120k", "wasteful 210k",
+	claude.waitFor(`\$0\.21 · 1 reply`, `1 +Sonnet 5\.6 +\S+ +50k +\+50k +0% +\$0\.21`, "17% of 300k", "expensive 120k", "wasteful 210k",
 		`1h cache, warm to 1[45]:\d\d · then costs \$0\.20`, `5h +▆+▁+│▁+ +42%`, `weekly +▆+▁+│▁+ +20%`, "project ≈42%")
 
 	t.Log("toasts, and then alerts at the next prompt")
 	written := claude.record()
 	claude.say("ask-two")
-	claude.waitFor("Plan limit: 81%", "Plan pace: 30%")
+	claude.waitFor("Subscription limit: 81%", "Subscription pace: 30%")
 	prompts := 0
 	harness.Eventually(t, "the alerts", func() bool { // on a busy machine they come a prompt late
 		prompts++
@@ -72,11 +72,11 @@ func TestSidebar(t *testing.T) {
 	claude.click("Show usage sidebar")
 	claude.waitFor("This session", "!"+hint, "!Show usage sidebar")
 	claude.say("/usage-panel hide turns")
-	claude.waitFor("Hidden: turns", "!╭ Turns")
+	claude.waitFor("Hidden: turns", "!╭ Replies")
 	claude.say("/usage-panel show turnips")
 	claude.waitFor("there is no card", "!cloudcli-panel: cloudcli-panel:")
 	claude.say("/usage-panel reset")
-	claude.waitFor("╭ Turns")
+	claude.waitFor("╭ Replies")
 
 	t.Log("narrower")
 	claude.resize(112, 60)
@@ -84,9 +84,9 @@ func TestSidebar(t *testing.T) {
 
 	t.Log("/clear")
 	claude.say("/clear")
-	claude.waitFor("No replies yet", "!╭ Turns")
+	claude.waitFor("No replies yet", "!╭ Replies")
 	claude.say("ask-one")
-	claude.waitFor(`\$0\.21 · 1 turn`)
+	claude.waitFor(`\$0\.21 · 1 reply`)
 
 	t.Log("a feed that dies")
 	for _, feed := range home.Processes("cloudcli-panel feed") {
@@ -95,7 +95,7 @@ func TestSidebar(t *testing.T) {
 	claude.waitFor("stopped just now", "This session")
 
 	for _, request := range api.AllRequests() {
-		wantNone(t, request.Body.Raw, "cost-panel", "usage-panel", "Cards:", "DAILY SPEND", "Plan limit")
+		wantNone(t, request.Body.Raw, "cost-panel", "usage-panel", "Cards:", "DAILY SPEND", "Subscription limit")
 	}
 	if _, err := os.Stat(home.Path(".claude", "settings.json")); err == nil {
 		t.Error("settings.json was written")
@@ -117,8 +117,8 @@ func TestNarrowTerminalOffersTheSidebarAndResumeFollows(t *testing.T) {
 	claude := openPane(t, home, 120, 50, "claude", "--resume", session)
 	claude.waitFor("Show usage sidebar", hidden)
 	claude.say("/show-cost-panel")
-	screen := claude.waitFor(`\$0\.21 · 1 turn`, "25% of 200k", "200k cap forced", "API key", "Today")
-	wantNone(t, screen, "Plan limits", "Burst")
+	screen := claude.waitFor(`\$0\.21 · 1 reply`, "25% of 200k", "200k cap forced", "API key", "Today")
+	wantNone(t, screen, "Subscription limits", "Burst")
 	claude.click("[ Hide ]")
 	claude.waitFor(hidden, hint)
 	claude.say("/usage-panel")
@@ -143,7 +143,7 @@ func TestUnpinnedSidebarWaitsToBeAsked(t *testing.T) {
 	harness.Eventually(t, "the folder's name as the title", func() bool { return strings.HasSuffix(claude.get("#{pane_title}"), " project") })
 	claude.waitFor(mockapi.DefaultText, hidden, "!"+hint, "!Show usage sidebar")
 	claude.say("/usage-panel pin")
-	claude.waitFor("1 turn", "opens with each")
+	claude.waitFor("1 reply", "opens with each")
 }
 
 func TestClaudeCodeAcceptsThePlugin(t *testing.T) {

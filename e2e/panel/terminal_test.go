@@ -40,8 +40,8 @@ func TestEachSplitKeepsToItsOwnSession(t *testing.T) {
 
 	one.say("ask-one")
 	two.say("ask-two")
-	twosPanel.waitFor(`\$2\.00 · 1 turn`)
-	onesPanel.waitFor(`\$1\.00 · 1 turn`)
+	twosPanel.waitFor(`\$2\.00 · 1 reply`)
+	onesPanel.waitFor(`\$1\.00 · 1 reply`)
 
 	t.Log("a nested claude -p, in the same folder and pane")
 	home.Write(t, "bin/nested", "#!/bin/sh\nclaude --model claude-sonnet-5 -p ask-nested </dev/null >/dev/null && echo finished-well\n")
@@ -63,9 +63,9 @@ func TestEachSplitKeepsToItsOwnSession(t *testing.T) {
 
 	t.Log("a panel started by hand finds the only session, and says when it has stopped")
 	byHand := openPane(t, home, 60, 30, "cloudcli-panel")
-	byHand.waitFor("live", `\$2\.00 · 1 turn`)
+	byHand.waitFor("live", `\$2\.00 · 1 reply`)
 	two.say("/exit")
-	byHand.waitFor("stopped <1m ago", `\$2\.00 · 1 turn`)
+	byHand.waitFor("stopped <1m ago", `\$2\.00 · 1 reply`)
 }
 
 func TestSplitBesideTheSidebarSharesItsFigures(t *testing.T) {
@@ -85,12 +85,12 @@ func TestFailedLaunchIsSaidAndLogged(t *testing.T) {
 	wantAll(t, home.Read(t, ".cache/cloudcli/panel/panel.log"), "can't find pane")
 }
 
-func TestResizeNeverCutsTheTurnTable(t *testing.T) {
+func TestResizeNeverCutsTheReplyTable(t *testing.T) {
 	t.Parallel()
 	home := newHome(t)
 	workWeek(t, home)
-	for turn := 1; turn <= 20; turn++ {
-		spend(t, home, "long", "/src/shop", time.Now().Add(time.Duration(turn-30)*time.Minute), float64(turn)/100)
+	for reply := 1; reply <= 20; reply++ {
+		spend(t, home, "long", "/src/shop", time.Now().Add(time.Duration(reply-30)*time.Minute), float64(reply)/100)
 	}
 	wantAll(t, home.MustRun(t, "cloudcli-panel", "--session", "mistyped"), "No session with this id")
 	panel := openPane(t, home, 100, 60, "cloudcli-panel", "--session", "long")
@@ -99,8 +99,8 @@ func TestResizeNeverCutsTheTurnTable(t *testing.T) {
 		// The same size from a fresh start has nothing left over from another.
 		fresh := openPane(t, home, size[0], size[1], "cloudcli-panel", "--session", "long")
 		wanted := []string{"live"}
-		for turn := 9; turn <= 20; turn++ {
-			wanted = append(wanted, fmt.Sprintf(`(?m)^(│ )? ?%d .* \$0\.%02d( │)?$`, turn, turn))
+		for reply := 9; reply <= 20; reply++ {
+			wanted = append(wanted, fmt.Sprintf(`(?m)^(│ )? ?%d .* \$0\.%02d( │)?$`, reply, reply))
 		}
 		fresh.waitFor(wanted...)
 		clock := regexp.MustCompile(`\d+:\d\d|\d+h\d+m|\$[\d.]+`) // figures that move with the time

@@ -1,4 +1,4 @@
-// Transcript prints the cost and the dearest turn of each session in a projects directory:
+// Transcript prints the cost and the most expensive reply of each session in a projects directory:
 //
 //	go run ./examples/transcript ~/.claude/projects
 package main
@@ -34,9 +34,9 @@ func main() {
 		if sum.Unpriced > 0 {
 			fmt.Printf(" without %q", sum.UnpricedModels())
 		}
-		if turns := session.Turns(); len(turns) > 0 {
-			dearest := slices.MaxFunc(turns, func(a, b usage.Turn) int { return cmp.Compare(a.USD, b.USD) })
-			fmt.Printf(", of which turn %d $%.2f %s", dearest.Number, dearest.USD, dearest.Reason)
+		if replies := session.Turns(); len(replies) > 0 {
+			costliest := slices.MaxFunc(replies, func(a, b usage.Turn) int { return cmp.Compare(a.USD, b.USD) })
+			fmt.Printf(", of which reply %d $%.2f %s", costliest.Number, costliest.USD, costliest.Reason)
 		}
 		fmt.Println()
 	}

@@ -10,7 +10,7 @@ import (
 const BlockLength = 5 * time.Hour
 
 // A Block opens at a call's time, rounded down to the UTC hour, and holds the calls
-// up to and including its End. It only estimates the plan's window, since use on
+// up to and including its End. It only estimates the subscription's window, since use on
 // another machine opens one too.
 type Block struct {
 	Start, End time.Time
@@ -67,7 +67,7 @@ func (h History) ActiveBlock(now time.Time) (Block, bool) {
 	return Block{}, false
 }
 
-// BlockUntil is the block that ends at a known time, such as the reset that Claude Code reports for a plan.
+// BlockUntil is the block that ends at a known time, such as the reset that Claude Code reports for a subscription.
 func (h History) BlockUntil(end time.Time) Block {
 	start := end.Add(-BlockLength)
 	return Block{Start: start, End: end, Summary: h.Between(start, end).Summary()}

@@ -57,7 +57,7 @@ const (
 )
 
 // EndOfDay is the typical day, scaled by today's pace so far. Unlike the latest
-// hourly rate, that does not leap after one dear turn. whyNot is empty when there is a figure.
+// hourly rate, that does not leap after one expensive reply. whyNot is empty when there is a figure.
 func (f Forecast) EndOfDay() (usd float64, whyNot NoForecast) {
 	if f.DaysWorked < fewestForecastDays {
 		return 0, TooFewDays

@@ -121,11 +121,11 @@ func (p *pricer) priceHidden(rest transcript.ModelState, state *transcript.CostS
 	short.LongPrompt = models.Tier{}
 	least := (&models.Model{Prices: []models.Price{short}}).Cost(call.billed(call.Tokens), call.Time)
 
-	dearest := call.billed(call.Tokens)
-	dearest.Fast = slices.ContainsFunc(rows, func(c Call) bool { return c.Fast })
-	dearest.USOnly = slices.ContainsFunc(rows, func(c Call) bool { return c.USOnly })
+	costliest := call.billed(call.Tokens)
+	costliest.Fast = slices.ContainsFunc(rows, func(c Call) bool { return c.Fast })
+	costliest.USOnly = slices.ContainsFunc(rows, func(c Call) bool { return c.USOnly })
 	own, _ := costOf(rows, func(c *Call) bool { return p.sameModel(c.Model, name) })
-	call.USD = max(least, min(rest.USD-own, model.Cost(dearest, call.Time)))
+	call.USD = max(least, min(rest.USD-own, model.Cost(costliest, call.Time)))
 	return call
 }
 

@@ -1,10 +1,10 @@
 // Package usage prices Claude Code's calls and sums them: by day, week, month,
-// 5-hour block, session, project and turn.
+// 5-hour block, session, project and reply.
 //
 // Start with [Price], which turns the sessions from package ledger into a
 // [History]; its methods are the reports. Everything here is a pure function of
 // the calls and of the time that the caller passes in. Dollars are the value at
-// API list rates, whatever plan paid for them.
+// API list rates, even where a subscription paid for them.
 package usage
 
 import (

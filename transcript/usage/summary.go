@@ -44,7 +44,7 @@ type ModelTotals struct {
 // A Summary is totals with their breakdown.
 type Summary struct {
 	Totals
-	Models      []ModelTotals // dearest first
+	Models      []ModelTotals // most expensive first
 	First, Last time.Time
 }
 
@@ -151,7 +151,7 @@ type Project struct {
 	Summary
 }
 
-// Projects sums by directory, dearest first. A directory that is a key of
+// Projects sums by directory, most expensive first. A directory that is a key of
 // repositories counts for its value, which folds worktrees together; it may be nil.
 func (h History) Projects(repositories map[string]string) []Project {
 	byPath := map[string]History{}

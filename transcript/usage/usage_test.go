@@ -186,7 +186,7 @@ func TestBlocks(t *testing.T) {
 	}
 }
 
-func TestTurnsSayWhy(t *testing.T) {
+func TestRepliesSayWhy(t *testing.T) {
 	const hour = `,"cache_creation":{"ephemeral_1h_input_tokens":1000000}`
 	turns := priced(t,
 		rows.Reply{Write: 50_000, Usage: hour},

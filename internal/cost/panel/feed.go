@@ -91,7 +91,7 @@ func (p *Panel) frame(reportFile string, now time.Time) frame {
 		f.Rows = append(f.Rows, row.Tree())
 	}
 	if p.fromMod.Session == "" {
-		return f // whether this session is on the plan is not known yet
+		return f // whether this session is on a subscription is not known yet
 	}
 	for _, toast := range view.Toasts() {
 		if toast.IsForEachSession {

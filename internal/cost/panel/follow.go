@@ -51,7 +51,7 @@ func (f *follower) follow() {
 	}
 }
 
-// check notices that the process has ended, or that there is one to take up.
+// check notices that the process has ended, or that there is one to follow.
 func (f *follower) check(now time.Time) {
 	if f.process.PID != 0 && f.endedAt.IsZero() {
 		if f.process.Alive() {

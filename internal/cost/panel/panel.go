@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// A tick is how often a few files are looked at, and so how late a turn can be.
+	// A tick is how often a few files are looked at, and so how late a reply can be.
 	idleTick = 250 * time.Millisecond
 	busyTick = 50 * time.Millisecond
 	// lingerFor keeps the busy tick for a reply's row, which is written after the session has gone idle.
@@ -33,7 +33,7 @@ const (
 // Config is what a command chooses.
 type Config struct {
 	Target
-	TurnRows int
+	ReplyRows int
 	// Refresh is how often the other sessions are read; 0 for the user's setting.
 	Refresh time.Duration
 }
@@ -104,7 +104,7 @@ func (p *Panel) look(now time.Time) (changed bool) {
 		}
 	}
 	if id := cmp.Or(p.follower.session.ID, p.fromMod.Session); id != p.sessionID {
-		p.takeUp(id)
+		p.switchTo(id)
 		changed = true
 	} else if isCheckDue && p.hasOtherNews() {
 		p.isBehind = true
@@ -125,8 +125,8 @@ func (p *Panel) look(now time.Time) (changed bool) {
 	return p.limitsWatch.changed(string(p.state.Limits())) || changed || p.follower.endedAt != before.endedAt || p.follower.noSession != before.noSession
 }
 
-// takeUp turns to another session.
-func (p *Panel) takeUp(id string) {
+// switchTo starts on another session.
+func (p *Panel) switchTo(id string) {
 	p.sessionID, p.directory, p.isBehind = id, cmp.Or(p.follower.session.Dir, p.config.Directory), true
 	p.transcript = filepath.Join(p.settings.ClaudeDir(), "projects", transcript.FolderName(p.directory), id+".jsonl")
 	p.profile = readProfile(p.settings, p.follower.process.Environ(), p.directory)

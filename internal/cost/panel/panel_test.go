@@ -58,7 +58,7 @@ func TestIdlePanelKeepsItsSessionAndSeesOthers(t *testing.T) {
 	transcripttest.Append(t, filepath.Join(home, ".claude", "sessions", fmt.Sprint(os.Getpid(), ".json")),
 		fmt.Sprintf(`{"pid":%d,"sessionId":"mine","cwd":"/src","entrypoint":"cli","startedAt":%d}`, os.Getpid(), start.UnixMilli()))
 	reply("mine", start)
-	p, err := Open(t.Context(), settings.FromEnviron([]string{"HOME=" + home}), Config{Target: Target{PID: os.Getpid()}, TurnRows: 12, Refresh: time.Minute})
+	p, err := Open(t.Context(), settings.FromEnviron([]string{"HOME=" + home}), Config{Target: Target{PID: os.Getpid()}, ReplyRows: 12, Refresh: time.Minute})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -144,7 +144,7 @@ func TestLimitToastsComeOncePerSessionAndPaceOncePerDay(t *testing.T) {
 }
 
 func TestSlowRefreshStillMovesTheClockAndKeepsTheModInformed(t *testing.T) {
-	p, err := Open(t.Context(), settings.FromEnviron([]string{"HOME=" + t.TempDir(), "SLOW_REFRESH=3600"}), Config{Target: Target{SessionID: "id"}, TurnRows: 12})
+	p, err := Open(t.Context(), settings.FromEnviron([]string{"HOME=" + t.TempDir(), "SLOW_REFRESH=3600"}), Config{Target: Target{SessionID: "id"}, ReplyRows: 12})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,8 +11,8 @@ import (
 func (p *Panel) view(now time.Time) cards.View {
 	session, _ := p.history.sessions.Session(p.sessionID)
 	var latest usage.Turn
-	if turns := session.Turns(); len(turns) > 0 {
-		latest = turns[len(turns)-1]
+	if replies := session.Turns(); len(replies) > 0 {
+		latest = replies[len(replies)-1]
 	}
 	told := p.fromMod
 	if told.Session != p.sessionID {
@@ -25,7 +25,7 @@ func (p *Panel) view(now time.Time) cards.View {
 		Window:        p.profile.window(told, session, latest, p.history.reader.Prices),
 		Cache:         cacheOf(told, latest),
 		UnrecordedUSD: p.unrecordedUSD,
-		RestartTokens: p.options.RestartTokens, TurnRows: p.config.TurnRows,
+		RestartTokens: p.options.RestartTokens, ReplyRows: p.config.ReplyRows,
 		Subscription: p.profile.subscription, Limits: p.state.Limits().Load(now),
 		UsesAPIKey: p.profile.hasAPIKey && len(p.fromMod.Usage.RateLimits) == 0,
 	}

@@ -1,5 +1,5 @@
-// Package report words the reports of cloudcli-usage: as a table for a
-// terminal, as CSV, and as JSON in the shapes that ccusage prints.
+// Package report makes what cloudcli-usage prints: the status line, and each report
+// as a table for a terminal, as CSV, and as JSON in the shapes that ccusage prints.
 //
 // Each function makes a [Report] from a history and [Options].
 package report

@@ -39,7 +39,7 @@ func allReports() map[string]Report {
 	h, o := sample()
 	return map[string]Report{
 		"daily": Periods(h, o, daily), "instances": Periods(h, o, PeriodOptions{Calendar: usage.Calendar{Unit: usage.Monthly}, Instances: true}),
-		"sessions": Sessions(h, o), "calls": Calls(h[1], o), "projects": Projects(h, o, nil), "turns": Turns(h[0], o), "prices": Prices(h, o),
+		"sessions": Sessions(h, o), "calls": Calls(h[1], o), "projects": Projects(h, o, nil), "turns": Replies(h[0], o), "prices": Prices(h, o),
 		"blocks": Blocks(h, o, BlockOptions{Length: usage.BlockLength, TokenLimit: LargestBlock}),
 		"check":  Check([]usage.Comparison{{Session: h[1].ID, Model: "-m", Time: noon, Ours: usage.Totals{USD: 1}}}, o),
 	}

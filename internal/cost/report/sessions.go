@@ -22,7 +22,7 @@ type sessionJSON struct {
 	summaryJSON
 }
 
-// Sessions sums by session, dearest first. Subagents count for the session that started them.
+// Sessions sums by session, most expensive first. Subagents count for the session that started them.
 func Sessions(h usage.History, o Options) Report {
 	type summed struct {
 		*usage.Session
@@ -125,7 +125,7 @@ type projectJSON struct {
 	summaryJSON
 }
 
-// Projects sums by repository, dearest first. See [usage.History.Projects] for repositories.
+// Projects sums by repository, most expensive first. See [usage.History.Projects] for repositories.
 func Projects(h usage.History, o Options, repositories map[string]string) Report {
 	h = h.Between(o.From, o.To)
 	projects, total := h.Projects(repositories), h.Summary()

@@ -16,7 +16,7 @@ const MaxStatusInput = 1 << 20
 // StatusInput is what Claude Code tells a status line.
 type StatusInput struct {
 	Session string
-	Limits  []limits.Limit // the plan's windows that have not reset
+	Limits  []limits.Limit // the subscription's windows that have not reset
 
 	modelID, modelName string
 	cost               gjson.Result // Claude Code's own, for the session
@@ -41,7 +41,7 @@ func ParseStatusInput(text []byte, now time.Time) (StatusInput, error) {
 	return in, nil
 }
 
-// ShareLimits passes new plan limits on to a terminal panel, which has no other way to them without the sidebar.
+// ShareLimits passes new subscription limits on to a terminal panel, which has no other way to them without the sidebar.
 func (s Status) ShareLimits(store limits.Store) error {
 	session, found := s.History.Session(s.Session)
 	if !found || len(s.Limits) == 0 {

@@ -84,7 +84,7 @@ func (s Status) sessionCost(session usage.Session) string {
 	return ours
 }
 
-// block is the plan's real window where Claude Code tells it, and otherwise the estimate.
+// block is the subscription's real window where Claude Code tells it, and otherwise the estimate.
 func (s Status) block() (usage.Block, bool) {
 	window, known := limits.Find(s.Limits, limits.FiveHours)
 	if !known {

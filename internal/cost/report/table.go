@@ -24,6 +24,7 @@ type Table struct {
 
 type column struct {
 	name       string
+	csvName    string // if it is not name
 	left       bool
 	shrinks    bool
 	money      bool
@@ -61,7 +62,7 @@ func (t *Table) WriteCSV(w io.Writer) error {
 	shown := t.shown()
 	var header []string
 	for _, i := range shown {
-		header = append(header, t.columns[i].name)
+		header = append(header, cmp.Or(t.columns[i].csvName, t.columns[i].name))
 	}
 	records := [][]string{header}
 	for _, r := range t.rows {

@@ -19,20 +19,20 @@ import (
 )
 
 const (
-	// patience is how long a prompt waits for the ledger to be built, or let go of by another process.
+	// patience is how long a message waits for the ledger to be built, or let go of by another process.
 	patience = 300 * time.Millisecond
 	// longestWait also covers the steps of a read that cannot be interrupted.
 	longestWait = time.Second
 )
 
-// A Hook answers one prompt.
+// A Hook answers one message.
 type Hook struct {
 	Settings *settings.Settings
-	// Program is cloudcli-panel, which does in the background what a prompt must not wait for.
+	// Program is cloudcli-panel, which does in the background what a message must not wait for.
 	Program string
 }
 
-// News is what a prompt has to tell. The zero value is none.
+// News is what a message has to tell. The zero value is none.
 type News struct {
 	Chat     string // a line for each alert
 	Terminal string // the escape sequence of a notification

@@ -20,8 +20,8 @@ const SessionVariable = "CLOUDCLI_PANEL_SESSION"
 
 const findingsLife = time.Hour
 
-// Sync finishes the read that a prompt could not wait for, and leaves its alerts for the
-// session's next prompt. With very many files or on a busy machine, that will be too slow as well.
+// Sync finishes the read that a message could not wait for, and leaves its alerts for the
+// session's next message. With very many files or on a busy machine, that will be too slow as well.
 func Sync(ctx context.Context, s *settings.Settings, sessionID string, now time.Time) error {
 	history, err := readHistory(ctx, s, sessionID, now)
 	if err != nil {

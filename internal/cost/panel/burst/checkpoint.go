@@ -18,7 +18,7 @@ const (
 )
 
 // A checkpoint is the secondary's requests up to Offset in the file that begins with Head. It spares
-// each prompt's hook, a new process, the reading of 60 MiB. Any trouble with it costs only time.
+// each message's hook, a new process, the reading of 60 MiB. Any trouble with it costs only time.
 type checkpoint struct {
 	Format    int
 	Head      string

@@ -25,9 +25,9 @@ func reply(ago time.Duration, context, written int64, usd float64) usage.Call {
 	}
 }
 
-// steady is a turn each minute until now, each adding 2k to the context.
-func steady(turns int, finalContext int64) (calls []usage.Call) {
-	for left := turns - 1; left >= 0; left-- {
+// steady is a reply each minute until now, each adding 2k to the context.
+func steady(replies int, finalContext int64) (calls []usage.Call) {
+	for left := replies - 1; left >= 0; left-- {
 		calls = append(calls, reply(time.Duration(left)*time.Minute, finalContext-2000*int64(left), 2000, 0.1))
 	}
 	return calls
@@ -35,7 +35,7 @@ func steady(turns int, finalContext int64) (calls []usage.Call) {
 
 func viewOf(calls ...usage.Call) View {
 	return View{
-		Now: now, ReadAt: now, Prices: models.Builtin(), SessionID: "session-abcde", TurnRows: 12, RestartTokens: 400_000,
+		Now: now, ReadAt: now, Prices: models.Builtin(), SessionID: "session-abcde", ReplyRows: 12, RestartTokens: 400_000,
 		History: usage.History{{ID: "session-abcde", Directory: "/src/shop", Calls: calls}},
 		Window:  Window{Tokens: 400_000, OfModel: 1_000_000, CompactAt: 367_000},
 	}
@@ -70,8 +70,8 @@ func want(t *testing.T, v View, patterns ...string) {
 }
 
 func TestContextLinesFollowTheWindow(t *testing.T) {
-	want(t, viewOf(steady(10, 140_000)...), "<green>35% of 400k", "dear <yellow>160k", "wasteful <red>280k", "compacts at 367k", "About 10 turns until the context gets dear")
-	want(t, viewOf(steady(10, 160_000)...), "<yellow>40% of 400k", "About 103 turns until compaction", "/compact at the next break")
+	want(t, viewOf(steady(10, 140_000)...), "<green>35% of 400k", "expensive <yellow>160k", "wasteful <red>280k", "compacts at 367k", "About 10 replies until the context gets expensive")
+	want(t, viewOf(steady(10, 160_000)...), "<yellow>40% of 400k", "About 103 replies until compaction", "/compact at the next break")
 	want(t, viewOf(steady(10, 280_000)...), "<red>70% of 400k", "/compact now", `<purple>10 .*<purple>280k`, "!Restart")
 	want(t, viewOf(steady(10, 400_000)...), "<red>▸ Restart")
 
@@ -91,7 +91,7 @@ func TestColdCacheIsPricedByItsLifetime(t *testing.T) {
 	want(t, v, `<yellow>cold since 15:00 · rewriting costs <yellow>\$0\.25`)
 }
 
-func TestTurnsThatStandOut(t *testing.T) {
+func TestRepliesThatStandOut(t *testing.T) {
 	want(t, viewOf(
 		reply(60*time.Minute, 100_000, 100_000, 0.25),
 		reply(59*time.Minute, 101_000, 1000, 0.02),
@@ -102,12 +102,12 @@ func TestTurnsThatStandOut(t *testing.T) {
 		reply(28*time.Minute, 110_000, 1000, 0.02),
 	),
 		`5 .*<purple>0% +\$0\.26`, `<blue>6 .*<blue>-74k`, "replayed in full: .80k",
-		`Turn 5 cost \$0\.26: the cache expired in a 27m pause`, `#5 +\$0\.26 .*\n.*↳ cache expired during a pause`,
+		`Reply 5 cost \$0\.26: the cache expired in a 27m pause`, `#5 +\$0\.26 .*\n.*↳ cache expired during a pause`,
 		`pauses +\$0\.24 today`, "expired in pauses are 38% of today")
 }
 
 // A split of 30% in a terminal of 80 columns has 24.
-func TestNarrowTurnTableDropsColumnsAndCutsNoFigure(t *testing.T) {
+func TestNarrowReplyTableDropsColumnsAndCutsNoFigure(t *testing.T) {
 	v := viewOf(append(steady(1233, 300_000), reply(0, 120_000, 0, 12.34))...)
 	wholeRow := regexp.MustCompile(`(?m)^(│ )?1234 .*120k( +-180k)?( +100%)? +\$12\.34( │)?$`)
 	for width := 20; width <= 60; width++ {
@@ -136,8 +136,8 @@ func TestNoFigureIsCutFromThirtyPerCentOfEightyColumns(t *testing.T) {
 func TestUnpricedIsNeverZero(t *testing.T) {
 	call := reply(0, 1000, 0, 0)
 	call.Model, call.Unpriced = "claude-new-9", true
-	want(t, viewOf(call), `– · 1 turn`, "No price for claude-new-9")
-	want(t, viewOf(reply(time.Minute, 1000, 0, 2), call), `≥\$2\.00 · 2 turns`)
+	want(t, viewOf(call), `– · 1 reply`, "No price for claude-new-9")
+	want(t, viewOf(reply(time.Minute, 1000, 0, 2), call), `≥\$2\.00 · 2 replies`)
 
 	v := viewOf(call).withPast(59, "/src/api", 0)
 	for _, session := range v.History {
@@ -160,9 +160,9 @@ func TestEveryModelOfTodayIsListed(t *testing.T) {
 
 func TestPriceOfACompactionIsNoSpike(t *testing.T) {
 	v := viewOf(append(steady(9, 150_000), reply(0, 60_000, 60_000, 0.9))...)
-	want(t, v, `\$/turn .*<cyan>\$0\.90`, "!x the median")
+	want(t, v, `\$/reply .*<cyan>\$0\.90`, "!x the median")
 	v.History[0].Calls[9] = reply(0, 160_000, 60_000, 0.9)
-	want(t, v, `\$/turn .*<red>\$0\.90`, "9x the median")
+	want(t, v, `\$/reply .*<red>\$0\.90`, "9x the median")
 }
 
 func TestAGatewaysSavingIsSetAgainstTheSpend(t *testing.T) {
@@ -184,7 +184,7 @@ func TestHeader(t *testing.T) {
 	v.ReadAt = now.Add(-2 * time.Hour)
 	want(t, v, "<red>stopped 2h00m ago")
 	v.ReadAt = time.Time{}
-	want(t, v, "reading transcripts", "3 turns", "!Today", "!Last 30 days")
+	want(t, v, "reading transcripts", "3 replies", "!Today", "!Last 30 days")
 }
 
 func TestLongerViews(t *testing.T) {
@@ -196,19 +196,19 @@ func TestLongerViews(t *testing.T) {
 	want(t, v.withPast(2, "/src/api", 1), `<cyan>api .*\$42\.00`)
 }
 
-func TestPlan(t *testing.T) {
+func TestSubscriptionLimits(t *testing.T) {
 	v := viewOf(reply(0, 1000, 0, 30)).withPast(1, "/src/api", 10)
-	want(t, v, "!Plan limits", "left, to 20:00")
+	want(t, v, "!Subscription limits", "left, to 20:00")
 	v.Subscription = limits.Subscription{Name: "Pro", MonthlyUSD: 20}
 	v.Limits = []limits.Limit{
 		{Kind: limits.FiveHours, Percent: 96, ResetsAt: now.Add(time.Hour)},
 		{Kind: limits.SevenDays, Percent: 60, DayStart: 31, ReadAt: now, ResetsAt: now.Add(24 * time.Hour)},
 	}
-	want(t, v, "<red>96%", "run out 15:10", "<green>60%", `resets Thu 15:00 \(1d0h\)`, "shop ≈45% · api ≈15%", "an estimate", `2\.0x the \$20 plan`)
-	want(t, v, "left, to 16:00") // today's block is now the plan's own window
+	want(t, v, "<red>96%", "run out 15:10", "<green>60%", `resets Thu 15:00 \(1d0h\)`, "shop ≈45% · api ≈15%", "an estimate", `2\.0x the \$20 you pay`)
+	want(t, v, "left, to 16:00") // today's block is now the subscription's own window
 	toasts := v.Toasts()
-	if len(toasts) != 2 || toasts[0].Text != "🔴 Plan limit: 96% of the 5h limit used, resets 16:00 (1h00m)" || !toasts[0].IsForEachSession ||
-		!strings.HasPrefix(toasts[1].Text, "🟡 Plan pace: 29%") || toasts[1].IsForEachSession {
+	if len(toasts) != 2 || toasts[0].Text != "🔴 Subscription limit: 96% of the 5h limit used, resets 16:00 (1h00m)" || !toasts[0].IsForEachSession ||
+		!strings.HasPrefix(toasts[1].Text, "🟡 Subscription pace: 29%") || toasts[1].IsForEachSession {
 		t.Fatalf("got %+v", toasts)
 	}
 	v.Limits[0].Percent, v.Limits[1].DayStart = 80, 32
@@ -216,8 +216,8 @@ func TestPlan(t *testing.T) {
 		t.Errorf("got %+v", lower)
 	}
 	v.UsesAPIKey = true
-	if want(t, v, "!Plan limits"); v.Toasts() != nil {
-		t.Error("a session on an API key is warned about the plan")
+	if want(t, v, "!Subscription limits"); v.Toasts() != nil {
+		t.Error("a session on an API key is warned about limits")
 	}
 }
 

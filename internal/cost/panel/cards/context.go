@@ -9,24 +9,24 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// The shares of the window from which a context is dear, and wasteful.
+// The shares of the window from which a context is expensive, and wasteful.
 const (
 	raisedFill = 0.4
 	highFill   = 0.7
 )
 
 // fill is 0 when the window is unknown.
-func (s *sheet) fill(context int64) float64 {
+func (s *snapshot) fill(context int64) float64 {
 	if s.Window.Tokens == 0 {
 		return 0
 	}
 	return float64(context) / float64(s.Window.Tokens)
 }
 
-func (s *sheet) lineAt(fill float64) int64 { return int64(fill * float64(s.Window.Tokens)) }
+func (s *snapshot) lineAt(fill float64) int64 { return int64(fill * float64(s.Window.Tokens)) }
 
-// context is what the next turn will send. After a compaction the latest turn no longer tells.
-func (s *sheet) context(latest usage.Turn) int64 {
+// context is what the next reply will send. After a compaction the latest reply no longer tells.
+func (s *snapshot) context(latest usage.Turn) int64 {
 	if sent := s.Gateway.Context; sent != nil {
 		return sent.Tokens
 	}
@@ -36,7 +36,7 @@ func (s *sheet) context(latest usage.Turn) int64 {
 	return latest.Context
 }
 
-func (s *sheet) contextLines(latest usage.Turn) []ui.Line {
+func (s *snapshot) contextLines(latest usage.Turn) []ui.Line {
 	if sent := s.Gateway.Context; sent != nil {
 		return s.gatewayContextLines(sent)
 	}
@@ -50,12 +50,12 @@ func (s *sheet) contextLines(latest usage.Turn) []ui.Line {
 	lines := []ui.Line{s.chartRow("context", bar, ui.Text(tone, humanize.Tokens(context)))}
 	lines = append(lines, s.labelled("",
 		ui.Figure("", tone, percent(fill), " of "+humanize.Tokens(s.Window.Tokens)),
-		ui.Figure("dear ", ui.Raised, humanize.Tokens(s.lineAt(raisedFill)), ""),
+		ui.Figure("expensive ", ui.Raised, humanize.Tokens(s.lineAt(raisedFill)), ""),
 		ui.Figure("wasteful ", ui.High, humanize.Tokens(s.lineAt(highFill)), ""))...)
 	return append(lines, s.windowLines()...)
 }
 
-func (s *sheet) windowLines() []ui.Line {
+func (s *snapshot) windowLines() []ui.Line {
 	var items []ui.Line
 	if s.Window.CompactAt > 0 {
 		items = append(items, ui.Text(ui.Dim, "compacts at "+humanize.Tokens(s.Window.CompactAt)))
@@ -65,13 +65,13 @@ func (s *sheet) windowLines() []ui.Line {
 	} else if s.Window.OfModel > s.Window.Tokens {
 		items = append(items, ui.Text(ui.Dim, "model holds "+humanize.Tokens(s.Window.OfModel)))
 	}
-	if len(s.turns) == 0 {
+	if len(s.replies) == 0 {
 		return s.labelled("context", items...)
 	}
 	return s.labelled("", items...)
 }
 
-func (s *sheet) gatewayContextLines(sent *gateway.Context) []ui.Line {
+func (s *snapshot) gatewayContextLines(sent *gateway.Context) []ui.Line {
 	fill := float64(sent.Tokens) / float64(sent.CompactAt)
 	tone := ui.Grade(100*fill, sent.WarnAtPercent, 100)
 	parts, legend := []ui.Value{{Amount: float64(sent.Tokens), Tone: tone}}, []ui.Line{}
@@ -85,12 +85,12 @@ func (s *sheet) gatewayContextLines(sent *gateway.Context) []ui.Line {
 	return append(lines, s.labelled("", sent.Facts...)...)
 }
 
-// turnsLeft is how soon the context reaches its next line, at the pace of the last turns.
-func (s *sheet) turnsLeft(context int64) (turns int, line string) {
+// repliesLeft is how soon the context reaches its next line, at the pace of the last replies.
+func (s *snapshot) repliesLeft(context int64) (replies int, line string) {
 	var grown, counted int64
-	for _, turn := range last(s.turns[1:], 10) {
-		if turn.Growth >= 0 && !turn.Compacted {
-			grown, counted = grown+turn.Growth, counted+1
+	for _, reply := range last(s.replies[1:], 10) {
+		if reply.Growth >= 0 && !reply.Compacted {
+			grown, counted = grown+reply.Growth, counted+1
 		}
 	}
 	if counted < 3 || grown <= 500*counted {
@@ -100,7 +100,7 @@ func (s *sheet) turnsLeft(context int64) (turns int, line string) {
 	if sent := s.Gateway.Context; sent != nil {
 		target = sent.CompactAt
 	} else if context < s.lineAt(raisedFill) {
-		target, line = s.lineAt(raisedFill), "the context gets dear"
+		target, line = s.lineAt(raisedFill), "the context gets expensive"
 	}
 	return int((target - context) * counted / grown), line
 }

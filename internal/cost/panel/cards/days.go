@@ -10,7 +10,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-func (s *sheet) daysCard() ui.Card {
+func (s *snapshot) daysCard() ui.Card {
 	card := ui.Card{Title: "Last 30 days"}
 	sum, days := s.month.Summary(), s.month.Days(s.Now.Location())
 	if len(days) == 0 {
@@ -34,12 +34,12 @@ func (s *sheet) daysCard() ui.Card {
 	return card
 }
 
-func (s *sheet) againstPriorMonth(month usage.Totals) ui.Line {
+func (s *snapshot) againstPriorMonth(month usage.Totals) ui.Line {
 	prior := s.History.Between(usage.DaysAgo(s.Now, HistoryDays-1), usage.DaysAgo(s.Now, monthDays-1)).Summary()
 	if month.Unpriced > 0 && month.USD == 0 || prior.Unpriced > 0 && prior.USD == 0 {
 		return ui.Text(ui.Dim, "prior 30 – (no prices)")
 	}
-	// A history that begins late in the prior 30 days would make any month look dear.
+	// A history that begins late in the prior 30 days would make any month look expensive.
 	if prior.USD == 0 || prior.First.After(usage.DaysAgo(s.Now, HistoryDays-8)) {
 		return ui.Text(ui.Dim, "prior 30 – (too little history)")
 	}
@@ -50,7 +50,7 @@ func (s *sheet) againstPriorMonth(month usage.Totals) ui.Line {
 	return ui.Figure("", tone, fmt.Sprintf("%.1fx", times), " the prior 30")
 }
 
-func (s *sheet) dayChart(days []usage.Period, mean float64) []ui.Line {
+func (s *snapshot) dayChart(days []usage.Period, mean float64) []ui.Line {
 	shown := max(min(monthDays, s.width), 1)
 	step := max(min(s.width/shown, 3), 1)
 	values := make([]ui.Value, shown)
@@ -65,8 +65,8 @@ func (s *sheet) dayChart(days []usage.Period, mean float64) []ui.Line {
 	return append(ui.Columns(values, step, 3), axis)
 }
 
-// byModel has one line for each model's name, dearest first.
-func (s *sheet) byModel(sum usage.Summary) []usage.ModelTotals {
+// byModel has one line for each model's name, most expensive first.
+func (s *snapshot) byModel(sum usage.Summary) []usage.ModelTotals {
 	var named usage.Summary
 	for _, model := range sum.Models {
 		if !spend.IsSecondary(model.Model) {
@@ -76,7 +76,7 @@ func (s *sheet) byModel(sum usage.Summary) []usage.ModelTotals {
 	return named.ByModel()
 }
 
-func (s *sheet) modelShares(sum usage.Summary) []ui.Line {
+func (s *snapshot) modelShares(sum usage.Summary) []ui.Line {
 	var parts []ui.Value
 	var legend []ui.Line
 	add := func(name string, usd float64) {
@@ -97,7 +97,7 @@ func (s *sheet) modelShares(sum usage.Summary) []ui.Line {
 }
 
 // beside sets one figure at the right of each line of a chart, or all of them under it where there is no room.
-func (s *sheet) beside(chart []ui.Line, figures ...ui.Line) []ui.Line {
+func (s *snapshot) beside(chart []ui.Line, figures ...ui.Line) []ui.Line {
 	if slices.ContainsFunc(figures, func(f ui.Line) bool { return chart[0].Width()+2+f.Width() > s.width }) {
 		return append(chart, ui.Flow(s.width, dot, figures...)...)
 	}

@@ -12,14 +12,14 @@ const DashboardKey = "v"
 
 const mostProblems = 4
 
-func (s *sheet) machineCard() ui.Card {
+func (s *snapshot) machineCard() ui.Card {
 	card := ui.Card{Title: "This machine"}
-	account := ui.Text(ui.Dim, "– (no plan is known)")
+	account := ui.Text(ui.Dim, "– (sign-in unknown)")
 	switch {
 	case s.UsesAPIKey:
 		account = ui.Text(ui.Plain, "API key")
 	case s.Subscription.Name != "":
-		account = ui.Text(ui.Plain, s.Subscription.Name+" plan")
+		account = ui.Text(ui.Plain, s.Subscription.Name+" subscription")
 	case len(s.Limits) > 0:
 		account = ui.Text(ui.Plain, "subscription")
 	}

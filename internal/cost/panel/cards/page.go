@@ -10,7 +10,7 @@ import (
 type Page struct {
 	Status ui.Line // "live", or how long ago it stopped
 	cards  []ui.Card
-	table  int // which card is the turn table, or -1
+	table  int // which card is the reply table, or -1
 	width  int
 }
 
@@ -27,7 +27,7 @@ func (p Page) Rows() (rows []ui.Line) {
 	return rows
 }
 
-// Fit is what there is room for in height rows. The turn table has its room first,
+// Fit is what there is room for in height rows. The reply table has its room first,
 // wherever it stands; the other cards share the rest from the top down.
 func (p Page) Fit(height int) (rows []ui.Line) {
 	room := height

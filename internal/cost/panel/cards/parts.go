@@ -36,7 +36,7 @@ func (list *insights) addIf(holds bool, tone ui.Tone, format string, args ...any
 	}
 }
 
-func (s *sheet) insightLines(list insights) (lines []ui.Line) {
+func (s *snapshot) insightLines(list insights) (lines []ui.Line) {
 	for _, i := range first(list, mostInsights) {
 		lines = append(lines, ui.Wrap(s.width, i.tone, "▸ ", i.text)...)
 	}
@@ -44,14 +44,14 @@ func (s *sheet) insightLines(list insights) (lines []ui.Line) {
 }
 
 // chartWidth is the room between a label and its figure.
-func (s *sheet) chartWidth() int { return max(s.width-labelWidth-figureWidth, 1) }
+func (s *snapshot) chartWidth() int { return max(s.width-labelWidth-figureWidth, 1) }
 
-func (s *sheet) chartRow(label string, chart, figure ui.Line) ui.Line {
+func (s *snapshot) chartRow(label string, chart, figure ui.Line) ui.Line {
 	return ui.Join(ui.Text(ui.Dim, label).Left(labelWidth), chart.Left(s.chartWidth()), figure.Right(figureWidth))
 }
 
 // labelled flows items to the right of a label. A narrow card cannot spare the indent.
-func (s *sheet) labelled(label string, items ...ui.Line) []ui.Line {
+func (s *snapshot) labelled(label string, items ...ui.Line) []ui.Line {
 	if s.width < 40 {
 		return ui.Flow(s.width, dot, slices.Insert(items, 0, ui.Text(ui.Dim, label))...)
 	}
@@ -68,7 +68,7 @@ func cost(t usage.Totals) string { return derived(t.USD, t) }
 // derived is an amount worked out from a sum, and no more certain than that.
 func derived(usd float64, from usage.Totals) string { return humanize.Cost(usd, from.Unpriced > 0) }
 
-func turnCost(t usage.Turn) string {
+func replyCost(t usage.Turn) string {
 	if t.Unpriced {
 		return humanize.Unknown
 	}
@@ -76,6 +76,13 @@ func turnCost(t usage.Turn) string {
 		return "*"
 	}
 	return humanize.USD(t.USD)
+}
+
+func countOfReplies(n int) string {
+	if n == 1 {
+		return "1 reply"
+	}
+	return humanize.Count(int64(n)) + " replies"
 }
 
 func hourlyRate(sum usage.Summary) (usd float64, ok bool) {
@@ -98,7 +105,7 @@ func shortID(id string) string {
 	return string(runes[max(len(runes)-5, 0):])
 }
 
-func (s *sheet) projectOf(directory string) string {
+func (s *snapshot) projectOf(directory string) string {
 	return cmp.Or(s.Repositories[directory], directory)
 }
 
@@ -110,7 +117,7 @@ func folderName(path string) string {
 }
 
 // cacheCosts is what a call like this one pays to write tokens to the cache, and to read them instead.
-func (s *sheet) cacheCosts(call usage.Call, tokens int64, lifetime time.Duration) (write, read float64, ok bool) {
+func (s *snapshot) cacheCosts(call usage.Call, tokens int64, lifetime time.Duration) (write, read float64, ok bool) {
 	written := transcript.Tokens{CacheWrite5m: tokens}
 	if lifetime >= time.Hour {
 		written = transcript.Tokens{CacheWrite1h: tokens}

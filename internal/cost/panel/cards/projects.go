@@ -11,7 +11,7 @@ import (
 
 const mostProjects = 8
 
-func (s *sheet) projectsCard() ui.Card {
+func (s *snapshot) projectsCard() ui.Card {
 	card := ui.Card{Title: "Projects", Aside: ui.Text(ui.Dim, "30 days")}
 	projects := s.month.Projects(s.Repositories)
 	if len(projects) == 0 {
@@ -35,18 +35,18 @@ func (s *sheet) projectsCard() ui.Card {
 	return card
 }
 
-func (s *sheet) projectTone(path string, otherwise ui.Tone) ui.Tone {
+func (s *snapshot) projectTone(path string, otherwise ui.Tone) ui.Tone {
 	if s.SessionID != "" && path == s.projectOf(cmp.Or(s.session.Directory, s.Directory)) {
 		return ui.Current
 	}
 	return otherwise
 }
 
-func (s *sheet) projectName(path string, tone ui.Tone) ui.Line {
+func (s *snapshot) projectName(path string, tone ui.Tone) ui.Line {
 	return ui.Text(s.projectTone(path, tone), folderName(path))
 }
 
-func (s *sheet) generalInsights(leader usage.Project) (list insights) {
+func (s *snapshot) generalInsights(leader usage.Project) (list insights) {
 	week := s.since(usage.DaysAgo(s.Now, 6))
 	for _, top := range first(week.Projects(s.Repositories), 1) {
 		share := top.USD / week.Summary().USD

@@ -7,7 +7,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-func (s *sheet) savingsCard() ui.Card {
+func (s *snapshot) savingsCard() ui.Card {
 	card := ui.Card{Title: s.Gateway.Name + " savings"}
 	for _, table := range s.Gateway.Savings {
 		rows := table.Rows
@@ -25,7 +25,7 @@ func (s *sheet) savingsCard() ui.Card {
 	return card
 }
 
-func (s *sheet) shareOfSpend(usd float64, days int) ui.Line {
+func (s *snapshot) shareOfSpend(usd float64, days int) ui.Line {
 	spent := s.since(usage.DaysAgo(s.Now, days-1)).Summary().USD
 	if spent == 0 || days > HistoryDays {
 		return ui.Unknown

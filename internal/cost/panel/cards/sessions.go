@@ -19,7 +19,7 @@ type sessionToday struct {
 	tone ui.Tone
 }
 
-func (s *sheet) sessionsCard() ui.Card {
+func (s *snapshot) sessionsCard() ui.Card {
 	card := ui.Card{Title: "Sessions today", Aside: ui.Text(ui.Dim, strconv.Itoa(len(s.today)))}
 	sessions := s.rankedSessions()
 	if len(sessions) == 0 {
@@ -34,11 +34,11 @@ func (s *sheet) sessionsCard() ui.Card {
 		rows = append(rows, []ui.Line{session.name, bar, ui.Text(ui.Plain, cost(session.sum.Totals)), ui.Text(ui.Dim, clock(session.sum.Last, s.Now))})
 	}
 	card.Add(ui.Table(s.width, 1, rows)...)
-	card.Add(s.costliestTurns(sessions)...)
+	card.Add(s.mostExpensiveReplies(sessions)...)
 	return card
 }
 
-func (s *sheet) rankedSessions() (sessions []sessionToday) {
+func (s *snapshot) rankedSessions() (sessions []sessionToday) {
 	for _, session := range s.today {
 		sessions = append(sessions, sessionToday{Session: session, sum: session.Summary()})
 	}
@@ -53,38 +53,38 @@ func (s *sheet) rankedSessions() (sessions []sessionToday) {
 	return sessions
 }
 
-func (s *sheet) costliestTurns(sessions []sessionToday) []ui.Line {
+func (s *snapshot) mostExpensiveReplies(sessions []sessionToday) []ui.Line {
 	type ranked struct {
 		usage.Turn
 		of *sessionToday
 	}
-	var turns []ranked
+	var replies []ranked
 	today := usage.DaysAgo(s.Now, 0)
 	for i := range sessions {
 		whole, _ := s.History.Session(sessions[i].ID) // numbers and reasons depend on earlier days
-		for _, turn := range whole.Turns() {
-			if turn.USD > 0 && !turn.Time.Before(today) {
-				turns = append(turns, ranked{turn, &sessions[i]})
+		for _, reply := range whole.Turns() {
+			if reply.USD > 0 && !reply.Time.Before(today) {
+				replies = append(replies, ranked{reply, &sessions[i]})
 			}
 		}
 	}
-	if len(turns) == 0 {
+	if len(replies) == 0 {
 		return nil
 	}
-	slices.SortStableFunc(turns, func(a, b ranked) int { return cmp.Compare(b.USD, a.USD) })
-	turns = first(turns, mostRanked)
+	slices.SortStableFunc(replies, func(a, b ranked) int { return cmp.Compare(b.USD, a.USD) })
+	replies = first(replies, mostRanked)
 	var rows [][]ui.Line
-	for _, turn := range turns {
+	for _, reply := range replies {
 		row := []ui.Line{
-			turn.of.name, ui.Text(ui.Dim, "#"+strconv.Itoa(turn.Number)), ui.Text(ui.Plain, turnCost(turn.Turn)),
-			ui.Text(ui.Dim, humanize.Tokens(turn.Context)), ui.Text(ui.Dim, clock(turn.Time, s.Now)), ui.Text(ui.Plain, folderName(turn.of.Directory)),
+			reply.of.name, ui.Text(ui.Dim, "#"+strconv.Itoa(reply.Number)), ui.Text(ui.Plain, replyCost(reply.Turn)),
+			ui.Text(ui.Dim, humanize.Tokens(reply.Context)), ui.Text(ui.Dim, clock(reply.Time, s.Now)), ui.Text(ui.Plain, folderName(reply.of.Directory)),
 		}
 		rows = append(rows, first(row, max(min(s.width/7, len(row)), 3)))
 	}
-	lines := []ui.Line{ui.Bold(ui.Plain, "Costliest turns")}
+	lines := []ui.Line{ui.Bold(ui.Plain, "Most expensive replies")}
 	for i, line := range ui.Table(s.width, len(rows[0])-1, rows) {
 		lines = append(lines, line)
-		lines = append(lines, ui.Wrap(s.width, ui.Dim, "  ↳ ", string(turns[i].Reason))...)
+		lines = append(lines, ui.Wrap(s.width, ui.Dim, "  ↳ ", string(replies[i].Reason))...)
 	}
 	return lines
 }

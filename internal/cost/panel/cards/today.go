@@ -12,7 +12,7 @@ import (
 
 const mostModels = 8
 
-func (s *sheet) todayCard() ui.Card {
+func (s *snapshot) todayCard() ui.Card {
 	sum := s.today.Summary()
 	card := ui.Card{Title: "Today", Aside: ui.Text(ui.Dim, humanize.Tokens(sum.Total())+" tokens")}
 	card.Add(s.dayHeadline(sum)...)
@@ -36,7 +36,7 @@ func (s *sheet) todayCard() ui.Card {
 }
 
 // timesTypical sets today beside a typical day at this hour. It is 0 when there is no forecast.
-func (s *sheet) timesTypical() float64 {
+func (s *snapshot) timesTypical() float64 {
 	usd, whyNot := s.forecast.EndOfDay()
 	if whyNot != "" {
 		return 0
@@ -44,7 +44,7 @@ func (s *sheet) timesTypical() float64 {
 	return usd / s.forecast.TypicalDay
 }
 
-func (s *sheet) dayHeadline(sum usage.Summary) []ui.Line {
+func (s *snapshot) dayHeadline(sum usage.Summary) []ui.Line {
 	tone := gradeFrom(ui.Plain, s.timesTypical(), 1.5, 2)
 	spent := ui.Bold(tone, cost(sum.Totals))
 	usd, whyNot := s.forecast.EndOfDay()
@@ -57,12 +57,12 @@ func (s *sheet) dayHeadline(sum usage.Summary) []ui.Line {
 	return ui.Flow(s.width, dot, spent, ui.Figure("heading for ", tone, derived(usd, sum.Totals), ""), ui.Figure("typical ", ui.Plain, humanize.USD(s.forecast.TypicalDay), ""))
 }
 
-func (s *sheet) busiestHour() (hour int, usd float64) {
+func (s *snapshot) busiestHour() (hour int, usd float64) {
 	usd = slices.Max(s.forecast.Hours[:])
 	return slices.Index(s.forecast.Hours[:], usd), usd
 }
 
-func (s *sheet) hourChart() []ui.Line {
+func (s *snapshot) hourChart() []ui.Line {
 	if s.forecast.DaysWorked == 0 {
 		return nil
 	}
@@ -87,14 +87,14 @@ func (s *sheet) hourChart() []ui.Line {
 }
 
 // rateTone judges a rate by the busiest hour of a typical day.
-func (s *sheet) rateTone(usdPerHour float64) ui.Tone {
+func (s *snapshot) rateTone(usdPerHour float64) ui.Tone {
 	if _, peak := s.busiestHour(); peak > 0 {
 		return ui.Grade(usdPerHour/peak, 2, 4)
 	}
 	return ui.Plain
 }
 
-func (s *sheet) blockFigures() []ui.Line {
+func (s *snapshot) blockFigures() []ui.Line {
 	if s.block.End.IsZero() {
 		return []ui.Line{ui.Text(ui.Dim, "no block is open")}
 	}
@@ -114,15 +114,15 @@ func (s *sheet) blockFigures() []ui.Line {
 }
 
 // pauseCosts is what writing the cache again after pauses cost, over reading it.
-func (s *sheet) pauseCosts() (today, month float64) {
+func (s *snapshot) pauseCosts() (today, month float64) {
 	todayStart := usage.DaysAgo(s.Now, 0)
 	for _, session := range s.month {
-		for _, turn := range session.Turns() {
-			if turn.Reason != usage.AfterPause {
+		for _, reply := range session.Turns() {
+			if reply.Reason != usage.AfterPause {
 				continue
 			}
-			write, read, _ := s.cacheCosts(turn.Call, turn.Rewritten(), turn.CacheLifetime())
-			if month += write - read; !turn.Time.Before(todayStart) {
+			write, read, _ := s.cacheCosts(reply.Call, reply.Rewritten(), reply.CacheLifetime())
+			if month += write - read; !reply.Time.Before(todayStart) {
 				today += write - read
 			}
 		}
@@ -130,7 +130,7 @@ func (s *sheet) pauseCosts() (today, month float64) {
 	return today, month
 }
 
-func (s *sheet) todayInsights(sum usage.Summary, pauses float64) (list insights) {
+func (s *snapshot) todayInsights(sum usage.Summary, pauses float64) (list insights) {
 	times := s.timesTypical()
 	list.addIf(times >= 1.5, ui.Grade(times, 1.5, 2), "A busy day: %.1fx what is typical by now.", times)
 	list.addIf(times > 0 && times <= 0.5 && sum.Unpriced == 0, ui.Normal, "A quiet day: %s of what is typical by now.", percent(times))

@@ -37,7 +37,7 @@ type View struct {
 	Cache                Cache
 	UnrecordedUSD        float64 // what Claude Code counts for the session beyond its transcripts
 	RestartTokens        int64
-	TurnRows             int
+	ReplyRows            int
 
 	Subscription limits.Subscription
 	Limits       []limits.Limit
@@ -64,12 +64,12 @@ type Cache struct {
 	Tokens    int64 // to be written again once it is cold
 }
 
-// A sheet is a View, with what several cards need of it.
-type sheet struct {
+// A snapshot is a View at one width, with the sums that several cards need.
+type snapshot struct {
 	View
 	width    int // of a card's body
 	session  usage.Session
-	turns    []usage.Turn
+	replies  []usage.Turn
 	today    usage.History
 	month    usage.History
 	forecast usage.Forecast
@@ -78,15 +78,15 @@ type sheet struct {
 
 // Draw lays the cards out for a width. A card with nothing to say is left out.
 func (v View) Draw(a Arrangement, width int) Page {
-	s := &sheet{View: v, width: ui.Inner(width), forecast: v.History.Forecast(v.Now)}
+	s := &snapshot{View: v, width: ui.Inner(width), forecast: v.History.Forecast(v.Now)}
 	s.session, _ = v.History.Session(v.SessionID)
-	s.turns = s.session.Turns()
+	s.replies = s.session.Turns()
 	s.today, s.month = s.since(usage.DaysAgo(v.Now, 0)), s.since(usage.DaysAgo(v.Now, monthDays-1))
 	s.block = s.openBlock()
 
-	draw := map[string]func() ui.Card{"session": s.sessionCard, "turns": s.turnsCard, "machine": s.machineCard}
+	draw := map[string]func() ui.Card{"session": s.sessionCard, "turns": s.repliesCard, "machine": s.machineCard}
 	if !v.ReadAt.IsZero() { // part of the history would give wrong figures
-		draw["plan"], draw["savings"], draw["today"] = s.planCard, s.savingsCard, s.todayCard
+		draw["plan"], draw["savings"], draw["today"] = s.limitsCard, s.savingsCard, s.todayCard
 		draw["sessions"], draw["days"], draw["projects"] = s.sessionsCard, s.daysCard, s.projectsCard
 	}
 	page := Page{Status: v.status(), width: width, table: -1}
@@ -104,7 +104,7 @@ func (v View) Draw(a Arrangement, width int) Page {
 	return page
 }
 
-func (s *sheet) since(start time.Time) usage.History {
+func (s *snapshot) since(start time.Time) usage.History {
 	return s.History.Between(start, usage.DaysAgo(s.Now, -1))
 }
 
@@ -125,8 +125,8 @@ func (v View) status() ui.Line {
 	return ui.Join(ui.Text(ui.Normal, "live"), ui.Text(ui.Dim, " · "+clock(v.ReadAt, v.Now)))
 }
 
-// openBlock is the plan's own 5-hour window where that is known, and otherwise a guess from the calls.
-func (s *sheet) openBlock() usage.Block {
+// openBlock is the subscription's own 5-hour window where that is known, and otherwise a guess from the calls.
+func (s *snapshot) openBlock() usage.Block {
 	if limit, _ := limits.Find(s.Limits, limits.FiveHours); limit.ResetsAt.After(s.Now) {
 		return s.History.BlockUntil(limit.ResetsAt)
 	}

@@ -17,7 +17,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
 )
 
-// The events. The last two are the work that a prompt leaves to the background.
+// The events. The last two are the work that a message leaves to the background.
 const (
 	SessionStart = "session-start"
 	Prompt       = "prompt"
@@ -79,7 +79,7 @@ func title(s *settings.Settings, in input) specific {
 	return specific{"SessionStart", terminal.Clean(filepath.Base(in.Directory))}
 }
 
-// Failure logs err and gives what to say of it in the chat: at each start of a session, and at one prompt a day.
+// Failure logs err and gives what to say of it in the chat: at each start of a session, and at one message a day.
 func Failure(s *settings.Settings, event string, err error) Output {
 	dir := state.For(s)
 	dir.Logf("%s: %v", event, err)

@@ -41,7 +41,7 @@ func Files(s *settings.Settings, binDir string) []part.File {
 		file(".claude-plugin/plugin.json", encode(object{
 			"name":        name,
 			"version":     "1.0.0",
-			"description": "Live costs, context and plan limits beside the session, and spending alerts",
+			"description": "Live costs, context and subscription limits beside the session, and spending alerts",
 			"author":      object{"name": "cloudcli-kit"},
 		})),
 		file("hooks/hooks.json", encode(object{

@@ -33,7 +33,7 @@ type Options struct {
 	Telegram, Slack, Discord bool
 
 	// Problems are the settings that could not be read. Each has its default
-	// instead, as a typing mistake must not cost a prompt or an alert.
+	// instead, as a typing mistake must not cost a message or an alert.
 	Problems []error
 }
 

@@ -13,30 +13,30 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// turnColumns have the least width at which each fits beside whole figures.
-var turnColumns = []struct {
+// replyColumns have the least width at which each fits beside whole figures.
+var replyColumns = []struct {
 	heading string
 	from    int
 }{{"#", 0}, {"model", modelColumnFrom}, {"time", 50}, {"ctx", 0}, {"grew", 29}, {"hit", 22}, {"cost", 0}}
 
 const modelColumnFrom = 38
 
-func (s *sheet) turnsCard() ui.Card {
-	card := ui.Card{Title: "Turns", Aside: s.paceToday()}
-	if len(s.turns) == 0 {
+func (s *snapshot) repliesCard() ui.Card {
+	card := ui.Card{Title: "Replies", Aside: s.paceToday()}
+	if len(s.replies) == 0 {
 		return card
 	}
-	shown := slices.Clone(last(s.turns, s.TurnRows))
+	shown := slices.Clone(last(s.replies, s.ReplyRows))
 	slices.Reverse(shown)
 	rows := make([][]ui.Line, 1)
-	for _, column := range turnColumns {
+	for _, column := range replyColumns {
 		rows[0] = append(rows[0], ui.Text(ui.Dim, column.heading))
 	}
 	usual := s.usualGrowth()
-	for _, turn := range shown {
-		rows = append(rows, s.turnRow(turn, usual))
+	for _, reply := range shown {
+		rows = append(rows, s.replyRow(reply, usual))
 	}
-	for at, column := range slices.Backward(turnColumns) {
+	for at, column := range slices.Backward(replyColumns) {
 		for i := range rows {
 			if s.width < column.from {
 				rows[i] = slices.Delete(rows[i], at, at+1)
@@ -50,73 +50,73 @@ func (s *sheet) turnsCard() ui.Card {
 	table := ui.Table(s.width, flex, rows)
 	card.Add(table[0])
 	newer := s.Now.AddDate(1, 0, 0)
-	for i, turn := range shown {
-		card.Add(s.markerRows(turn.Time, newer)...)
+	for i, reply := range shown {
+		card.Add(s.markerRows(reply.Time, newer)...)
 		card.Add(table[i+1])
-		if isReplay(turn) {
-			card.Add(ui.Text(ui.Raised, "  ↳ replayed in full: "+growth(turn)))
+		if isReplay(reply) {
+			card.Add(ui.Text(ui.Raised, "  ↳ replayed in full: "+growth(reply)))
 		}
-		newer = turn.Time
+		newer = reply.Time
 	}
 	return card
 }
 
 // paceToday covers every session.
-func (s *sheet) paceToday() ui.Line {
-	var usd, turns float64
+func (s *snapshot) paceToday() ui.Line {
+	var usd, replies float64
 	for _, call := range s.today.Calls() {
 		if call.Source == transcript.Reply && call.USD > 0 {
-			usd, turns = usd+call.USD, turns+1
+			usd, replies = usd+call.USD, replies+1
 		}
 	}
-	if turns == 0 || s.ReadAt.IsZero() {
+	if replies == 0 || s.ReadAt.IsZero() {
 		return nil
 	}
-	pace := ui.Figure("today ", ui.Plain, humanize.USD(usd/turns), " each")
+	pace := ui.Figure("today ", ui.Plain, humanize.USD(usd/replies), " each")
 	if rate, ok := hourlyRate(s.block.Summary); ok {
 		pace = ui.Join(pace, dot, ui.Figure("all ", s.rateTone(rate), derived(rate, s.block.Totals), "/hr"))
 	}
 	return pace
 }
 
-func (s *sheet) usualGrowth() int64 {
+func (s *snapshot) usualGrowth() int64 {
 	var grown int64
-	for _, turn := range s.turns[1:] {
-		grown += max(turn.Growth, 0)
+	for _, reply := range s.replies[1:] {
+		grown += max(reply.Growth, 0)
 	}
-	return grown / int64(max(len(s.turns)-1, 1))
+	return grown / int64(max(len(s.replies)-1, 1))
 }
 
-// isReplay is a context that rose by far more than the turn added: history that had been set aside came back.
-func isReplay(turn usage.Turn) bool {
-	return turn.Number > 1 && turn.Growth > 20_000+2*(turn.CacheWrite()+turn.Input)
+// isReplay is a context that rose by far more than the reply added: history that had been set aside came back.
+func isReplay(reply usage.Turn) bool {
+	return reply.Number > 1 && reply.Growth > 20_000+2*(reply.CacheWrite()+reply.Input)
 }
 
-func (s *sheet) turnRow(turn usage.Turn, usualGrowth int64) []ui.Line {
-	size := gradeFrom(ui.Plain, s.fill(turn.Context), 0.3, 0.5, 0.7)
+func (s *snapshot) replyRow(reply usage.Turn, usualGrowth int64) []ui.Line {
+	size := gradeFrom(ui.Plain, s.fill(reply.Context), 0.3, 0.5, 0.7)
 	hit := ui.Normal
-	if share := turn.CacheHit(); turn.Number == 1 || spend.IsSecondary(turn.Model) {
+	if share := reply.CacheHit(); reply.Number == 1 || spend.IsSecondary(reply.Model) {
 		hit = ui.Plain // there was nothing to hit
 	} else if share < 0.895 {
 		hit = ui.Extreme
 	} else if share < 0.945 {
 		hit = ui.High
 	}
-	model := s.Prices.Name(turn.Model)
-	if spend.IsSecondary(turn.Model) {
-		model = turn.Model
+	model := s.Prices.Name(reply.Model)
+	if spend.IsSecondary(reply.Model) {
+		model = reply.Model
 	}
 	row := []ui.Line{
-		ui.Text(ui.Dim, strconv.Itoa(turn.Number)), ui.Text(ui.Plain, model), ui.Text(ui.Dim, turn.Time.In(s.Now.Location()).Format("15:04")),
-		ui.Text(size, humanize.Tokens(turn.Context)), ui.Text(ui.Plain, growth(turn)), ui.Text(hit, percent(turn.CacheHit())), ui.Text(ui.Plain, turnCost(turn)),
+		ui.Text(ui.Dim, strconv.Itoa(reply.Number)), ui.Text(ui.Plain, model), ui.Text(ui.Dim, reply.Time.In(s.Now.Location()).Format("15:04")),
+		ui.Text(size, humanize.Tokens(reply.Context)), ui.Text(ui.Plain, growth(reply)), ui.Text(hit, percent(reply.CacheHit())), ui.Text(ui.Plain, replyCost(reply)),
 	}
 	var whole ui.Tone
-	switch before := turn.Context - turn.Growth; {
-	case 5*turn.Growth <= -before: // the low hit and the cost of a compaction are expected
+	switch before := reply.Context - reply.Growth; {
+	case 5*reply.Growth <= -before: // the low hit and the cost of a compaction are expected
 		whole = ui.Neutral
 	case size >= ui.High:
 		whole = size
-	case turn.Number > 1 && turn.Growth >= max(5*usualGrowth, 10_000):
+	case reply.Number > 1 && reply.Growth >= max(5*usualGrowth, 10_000):
 		whole = ui.Raised
 	default:
 		return row
@@ -127,8 +127,8 @@ func (s *sheet) turnRow(turn usage.Turn, usualGrowth int64) []ui.Line {
 	return row
 }
 
-// markerRows are the gateway's compaction steps between two turns, newest first.
-func (s *sheet) markerRows(after, until time.Time) (rows []ui.Line) {
+// markerRows are the gateway's compaction steps between two replies, newest first.
+func (s *snapshot) markerRows(after, until time.Time) (rows []ui.Line) {
 	markers := slices.SortedStableFunc(slices.Values(s.Markers), func(a, b gateway.Marker) int { return a.Time.Compare(b.Time) })
 	isFinished := false
 	for _, marker := range slices.Backward(markers) {

@@ -11,10 +11,10 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
-// A turn is dear from this multiple of the session's median, and very dear from twice that.
-const dearMultiple = 2
+// A reply is expensive from this multiple of the session's median, and very expensive from twice that.
+const expensiveMultiple = 2
 
-type turnJSON struct {
+type replyJSON struct {
 	Number   int     `json:"turn"`
 	Time     string  `json:"timestamp"`
 	Model    string  `json:"model"`
@@ -25,22 +25,22 @@ type turnJSON struct {
 	Cost      float64      `json:"cost"`
 	Unpriced  bool         `json:"missingPricing,omitempty"`
 	Compacted bool         `json:"compacted"`
-	Dear      bool         `json:"dear"`
+	Expensive bool         `json:"dear"`
 	Reason    usage.Reason `json:"reason,omitempty"`
 }
 
-// Turns lists the replies of a session's main conversation, and says why the dear ones were dear.
-func Turns(s usage.Session, o Options) Report {
-	turns := s.Turns()
-	median := usage.MedianUSD(turns)
-	turns = ordered(o, slices.DeleteFunc(turns, func(t usage.Turn) bool { return !o.covers(t.Time) }))
+// Replies lists the replies of a session's main conversation, and says why some were expensive.
+func Replies(s usage.Session, o Options) Report {
+	replies := s.Turns()
+	median := usage.MedianUSD(replies)
+	replies = ordered(o, slices.DeleteFunc(replies, func(t usage.Turn) bool { return !o.covers(t.Time) }))
 	total := usage.History{s}.Between(o.From, o.To).Summary()
-	rows := make([]turnJSON, len(turns))
-	for i, t := range turns {
-		dear := median > 0 && t.USD >= dearMultiple*median
-		rows[i] = turnJSON{t.Number, isoTime(t.Time), modelName(t.Model, t.Fast), t.Context, t.Growth, t.CacheHit(),
-			countersOf(t.Tokens), t.USD, t.Unpriced, t.Compacted, dear, t.Reason}
-		if dear && t.Reason == "" {
+	rows := make([]replyJSON, len(replies))
+	for i, t := range replies {
+		expensive := median > 0 && t.USD >= expensiveMultiple*median
+		rows[i] = replyJSON{t.Number, isoTime(t.Time), modelName(t.Model, t.Fast), t.Context, t.Growth, t.CacheHit(),
+			countersOf(t.Tokens), t.USD, t.Unpriced, t.Compacted, expensive, t.Reason}
+		if expensive && t.Reason == "" {
 			rows[i].Reason = largestPart(t, o)
 		}
 	}
@@ -48,27 +48,27 @@ func Turns(s usage.Session, o Options) Report {
 		JSON:     map[string]any{"sessionId": s.ID, "directory": s.Directory, "turns": rows, "totals": totalsOf(total)},
 		Unpriced: total.UnpricedModels(),
 		Table: func() *Table {
-			table := &Table{title: "Turns of session " + s.ID + " in " + o.pathCell(s.Directory).text, columns: []column{
-				{name: "Turn"}, {name: "Time", left: true, expendable: 3}, {name: "Model", left: true, shrinks: true, expendable: 5},
+			table := &Table{title: "Replies of session " + s.ID + " in " + o.pathCell(s.Directory).text, columns: []column{
+				{name: "Reply", csvName: "Turn"}, {name: "Time", left: true, expendable: 3}, {name: "Model", left: true, shrinks: true, expendable: 5},
 				{name: "Context"}, {name: "Growth", expendable: 1}, {name: "Cached", expendable: 2}, {name: "Output", expendable: 4},
 				{name: "Cost", money: true}, {name: "Why", left: true, shrinks: true}}}
-			table.ifEmpty = o.nothing("turns of its main conversation")
-			var inTurns float64
-			for i, t := range turns {
-				table.rows = append(table.rows, turnRow(t, rows[i], median, o))
-				inTurns += t.USD
+			table.ifEmpty = o.nothing("replies of its main conversation")
+			var inReplies float64
+			for i, t := range replies {
+				table.rows = append(table.rows, replyRow(t, rows[i], median, o))
+				inReplies += t.USD
 			}
 			note := fmt.Sprintf("The session cost %s", humanize.Cost(total.USD, total.Unpriced > 0))
-			if rest := total.USD - inTurns; rest > 1e-6 {
+			if rest := total.USD - inReplies; rest > 1e-6 {
 				note += fmt.Sprintf(", of which %s was for subagents, compaction and hidden calls", humanize.USD(rest))
 			}
-			table.notes = []string{fmt.Sprintf("%s. Its median turn cost %s.", note, fineCostCell(median, median == 0).text)}
+			table.notes = []string{fmt.Sprintf("%s. Its median reply cost %s.", note, fineCostCell(median, median == 0).text)}
 			return table
 		},
 	}
 }
 
-// largestPart explains a dear turn in which nothing stands out, by where most of its money went.
+// largestPart explains an expensive reply in which nothing stands out, by where most of its money went.
 func largestPart(t usage.Turn, o Options) usage.Reason {
 	share := func(part transcript.Tokens) float64 {
 		usd, _ := t.Cost(o.Prices, part, t.Time)
@@ -84,7 +84,7 @@ func largestPart(t usage.Turn, o Options) usage.Reason {
 	return usage.AddedContext
 }
 
-func turnRow(t usage.Turn, facts turnJSON, median float64, o Options) row {
+func replyRow(t usage.Turn, facts replyJSON, median float64, o Options) row {
 	at := cell{text: o.local(t.Time, "Jan 02 15:04"), short: o.local(t.Time, "15:04"), value: o.local(t.Time, time.DateTime)}
 	growth := countCell(t.Growth)
 	if t.Growth > 0 {
@@ -93,8 +93,8 @@ func turnRow(t usage.Turn, facts turnJSON, median float64, o Options) row {
 	hit := numberCell(fmt.Sprintf("%d%%", int(100*t.CacheHit())), t.CacheHit())
 	why, tone := cell{}, ui.Plain
 	switch {
-	case facts.Dear:
-		why, tone = textCell(string(facts.Reason)), ui.Grade(t.USD/median, dearMultiple, 2*dearMultiple)
+	case facts.Expensive:
+		why, tone = textCell(string(facts.Reason)), ui.Grade(t.USD/median, expensiveMultiple, 2*expensiveMultiple)
 	case t.Compacted:
 		why, tone = textCell("compacted"), ui.Current
 	}

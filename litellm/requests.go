@@ -21,8 +21,8 @@ const (
 	maxReplySize   = 128 << 20 // a full ledger page is about 2 MiB
 )
 
-// A session is the requests of one report.
-type session struct {
+// A spendReader makes the requests of one report.
+type spendReader struct {
 	base, host, token string
 	client            *http.Client
 	inFlight          *semaphore.Weighted
@@ -35,7 +35,7 @@ type session struct {
 	repeatable []string // what the next report of this day will ask again
 }
 
-func (c Client) newSession(now time.Time) (*session, error) {
+func (c Client) newReader(now time.Time) (*spendReader, error) {
 	base, err := rootURL(c.BaseURL)
 	if err != nil {
 		return nil, fmt.Errorf("the proxy's base URL: %w", err)
@@ -44,7 +44,7 @@ func (c Client) newSession(now time.Time) (*session, error) {
 	if c.HTTPClient == nil {
 		opts.Timeout = requestTimeout
 	}
-	return &session{
+	return &spendReader{
 		base: base, host: c.Host(), token: strings.TrimSpace(c.Token),
 		client: httpclient.New(opts), inFlight: semaphore.NewWeighted(maxInFlight), now: now,
 	}, nil
@@ -53,7 +53,7 @@ func (c Client) newSession(now time.Time) (*session, error) {
 // askAhead starts the last report's requests. Each needs ids from an earlier
 // reply, but those rarely change, so a report usually takes one round trip. A
 // reply is used only if this report comes to ask for the very same thing.
-func (s *session) askAhead(ctx context.Context, requests []string) {
+func (s *spendReader) askAhead(ctx context.Context, requests []string) {
 	s.ahead = map[string]func() (gjson.Result, error){}
 	for _, request := range requests {
 		reply := sync.OnceValues(func() (gjson.Result, error) { return s.send(ctx, request) })
@@ -62,7 +62,7 @@ func (s *session) askAhead(ctx context.Context, requests []string) {
 	}
 }
 
-func (s *session) get(ctx context.Context, route string, query url.Values) (gjson.Result, error) {
+func (s *spendReader) get(ctx context.Context, route string, query url.Values) (gjson.Result, error) {
 	request := strings.TrimSuffix(route+"?"+query.Encode(), "?")
 	closedDays := query.Has("start_date") && query.Get("start_date") < firstOpenDay(s.now).String()
 	if !closedDays && !query.Has("api_key") { // a hash must stay out of the cache
@@ -76,7 +76,7 @@ func (s *session) get(ctx context.Context, route string, query url.Values) (gjso
 	return s.send(ctx, request)
 }
 
-func (s *session) send(ctx context.Context, request string) (gjson.Result, error) {
+func (s *spendReader) send(ctx context.Context, request string) (gjson.Result, error) {
 	reply, err := s.roundTrip(ctx, request)
 	route, _, _ := strings.Cut(request, "?")
 	switch {
@@ -90,7 +90,7 @@ func (s *session) send(ctx context.Context, request string) (gjson.Result, error
 	return gjson.ParseBytes(reply.Body), nil
 }
 
-func (s *session) roundTrip(ctx context.Context, request string) (httpclient.Reply, error) {
+func (s *spendReader) roundTrip(ctx context.Context, request string) (httpclient.Reply, error) {
 	if err := s.inFlight.Acquire(ctx, 1); err != nil {
 		return httpclient.Reply{}, err
 	}

@@ -13,8 +13,8 @@ import (
 // dailyShare is a day's even share of the weekly limit, in percent.
 const dailyShare = 100.0 / 7
 
-func (s *sheet) planCard() ui.Card {
-	card := ui.Card{Title: "Plan limits", Aside: ui.Text(ui.Dim, s.Subscription.Name)}
+func (s *snapshot) limitsCard() ui.Card {
+	card := ui.Card{Title: "Subscription limits", Aside: ui.Text(ui.Dim, s.Subscription.Name)}
 	if s.UsesAPIKey || s.Subscription.Name == "" && len(s.Limits) == 0 {
 		return card
 	}
@@ -37,7 +37,7 @@ func (s *sheet) planCard() ui.Card {
 	month := s.since(usage.DaysAgo(s.Now, s.Now.Day()-1)).Summary()
 	value := []ui.Line{ui.Figure("", ui.Plain, cost(month.Totals), " at API rates")}
 	if price := s.Subscription.MonthlyUSD; price > 0 && month.USD > 0 {
-		value = append(value, ui.Figure("", ui.Plain, fmt.Sprintf("%.1fx", month.USD/price), fmt.Sprintf(" the $%.0f plan", price)))
+		value = append(value, ui.Figure("", ui.Plain, fmt.Sprintf("%.1fx", month.USD/price), fmt.Sprintf(" the $%.0f you pay", price)))
 	}
 	card.Add(s.labelled("month", value...)...)
 	return card
@@ -50,7 +50,7 @@ func resets(limit limits.Limit, now time.Time) string {
 	return fmt.Sprintf("resets %s (%s)", clock(limit.ResetsAt, now), humanize.Duration(limit.ResetsAt.Sub(now)))
 }
 
-func (s *sheet) pace(limit limits.Limit) ui.Line {
+func (s *snapshot) pace(limit limits.Limit) ui.Line {
 	pace := limit.Pace(s.Now)
 	switch {
 	case limit.Percent >= 100:
@@ -66,7 +66,7 @@ func (s *sheet) pace(limit limits.Limit) ui.Line {
 }
 
 // shares divides a limit among projects. Anthropic does not say what used it.
-func (s *sheet) shares(limit limits.Limit) (items []ui.Line) {
+func (s *snapshot) shares(limit limits.Limit) (items []ui.Line) {
 	start, ok := limit.Start()
 	window := s.since(start)
 	total := window.Summary().USD
@@ -102,14 +102,14 @@ func (v View) Toasts() (toasts []Toast) {
 			mark := map[ui.Tone]string{ui.Raised: "🟡", ui.High: "🔴"}[tone]
 			toasts = append(toasts, Toast{
 				Key:              fmt.Sprintf("limit-%s-%d-%d", limit.Kind, limit.ResetsAt.Round(10*time.Minute).Unix(), tone),
-				Text:             ui.Text(ui.Plain, fmt.Sprintf("%s Plan limit: %s of the %s limit used, %s", mark, used, limit.Name(), resets(limit, v.Now))).String(),
+				Text:             ui.Text(ui.Plain, fmt.Sprintf("%s Subscription limit: %s of the %s limit used, %s", mark, used, limit.Name(), resets(limit, v.Now))).String(),
 				IsForEachSession: true,
 			})
 		}
 		if today := limit.UsedToday(v.Now); limit.Kind == limits.SevenDays && today >= 2*dailyShare {
 			toasts = append(toasts, Toast{
 				Key: "pace-" + v.Now.Format(time.DateOnly),
-				Text: fmt.Sprintf("🟡 Plan pace: %s of the weekly limit went today, over two days' share (%s). %s used, %s",
+				Text: fmt.Sprintf("🟡 Subscription pace: %s of the weekly limit went today, over two days' share (%s). %s used, %s",
 					percent(today/100), percent(2*dailyShare/100), used, resets(limit, v.Now)),
 			})
 		}

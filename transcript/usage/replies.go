@@ -11,19 +11,19 @@ import (
 type Turn struct {
 	Number int // from 1
 	// Call is the reply. Its USD includes any advisor or other step within it,
-	// and its CacheMinutes is carried over from the turn before if its row does not tell.
+	// and its CacheMinutes is carried over from the reply before if its row does not tell.
 	Call
-	// Growth is Context less that of the turn before; for the first turn, Context.
+	// Growth is Context less that of the reply before; for the first reply, Context.
 	Growth int64
-	// Pause is the time since the turn before.
+	// Pause is the time since the reply before.
 	Pause time.Duration
-	// Compacted is set if the conversation was compacted since the turn before.
+	// Compacted is set if the conversation was compacted since the reply before.
 	Compacted bool
-	// Reason is what made the turn cost what it did, or empty if nothing stands out.
+	// Reason is what made the reply cost what it did, or empty if nothing stands out.
 	Reason Reason
 }
 
-// A Reason is why a turn was dear, in words fit to show.
+// A Reason is why a reply was expensive, in words fit to show.
 type Reason string
 
 const (
@@ -48,38 +48,38 @@ func (c Call) CacheLifetime() time.Duration {
 // Rewritten is the tokens written to the cache that the conversation already had.
 func (t Turn) Rewritten() int64 { return max(t.CacheWrite()-max(t.Growth, 0), 0) }
 
-// Turns lists the session's turns, oldest first. Subagents' calls are not among them.
+// Turns lists the session's replies, oldest first. Subagents' calls are not among them.
 func (s Session) Turns() []Turn {
-	turns := make([]Turn, 0, len(s.Calls))
+	replies := make([]Turn, 0, len(s.Calls))
 	var before Turn
 	compactions := s.Compactions
 	for i, call := range s.Calls {
 		if call.Source != transcript.Reply {
 			continue
 		}
-		turn := Turn{Number: len(turns) + 1, Call: call, Growth: call.Context - before.Context}
+		reply := Turn{Number: len(replies) + 1, Call: call, Growth: call.Context - before.Context}
 		for _, step := range s.Calls[i+1:] {
 			if !step.step {
 				break
 			}
-			turn.USD += step.USD
-			turn.Unpriced = turn.Unpriced || step.Unpriced
+			reply.USD += step.USD
+			reply.Unpriced = reply.Unpriced || step.Unpriced
 		}
-		if turn.CacheMinutes == 0 {
-			turn.CacheMinutes = before.CacheMinutes
+		if reply.CacheMinutes == 0 {
+			reply.CacheMinutes = before.CacheMinutes
 		}
 		for ; len(compactions) > 0 && compactions[0].Time.Before(call.Time); compactions = compactions[1:] {
-			turn.Compacted = true
+			reply.Compacted = true
 		}
-		if turn.Number > 1 {
-			turn.Pause = call.Time.Sub(before.Time)
+		if reply.Number > 1 {
+			reply.Pause = call.Time.Sub(before.Time)
 			// A compaction by the server or a proxy leaves no row, only a smaller context.
-			turn.Compacted = turn.Compacted || call.Context*10 < before.Context*6
+			reply.Compacted = reply.Compacted || call.Context*10 < before.Context*6
 		}
-		turn.Reason = turn.reason(before, call.USD)
-		turns, before = append(turns, turn), turn
+		reply.Reason = reply.reason(before, call.USD)
+		replies, before = append(replies, reply), reply
 	}
-	return turns
+	return replies
 }
 
 // LastReply is the latest reply's call, or the zero Call. If the session has
@@ -122,12 +122,12 @@ func (t Turn) reason(before Turn, ownUSD float64) Reason {
 	return ""
 }
 
-// MedianUSD is the cost of the middle turn among those that are priced, or 0 if none is.
-func MedianUSD(turns []Turn) float64 {
+// MedianUSD is the cost of the middle reply among those that are priced, or 0 if none is.
+func MedianUSD(replies []Turn) float64 {
 	var costs []float64
-	for _, turn := range turns {
-		if !turn.Unpriced {
-			costs = append(costs, turn.USD)
+	for _, reply := range replies {
+		if !reply.Unpriced {
+			costs = append(costs, reply.USD)
 		}
 	}
 	if len(costs) == 0 {
