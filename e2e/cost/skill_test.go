@@ -22,18 +22,18 @@ func install(t testing.TB, home *harness.Home, files func(*settings.Settings, st
 
 func TestClaudeLoadsTheSlackSkillAndReports(t *testing.T) {
 	posted := make(chan string, 1)
-	slack := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+	webhook := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
 		posted <- string(body)
 		io.WriteString(w, `{"ok":true}`)
 	}))
-	defer slack.Close()
+	defer webhook.Close()
 
 	home, api := harness.NewHome(t), mockapi.Start(t)
 	home.UseClaude(t, api)
 	home.Install(t, "cloudcli-slack-report")
 	install(t, home, slack.Files)
-	home.Write(t, ".config/cloudcli/options", "SLACK_REPORT_URL="+slack.URL+"/triggers/MARKED-SECRET\n")
+	home.Write(t, ".config/cloudcli/options", "SLACK_REPORT_URL="+webhook.URL+"/triggers/MARKED-SECRET\n")
 	api.Script("tell-me",
 		mockapi.Answer(mockapi.Bash(`cloudcli-slack-report -t Done -m "all green"`)),
 		mockapi.Say("Sent."))
