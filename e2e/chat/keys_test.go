@@ -63,6 +63,11 @@ func TestEscClosesOneThingAndOnlyThenStops(t *testing.T) {
 		page.wantSent("chat.abort", 0, c.name)
 	}
 
+	page.Click(`[aria-label="Select copy format"]`)
+	page.WaitText("button", "Copy as text")
+	page.Press(kb.Escape)
+	page.wantSent("chat.abort", 0, "Esc over a menu with no role")
+
 	page.ClickText("[role=tab]", "Files")
 	page.Press(kb.Escape)
 	page.wantSent("chat.abort", 0, "Esc in another tab")
@@ -119,6 +124,13 @@ func TestACommandTypedInFullIsSentAsTyped(t *testing.T) {
 	suite.waitGone()
 	page.waitCount(stopButton, 0)
 
+	for key, want := range map[string]string{kb.Enter: "fix GET /me\n", kb.Tab: "fix GET /memory "} {
+		page.Type(harness.Composer, "fix GET /me")
+		page.WaitText(commandMenu, "/memory")
+		page.Press(key)
+		page.waitDraft(want)
+		page.Press("a", chromedp.ModifierCtrl)
+	}
 	page.Type(harness.Composer, "/compa")
 	page.Press(kb.Tab)
 	page.waitDraft("/compact ")

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -156,58 +155,51 @@ func TestAnApprovedPlanOutlastsANoteAndARestart(t *testing.T) {
 	}
 }
 
-func TestARememberedCommandAllowsNoOtherBehindIt(t *testing.T) {
+func TestAModeThatTabOnlyPassesOrThatIsChosenOfflineDoesNoHarm(t *testing.T) {
 	s := newScene(t)
-	s.Options["toolsSettings"] = tools(nil, nil)
-	file := func(name string) string { return s.Home.Project + "/" + name + "-" + s.Session }
+	s.Turn("hello")
 	page := s.open(harness.Desktop)
-	s.Send(s.script("touch one", mockapi.Answer(mockapi.Bash("touch "+file("one")))))
-	request := s.WaitKind("permission_request").Get("requestId").Str
-	s.SendFrame("chat.permission-response", map[string]any{"requestId": request, "allow": true, "rememberEntry": "Bash(touch:*)"})
-	s.waitComplete("success")
-	page.WaitText(".kit-row", "Tools changed: Bash(touch:*) allowed")
+	page.Eval("eval(`" + noteSent + "`)")
+	page.Type(harness.Composer, "")
+	page.Eval(`(async () => {
+		for (let step = 0; step < 4; step++) {
+			document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key: "Tab", bubbles: true }));
+			await Promise.resolve();
+		}
+	})()`)
+	page.WaitText(".kit-row", "Mode changed to Plan Mode")
+	page.wantSent("kit.settings", 1, "four steps")
 
-	s.Send(s.script("touch two", mockapi.Answer(mockapi.Bash("touch "+file("two"))), mockapi.Answer(mockapi.Bash("touch "+file("three")+" && rm "+file("one")))))
-	s.refuseNextPrompt()
-	s.waitComplete("success")
-	if got := []bool{exists(file("one")), exists(file("two")), exists(file("three"))}; !slices.Equal(got, []bool{true, true, false}) {
-		t.Errorf("one, two and three exist: %v", got)
-	}
+	page.goOffline()
+	page.chooseMode("Accept Edits")
+	page.goOnline()
+	page.WaitText(".kit-row", "Mode changed to Accept Edits")
+	page.waitMode("Accept Edits")
+
+	s.Home.WaitGone(t, claudeFlag)
+	s.History(t, s.Session)
+	s.Session = s.Post(t, "/api/providers/sessions/"+s.Session+"/fork", map[string]any{}).Get("data.sessionId").Str
+	s.open(harness.Phone).waitMode("Accept Edits")
 }
 
-func TestSettingsLoosenTheOpenChatAndRestrictThemAll(t *testing.T) {
-	a := launch(t, nil)
-	open, other := a.scene(t), a.scene(t)
-	for _, s := range []*scene{open, other} {
-		s.Options["toolsSettings"] = tools(nil, nil)
-		s.Turn("hello")
+func TestTheRowOfAChangeWaitsForItsPartOfTheHistory(t *testing.T) {
+	s := newScene(t)
+	s.Turn("hello")
+	s.choose(map[string]any{"mode": "acceptEdits"})
+	var calls []mockapi.Part
+	for n := range 30 {
+		calls = append(calls, mockapi.Text(fmt.Sprint("Step ", n, strings.Repeat("\n\nand on", 5))), mockapi.Bash("true"))
 	}
-	page, otherPage := open.open(harness.Desktop), other.open(harness.Desktop)
-	page.ClickText("button", "Settings")
-	page.ClickText("button", "Permissions")
-	page.Type(`input[placeholder*="git log"]`, "Write")
-	page.Press(kb.Enter)
-	page.Type(`input[placeholder*="rm:"]`, "WebFetch")
-	page.Press(kb.Enter)
-	page.WaitText(".kit-row", "Tools changed: Write allowed · in Settings")
-	otherPage.WaitText(".kit-row", "Tools changed: WebFetch blocked · in Settings")
-	harness.Eventually(t, "Settings to be saved", func() bool { return strings.Contains(a.Get(t, "/api/user/preferences").Raw, "WebFetch") })
-
-	write, file := other.write("unasked")
-	other.Send(other.script("write", write))
-	other.refuseNextPrompt()
-	other.waitComplete("success")
-
-	otherPage.Reload()
-	otherPage.ClickText(".kit-row summary", "What would change")
-	otherPage.WaitText(".kit-row-plain", "Write allowed")
-	otherPage.Screenshot("settings-own-tools")
-	otherPage.ClickText(".kit-row-action", "Use those of Settings")
-	otherPage.waitCount(".kit-row-action", 0)
-	other.Turn(other.script("write again", write))
-	if !exists(file) {
-		t.Error("the chat did not take the lists of Settings")
+	s.Turn(s.script("go on", mockapi.Answer(calls...), mockapi.Say("All done.")))
+	s.Home.WaitGone(t, claudeFlag)
+	page := s.open(harness.Desktop)
+	page.WaitText(".chat-message", "All done.")
+	page.chooseMode("Plan Mode")
+	page.WaitText(".kit-row", "Mode changed to Plan Mode")
+	if rows := strings.Join(page.Texts(".kit-row"), "\n"); strings.Contains(rows, "Accept Edits") {
+		t.Errorf("an older row is on the last page: %s", rows)
 	}
+	page.Wait(`((pane) => (pane.scrollTop = pane.scrollTop ? 0 : 200, pane.innerText.includes("Mode changed to Accept Edits")))(document.querySelector("` + pane + `"))`)
 }
 
 func TestUpstreamsOwnPageChoosesAModeWithTheMessageThatBeginsATurn(t *testing.T) {

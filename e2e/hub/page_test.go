@@ -250,3 +250,20 @@ func TestAFourthAgentAndALongSession(t *testing.T) {
 		}
 	}
 }
+
+func TestADoubleClickAnswersOneCard(t *testing.T) {
+	t.Parallel()
+	h := newHub(t)
+	h.api.Script("Do both", mockapi.Answer(mockapi.Text(strings.Repeat("A line.\n\n", 60)), mockapi.Bash("touch first"), mockapi.Bash("touch other")))
+	p := h.start(t).open(t, h.create(t, "claude", "ask"))
+	p.say("Do both")
+	p.WaitText(".ask", "touch first")
+	p.Click(".ask .primary")
+	p.WaitText(".ask", "touch other")
+	p.Eval(`document.querySelector(".ask .primary").dispatchEvent(new MouseEvent("click", { detail: 2, bubbles: true }))`)
+	p.Click(".ask .error")
+	p.waitEnd(1, "Finished")
+	if !h.exists("first") || h.exists("other") {
+		t.Errorf("first ran: %v; other ran: %v", h.exists("first"), h.exists("other"))
+	}
+}

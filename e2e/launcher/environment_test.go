@@ -62,6 +62,7 @@ func TestChildrenGetTheUsersEnvironmentAndNothingOfTheServers(t *testing.T) {
 	}
 	home.PrependPath(spies)
 	home.Env["SLACK_REPORT_URL"], home.Env["MY_OWN"] = slack, "two\nlines"
+	home.Env["NODE_OPTIONS"], home.Env["DEBUG"] = "--max-old-space-size=3000", "my-app"
 	want := maps.Clone(home.Env)
 	want["FROM_OPTIONS"] = "yes"
 
@@ -85,7 +86,7 @@ func TestChildrenGetTheUsersEnvironmentAndNothingOfTheServers(t *testing.T) {
 	api.Script("report", mockapi.Answer(mockapi.Bash(dumpEnv("tool")+" && cloudcli-slack-report -t Done -m 'all pass'")), mockapi.Say("Sent."))
 	server.Chat(t).Turn("report")
 	// These are for claude itself: two marks by which Stop finds its commands, and the SDK's switches.
-	forClaude := []string{"CLOUDCLI_KIT_PROCESS", "CLOUDCLI_KIT_SERVER", "BUN_ENABLE_CRASH_REPORTING"}
+	forClaude := []string{"CLOUDCLI_KIT_PROCESS", "CLOUDCLI_KIT_SERVER", "BUN_ENABLE_CRASH_REPORTING", "NODE_OPTIONS", "DEBUG"}
 	for key := range dumped(t, home, "claude") {
 		if strings.HasPrefix(key, "CLAUDE_") && want[key] == "" {
 			forClaude = append(forClaude, key)
@@ -95,6 +96,11 @@ func TestChildrenGetTheUsersEnvironmentAndNothingOfTheServers(t *testing.T) {
 	for _, key := range []string{"DATABASE_PATH", "SERVER_PORT", "HOST", "PORT", "LITELLM_TOKEN"} {
 		if value, ok := dumped(t, home, "tool")[key]; ok {
 			t.Errorf("a chat's command has %s=%s", key, value)
+		}
+	}
+	for _, key := range []string{"MY_OWN", "FROM_OPTIONS", "NODE_OPTIONS", "DEBUG"} {
+		if value := dumped(t, home, "tool")[key]; value != want[key] {
+			t.Errorf("a chat's command has %s=%q", key, value)
 		}
 	}
 	if reports.Load() != 1 {
@@ -134,6 +140,9 @@ func TestADamagedDatabaseComesWithItsCure(t *testing.T) {
 		if result.Code != 1 || !strings.Contains(result.Stderr, "auth.db, is damaged") || cure == "" || home.Read(t, database) != before {
 			t.Fatalf("%s: %+v", name, result)
 		}
+	}
+	if said := home.Run(t, "env", "DATABASE_PATH="+database, "cloudcli-start").Stderr; !strings.Contains(said, "env -u DATABASE_PATH") || strings.Contains(said, "mv ") {
+		t.Errorf("of a file that DATABASE_PATH names:\n%s", said)
 	}
 	home.MustRun(t, "sh", "-c", cure[:strings.Index(cure, "\n")])
 	server := home.Launch(t)

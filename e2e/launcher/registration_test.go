@@ -126,3 +126,13 @@ func TestTheLinkWorksWithUpstreamsOwnScript(t *testing.T) {
 	home.Env["CLOUDCLI_FRONTEND"] = "0"
 	signsUpThroughTheLink(t, home.Serve(t, "cloudcli-start"))
 }
+
+func TestAWrongPasswordIsSaid(t *testing.T) {
+	home, _ := newHome(t)
+	page := harness.NewPage(t, harness.Phone)
+	page.Goto(home.Launch(t).URL)
+	page.Type("#username", harness.Username)
+	page.Type("#password", "not-the-one")
+	page.Click("button[type=submit]")
+	page.WaitText("form", "Invalid username or password")
+}

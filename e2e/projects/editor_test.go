@@ -154,3 +154,23 @@ func TestAFileThatIsNotUTF8IsReadOnly(t *testing.T) {
 	page.WaitText(editor, "a real")
 	page.WaitFor(saveButton)
 }
+
+func TestAnUploadReplacesNoFile(t *testing.T) {
+	a, page, root := editing(t, "uploads", map[string]string{"keep.txt": "mine"})
+	page.ClickText("[role=tab]", "Files")
+	page.WaitText("span", "keep.txt")
+	upload := func(names string) {
+		page.Eval(`(() => {
+			const input = [...document.querySelectorAll("input[type=file]")].findLast((e) => !e.closest(".chat-composer-shell"));
+			const chosen = new DataTransfer();
+			for (const name of ` + names + `) chosen.items.add(new File(["uploaded"], name));
+			input.files = chosen.files;
+			input.dispatchEvent(new Event("change", { bubbles: true }));
+		})()`)
+	}
+	upload(`["new.txt", "keep.txt"]`)
+	page.WaitText("div", "Nothing was uploaded. Rename or delete first: keep.txt")
+	upload(`["new.txt"]`)
+	page.WaitText("span", "new.txt")
+	equal(t, "the files", []string{a.Home.Read(t, root+"/keep.txt"), a.Home.Read(t, root+"/new.txt")}, []string{"mine", "uploaded"})
+}

@@ -95,7 +95,7 @@ func (a app) rowsLike(t testing.TB, prefix string) []string {
 // kitErrors leaves out what CloudCLI logs by itself: that it is offline, or that a file was not saved.
 func kitErrors(page *harness.Page) (errors []string) {
 	for _, text := range page.Errors() {
-		if !strings.HasPrefix(text, "Version check failed") && !strings.HasPrefix(text, "Error saving file") {
+		if !strings.HasPrefix(text, "Version check failed") && !strings.HasPrefix(text, "Error saving file") && !strings.HasPrefix(text, "Upload error") {
 			errors = append(errors, text)
 		}
 	}

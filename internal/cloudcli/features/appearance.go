@@ -2,6 +2,7 @@ package features
 
 import (
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	loginerror "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/login-error"
 	modeldescriptions "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/model-descriptions"
 	modelmenu "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/model-menu"
 	sendkey "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/send-key"
@@ -17,6 +18,7 @@ func appearance(c *choices) []bundle.Feature {
 		sidebardefault.Feature,
 		sidebarlive.Feature,
 		sendkey.Feature,
+		loginerror.Feature,
 		modeldescriptions.Feature,
 		modelmenu.Feature,
 	}

@@ -2,6 +2,7 @@ package features
 
 import (
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	approvalcard "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/approval-card"
 	chatsettings "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/chat-settings"
 	chatsettingspage "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/chat-settings-page"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/keys"
@@ -28,5 +29,6 @@ func chat(c *choices) []bundle.Feature {
 		chatsettings.Feature(!c.frontend),
 		modelcommand.Feature,
 		keys.Feature,
+		approvalcard.Feature,
 	}
 }

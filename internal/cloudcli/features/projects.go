@@ -5,6 +5,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/editor"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/links"
 	sessioncwd "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/session-cwd"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/uploads"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/worktrees"
 )
 
@@ -15,6 +16,7 @@ func projects(c *choices) []bundle.Feature {
 		c.switched("CLOUDCLI_FRONTEND", rows),
 		c.switched("CLOUDCLI_SESSION_CWD", sessioncwd.Feature),
 		editor.Feature,
+		uploads.Feature,
 		c.switched("CLOUDCLI_LINKS", links.Feature),
 	}
 }

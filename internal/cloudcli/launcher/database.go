@@ -40,17 +40,22 @@ func (l Launcher) hasAccount(ctx context.Context, pkg *bundle.Package) (bool, er
 	if err == nil {
 		err = json.Unmarshal(out, &found)
 	}
+	damage := strings.Join(strings.Fields(found.Damage), " ")
 	switch {
 	case err != nil:
 		return false, fmt.Errorf("%w, %s: %w", errUnreadable, file, err)
 	case found.Unreadable != "":
 		return false, fmt.Errorf("%w, %s: %s", errUnreadable, file, found.Unreadable)
+	case found.Damage != "" && l.Settings.Get("DATABASE_PATH") != "":
+		return false, fmt.Errorf("DATABASE_PATH names %s, which is damaged or is not CloudCLI's: %s\n"+
+			"hint: if it is another program's, start with: env -u DATABASE_PATH cloudcli-start\n"+
+			"hint: if it is CloudCLI's, put back a backup of it, or name a new file", file, damage)
 	case found.Damage != "":
 		aside := shellquote.Join("mv", file, file+".damaged-"+time.Now().Format("20060102-150405"))
 		return false, fmt.Errorf("CloudCLI's database, %s, is damaged: %s\n"+
 			"hint: put back a backup of it, or run this and start again: %s\n"+
 			"hint: your conversations come back from the agents' transcripts; the login, CloudCLI's settings, names, stars and schedules do not",
-			file, strings.Join(strings.Fields(found.Damage), " "), aside)
+			file, damage, aside)
 	}
 	return found.HasAccount, nil
 }

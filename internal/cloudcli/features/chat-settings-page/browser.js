@@ -1,7 +1,9 @@
-import { inWords, toolChanges } from "../chat-settings/tools.js";
 import { renderers, row } from "../rows/row.js";
-import { replaceRows } from "../shared/session-store.js";
-import { postSignedIn } from "../shared/signed-in.js";
+import { fetchSignedIn, postSignedIn } from "../shared/signed-in.js";
+import { choose, isAwaited, sendChoices, sendChoicesBy } from "./mode.js";
+import { showChanges, showOwnTools } from "./rows.js";
+
+export { stepsNext } from "./mode.js";
 
 /**
  * @import {Chat} from "../chat-settings/store.js"
@@ -12,19 +14,22 @@ import { postSignedIn } from "../shared/signed-in.js";
  * @property {string | null} sessionId
  * @property {(frame: object) => void} send
  * @property {(text: string) => {toolsSettings: Tools}} options what it would send with a message
+ *
+ * @typedef {object} Setters
+ * @property {(mode: string) => void} setMode
+ * @property {(selection: object) => void} setSelection
+ * @property {(preferences: object) => void} takePreferences
  */
 
 /** Settings saves an edit half a second after it is made, and a new tab gets the saved lists late. */
 const COMPARE_MS = 1000;
 
-/** @type {{setMode: (mode: string) => void, setSelection: (selection: object) => void} | undefined} */
-let upstream;
+/** @type {Partial<Setters>} */
+const upstream = {};
 /** @type {Composer | undefined} */
 let composer;
-/** What the server last said. @type {{sessionId: string, chat: Chat, store: Store} | undefined} */
+/** What the server last said. @type {import("./rows.js").Known | undefined} */
 let known;
-/** The id of this tab's last choice of a mode, until the server has answered it. @type {string | undefined} */
-let awaited;
 let isComparisonDue = false;
 
 renderers.set("setting", ({ content }) => row({ tone: "done", text: content }));
@@ -33,32 +38,45 @@ renderers.set("own-tools", ({ content, kit }) =>
     tone: "warn",
     text: content,
     details: { label: "What would change", text: kit.changes },
-    action: { label: "Use those of Settings", onClick: () => ask({ tools: composer?.options("").toolsSettings }) },
+    action: { label: "Use those of Settings", onClick: takeToolsOfSettings },
   }),
 );
 
-/** @param {typeof upstream} setters */
+function takeToolsOfSettings() {
+  composer?.send({ type: "kit.settings", sessionId: composer.sessionId, tools: composer.options("").toolsSettings });
+}
+
+/** @param {Partial<Setters>} setters */
 export function connect(setters) {
-  upstream = setters;
+  Object.assign(upstream, setters);
 }
 
 /** Runs after every render, and with nothing when the composer goes. @param {Composer} [current] */
 export function onComposer(current) {
   composer = current;
-  compareToolsSoon();
+  showRows();
 }
 
-/** @param {object} request */
-function ask(request) {
-  composer?.send({ type: "kit.settings", sessionId: composer.sessionId, ...request });
+function showRows() {
+  if (!known || known.sessionId !== composer?.sessionId) return;
+  showChanges(known);
+  if (isComparisonDue) return;
+  isComparisonDue = true;
+  setTimeout(() => {
+    isComparisonDue = false;
+    if (known && known.sessionId === composer?.sessionId) showOwnTools(known, composer.options("").toolsSettings);
+  }, COMPARE_MS);
 }
 
 /** @param {string} mode */
 export function choseMode(mode) {
-  // A server without the feature has said nothing yet, and would answer with an error.
-  if (!composer?.sessionId || !known) return;
-  awaited = String(Math.random());
-  ask({ id: awaited, mode });
+  choose(composer?.sessionId, mode);
+}
+
+/** A choice of a mode goes ahead of a message, and again with each new connection. @param {{type: string}} frame */
+export function onSend(frame) {
+  if (frame.type.startsWith("chat.")) sendChoices();
+  return frame;
 }
 
 /**
@@ -73,25 +91,35 @@ export function toolsSetter(set, before, provider) {
   };
 }
 
+/** Upstream reads the lists once. A tab would start chats with old ones, and save those over the new. */
+export async function refreshTools() {
+  if (!upstream.takePreferences) return;
+  const response = await fetchSignedIn("/api/user/preferences").catch(() => undefined);
+  if (!response?.ok) return; // the next connection asks again
+  const lists = Object.entries((await response.json()).preferences).filter(([key]) => key.endsWith("Permissions"));
+  upstream.takePreferences(Object.fromEntries(lists));
+  showRows();
+}
+
 /**
  * @param {boolean} handled
- * @param {{kind: string, sessionId: string, kitChat?: Chat, answers?: string}} frame
+ * @param {{kind: string, sessionId: string, kitChat?: Chat, kitSaved?: true, answers?: string}} frame
  * @param {Store} store
  */
-export function onFrame(handled, { kind, sessionId, kitChat: chat, answers }, store) {
-  // A choice that was made with no connection is never answered.
-  if (answers === awaited || kind === "chat_subscribed") awaited = undefined;
-  if (!chat || sessionId !== composer?.sessionId) return handled;
-  known = { sessionId, chat, store };
-  if (!awaited) showMode(sessionId, chat);
-  const { model, effort = null } = chat.settings;
-  if (model) upstream?.setSelection({ provider: chat.provider, sessionId, model, effort });
-
-  replaceRows(store, sessionId, (old) => old.kit?.type === "setting");
-  for (const { id, text, timestamp } of chat.notices) {
-    store.appendRealtime(sessionId, { ...kitRow(chat, text, { type: "setting" }), id, timestamp });
+export function onFrame(handled, { kind, sessionId, kitChat: chat, kitSaved, answers }, store) {
+  if (kitSaved || kind === "websocket_reconnected") void refreshTools();
+  if (!chat) return handled;
+  const hasChoice = isAwaited(sessionId, answers);
+  if (sessionId !== composer?.sessionId) return handled;
+  if (!known) {
+    sendChoicesBy((frame) => composer?.send(frame));
+    sendChoices();
   }
-  compareToolsSoon();
+  known = { sessionId, chat, store };
+  if (!hasChoice) showMode(sessionId, chat);
+  const { model, effort = null } = chat.settings;
+  if (model) upstream.setSelection?.({ provider: chat.provider, sessionId, model, effort });
+  showRows();
   return handled;
 }
 
@@ -102,36 +130,5 @@ function showMode(sessionId, { settings, hasHistory }) {
   const mode = settings.permissionMode ?? localStorage.getItem(key) ?? (hasHistory && "default");
   if (!mode) return;
   localStorage.setItem(key, mode);
-  upstream?.setMode(mode);
-}
-
-function compareToolsSoon() {
-  if (isComparisonDue) return;
-  isComparisonDue = true;
-  setTimeout(() => {
-    isComparisonDue = false;
-    compareTools();
-  }, COMPARE_MS);
-}
-
-/** Settings shows the lists for new chats, so a row has to show this chat's where they differ. */
-function compareTools() {
-  const own = known?.chat.settings.toolsSettings;
-  if (!known || !own || known.sessionId !== composer?.sessionId) return;
-  const { sessionId, chat, store } = known;
-  const changes = toolChanges(own, composer.options("").toolsSettings).map(inWords).join("\n");
-  const isOwnRow = (/** @type {any} */ other) => other.kit?.type === "own-tools";
-  if (changes === (store.getSessionSlot(sessionId)?.realtimeMessages.find(isOwnRow)?.kit.changes ?? "")) return;
-  const text = "This chat's tool permissions differ from those in Settings";
-  const shown = {
-    ...kitRow(chat, text, { type: "own-tools", changes }),
-    id: "kit-own-tools",
-    timestamp: new Date().toISOString(),
-  };
-  replaceRows(store, sessionId, isOwnRow, changes ? shown : undefined);
-}
-
-/** @param {Chat} chat @param {string} content @param {object} kit */
-function kitRow({ provider }, content, kit) {
-  return { kind: "text", role: "assistant", provider, content, kit };
+  upstream.setMode?.(mode);
 }

@@ -17,6 +17,7 @@ var Feature = bundle.Feature{
 				Match:  "=>{«setMode»(«mode»),⟦⟧localStorage.setItem(`permissionMode-last-${",
 				Before: `«kit».choseMode(«mode»),`,
 			},
+			{Near: "permissionMode-last-", Match: `+1)%«modes».length;⟦⟧«_»(«modes»[`, After: `«kit».stepsNext(),`},
 			{
 				Match: `.current=«_»,!«_»){«setSelection»(null);return}⟦⟧`,
 				Near:  "Error loading the session model",
@@ -30,7 +31,7 @@ var Feature = bundle.Feature{
 			{
 				Match: `⟦⟧return{input:«_»,setInput:«_»,`,
 				Before: `«react».useEffect(()=>{«kit».onComposer({sessionId:«selected»?.id||«current»,send:«send»,options:«options»});` +
-					`return()=>«kit».onComposer()});`,
+					`return()=>«kit».onComposer()});«react».useEffect(()=>{«kit».refreshTools()},[]);`,
 			},
 		}},
 		{File: bundle.Entry, Edits: []anchor.Edit{
@@ -43,6 +44,13 @@ var Feature = bundle.Feature{
 				Before: `«kit».toolsSetter(`, After: `,«cursor»,"cursor")`,
 			},
 		}},
+		// Earlier releases keep the lists in each browser.
+		{File: bundle.Entry, Versions: ">=1.37.3", Edits: []anchor.Edit{{
+			Near:  "Failed to load user preferences",
+			Match: `delete «unsaved»[«_»];«cache»={...«_»,...«_»},«store»(),«…»,«notify»()}`,
+			After: `«kit».connect({takePreferences(fresh){«cache»={...«cache»,...fresh,...«unsaved»};«store»();«notify»()}});`,
+		}}},
+		shared.OnSend("onSend"),
 		shared.OnFrame("onFrame"),
 	},
 }

@@ -6,7 +6,7 @@ import { tabsShowing } from "../turns/tabs.js";
 import { readChat, writeChat } from "./store.js";
 import { inWords, toolChanges } from "./tools.js";
 
-/** @import {Chat, Notice, Settings} from "./store.js" */
+/** @import {Settings} from "./store.js" */
 
 /** @type {Record<string, string>} */
 const MODES = {
@@ -16,8 +16,6 @@ const MODES = {
   bypassPermissions: "Bypass Permissions",
   plan: "Plan Mode",
 };
-/** Tab steps through the modes, and only the last step needs a row. */
-const ONE_CHOICE_MS = 2000;
 const NOTICES_KEPT = 20;
 
 /** @type {{[Name in keyof Settings]-?: (value: any, old: any) => string}} */
@@ -45,8 +43,7 @@ export function change(sessionId, setting, value, { cause, quietly } = {}) {
 
   const text = [SENTENCES[setting](value, old), cause].filter(Boolean).join(" · ");
   const notice = { id: randomUUID(), setting, text, timestamp: new Date().toISOString() };
-  if (!quietly)
-    chat.notices = [...chat.notices.filter((last) => !supersedes(notice, last)), notice].slice(-NOTICES_KEPT);
+  if (!quietly) chat.notices = [...chat.notices, notice].slice(-NOTICES_KEPT);
   writeChat(sessionId, chat);
   announce(sessionId);
 
@@ -55,12 +52,6 @@ export function change(sessionId, setting, value, { cause, quietly } = {}) {
     ?.reconfigure(asOptions(chat.settings))
     .then((refused) => refused.includes(setting) && markDelayed(sessionId, notice.id))
     .catch((error) => console.error("[kit] chat-settings:", error));
-}
-
-/** @param {Notice} notice @param {Notice} last */
-function supersedes(notice, last) {
-  const isChoice = notice.setting === last.setting && notice.setting !== "toolsSettings";
-  return isChoice && Date.parse(notice.timestamp) - Date.parse(last.timestamp) < ONE_CHOICE_MS;
 }
 
 /** @param {string} sessionId @param {string} id the notice's */

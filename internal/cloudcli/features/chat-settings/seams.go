@@ -28,6 +28,7 @@ var seams = []bundle.Seam{
 		File:  shared.ChatSocket,
 		Wraps: []bundle.Wrap{{Function: "handleChatSubscribe", Hook: "subscribe"}},
 		Edits: []anchor.Edit{
+			{Match: `⟦⟧connectedClients.add(`, Before: `«kit».connectTabs(connectedClients); `},
 			{Match: `.setSessionModel(«_», «session»,`},
 			{Match: `const «run» = chatRunRegistry.startRun(`},
 			{Match: `const clientOptions = ⟦(«…»)⟧;`, Before: `«kit».sent(`, After: `, «session», «run»)`},

@@ -13,7 +13,26 @@ export { connect } from "./store.js";
  * @import {ToolChange, Tools} from "./tools.js"
  */
 
-export function start() {
+/** Every tab's socket. @type {Set<{send(text: string): void}>} */
+let tabs = new Set();
+
+/** @param {typeof tabs} sockets */
+export function connectTabs(sockets) {
+  tabs = sockets;
+}
+
+/** @param {any} app */
+export function start(app) {
+  app.patch(
+    "/api/user/preferences",
+    (/** @type {any} */ _request, /** @type {any} */ response, /** @type {() => void} */ next) => {
+      response.once("finish", () => {
+        if (response.statusCode === 200)
+          for (const tab of tabs) tab.send(JSON.stringify({ kind: "status", kitSaved: true }));
+      });
+      next();
+    },
+  );
   conversationEvents.on("mode", (sessionId, mode) => {
     const wasPlanning = readChat(sessionId)?.settings.permissionMode === "plan";
     change(sessionId, "permissionMode", mode, { cause: wasPlanning ? "the plan was approved" : "by Claude" });
@@ -30,9 +49,9 @@ export function sent(options, sessionId, run) {
   if (!chat) return options;
   const isFirst = !chat.settings.toolsSettings;
   chat.settings = { permissionMode, toolsSettings, model, effort, ...asOptions(chat.settings) };
+  writeChat(sessionId, chat);
   if (isFirst) {
     forgetDeletedChats();
-    writeChat(sessionId, chat);
     announce(sessionId);
   } else if (process.env.CLOUDCLI_KIT_STOCK_PAGE && !run.writer.watcher) {
     // That page has no other way to choose these two, and shows the ones that it sends.
@@ -50,7 +69,7 @@ export function sent(options, sessionId, run) {
 export function asked({ id, sessionId, mode, tools }) {
   if (typeof mode === "string") change(sessionId, "permissionMode", mode);
   if (tools) change(sessionId, "toolsSettings", tools);
-  announce(sessionId, { answers: id });
+  announce(sessionId, { tabs: [...tabs], answers: id });
 }
 
 /** @param {any} app @param {unknown} authenticate */
@@ -94,15 +113,16 @@ export function picked(value, setting, sessionId) {
  * Wraps the answer to a permission prompt, which may be "Allow & remember".
  * @param {Next} next @param {string} requestId @param {{allow: boolean, rememberEntry?: unknown}} decision
  */
-export function answered(next, requestId, decision) {
+export function answered(next, requestId, { rememberEntry: entry, ...decision }) {
   const sessionId = next.scope.pendingToolApprovals.get(requestId)?._sessionId;
-  const entry = decision.rememberEntry;
+  if (sessionId && decision.allow && typeof entry === "string") {
+    changeTools(sessionId, [
+      { list: "allowedTools", entry, added: true },
+      { list: "disallowedTools", entry, added: false },
+    ]);
+  }
+  // Upstream is not given the rule, as it would pass any command that begins like it.
   next(requestId, decision);
-  if (!sessionId || !decision.allow || typeof entry !== "string") return;
-  changeTools(sessionId, [
-    { list: "allowedTools", entry, added: true },
-    { list: "disallowedTools", entry, added: false },
-  ]);
 }
 
 /**

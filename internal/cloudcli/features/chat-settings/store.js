@@ -24,15 +24,24 @@ export function connect(parts) {
   upstream = parts;
 }
 
+/** @param {string | null} sessionId @returns {(Settings & {notices: Notice[]}) | null} */
+function stored(sessionId) {
+  const value = upstream
+    .getConnection()
+    .prepare("SELECT value FROM app_config WHERE key = ?")
+    .pluck()
+    .get(PREFIX + sessionId);
+  return JSON.parse(value ?? "null");
+}
+
 /** @param {string} sessionId @returns {Chat | undefined} */
 export function readChat(sessionId) {
   const session = upstream.sessionsDb.getSessionById(sessionId);
   if (!session) return undefined;
-  const row = upstream
-    .getConnection()
-    .prepare("SELECT value FROM app_config WHERE key = ?")
-    .get(PREFIX + sessionId);
-  const { permissionMode, toolsSettings, notices = [] } = JSON.parse(row?.value ?? "{}");
+  const own = stored(sessionId);
+  // A fork goes on as its parent would.
+  const { permissionMode, toolsSettings } = own ?? stored(session.forked_from_session_id) ?? {};
+  const notices = own?.notices ?? [];
   const settings = {
     permissionMode,
     toolsSettings,

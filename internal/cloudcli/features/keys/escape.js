@@ -1,6 +1,7 @@
 // Esc closes one thing. It stops the turn only when there was nothing to close.
 
-const POPUPS = "[role=dialog], [role=menu], [role=listbox]";
+/** Some menus, and Settings, have no role, but are drawn beside the app. */
+const POPUPS = "[role=dialog], [role=menu], [role=listbox], body > :not(#root):has(button)";
 const COMPOSER = "[data-slot=prompt-input-textarea]";
 
 /** The keys that were pressed over a popup or in a field of another kind. @type {WeakSet<Event>} */
@@ -34,7 +35,7 @@ export function stopKey(stop, event) {
   addEventListener("keydown", last, { once: true });
 }
 
-/** Not so in the Shell tab, or under a panel such as Settings, which has no role and ignores Esc. */
+/** Not so in the Shell tab, or under a panel that covers the chat. */
 function isChatInFront() {
   const chat = document.querySelector(".chat-composer-shell");
   if (!chat) return false;

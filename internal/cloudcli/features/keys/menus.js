@@ -3,15 +3,15 @@
 import { STOP_COMMAND } from "../turns/rows.js";
 
 /**
- * @typedef {{name: string}} Command
+ * @typedef {{name: string, type?: string}} Command
  * @typedef {KeyboardEvent & {target: HTMLTextAreaElement, nativeEvent: KeyboardEvent}} Key React's event
  *
  * @typedef {object} CommandMenu
  * @property {boolean} showCommandMenu
  * @property {Command[]} slashCommands
  * @property {Command[]} filteredCommands They lag behind the typing
+ * @property {number} selectedCommandIndex
  * @property {string} commandQuery what they are filtered by
- * @property {() => void} resetCommandMenuState
  * @property {(command: Command, index: number, isHover: boolean) => void} handleCommandSelect
  * @property {(event: Key) => boolean} handleCommandMenuKeyDown says whether it has taken the key
  */
@@ -24,25 +24,34 @@ function isSendKey({ key, ctrlKey, metaKey }) {
   return key === "Enter" && (ctrlKey || metaKey);
 }
 
-/** @param {CommandMenu} menu @param {boolean} sendByCtrlEnter */
-export function withCommandKeys(menu, sendByCtrlEnter) {
+/** @param {CommandMenu} menu @param {boolean} sendByCtrlEnter @param {string} draft */
+export function withCommandKeys(menu, sendByCtrlEnter, draft) {
+  /**
+   * Upstream runs its own commands at once and empties the box. Beside other text they are inserted, as a skill is.
+   * @type {CommandMenu["handleCommandSelect"]}
+   */
+  const handleCommandSelect = (command, index, isHover) =>
+    menu.handleCommandSelect(/^\s*(\/\S*)?\s*$/.test(draft) ? command : { ...command, type: "skill" }, index, isHover);
+
   /** @param {Key} event */
   function handleCommandMenuKeyDown(event) {
     const { key, target } = event;
     const wasChosen = isChosen;
     isChosen = menu.showCommandMenu && (key === "ArrowUp" || key === "ArrowDown");
     if (!menu.showCommandMenu || (key !== "Enter" && key !== "Tab")) return menu.handleCommandMenuKeyDown(event);
-    if (isSendKey(event) || event.nativeEvent.isComposing) return false;
+    if (isSendKey(event) || event.shiftKey || event.nativeEvent.isComposing) return false;
 
     const typed = /(?:^|\s)(\/\S*)$/.exec(target.value.slice(0, target.selectionStart))?.[1];
-    if (wasChosen || !typed) return menu.handleCommandMenuKeyDown(event);
-    const command = completion(menu, typed, key === "Tab");
+    const highlighted = menu.filteredCommands[Math.max(menu.selectedCommandIndex, 0)];
+    // Inside a sentence it is more likely a path, which Enter leaves alone.
+    const isMeant = key === "Tab" || typed === target.value.trim();
+    const command = wasChosen || !typed ? highlighted : isMeant && completion(menu, typed, key === "Tab");
     if (!command || (key === "Enter" && !sendByCtrlEnter && command.name === typed)) return false;
     event.preventDefault();
-    menu.handleCommandSelect(command, 0, false);
+    handleCommandSelect(command, 0, false);
     return true;
   }
-  return { ...menu, handleCommandMenuKeyDown };
+  return { ...menu, handleCommandMenuKeyDown, handleCommandSelect };
 }
 
 /**

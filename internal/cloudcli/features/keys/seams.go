@@ -26,7 +26,7 @@ var Feature = bundle.Feature{
 			Near:   "Queued file upload failed:",
 			Before: `«kit».around("submit",`, After: `,()=>({chat:«selected»?.id||«current»}))`,
 		},
-		{Match: `handleCommandMenuKeyDown:«_»}=⟦«_»(«…»)⟧`, Before: `«kit».commandMenu(`, After: `,«byCtrl»)`},
+		{Match: `handleCommandMenuKeyDown:«_»}=⟦«_»({«…»input:«draft»,«…»})⟧`, Before: `«kit».commandMenu(`, After: `,«byCtrl»,«draft»)`},
 		{Match: `handleFileMentionsKeyDown:«_»}=⟦«_»(«…»)⟧`, Before: `«kit».fileMenu(`, After: `)`},
 	}}},
 }

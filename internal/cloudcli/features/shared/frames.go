@@ -16,3 +16,10 @@ func OnFrame(hook string) bundle.Seam {
 		},
 	}}
 }
+
+// OnSend passes each frame that the page is about to send through a browser hook.
+func OnSend(hook string) bundle.Seam {
+	return bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
+		{Match: `.send(JSON.stringify(⟦«_»⟧)):console.warn("WebSocket not connected")`, Before: `«kit».` + hook + `(`, After: `)`},
+	}}
+}

@@ -2,7 +2,7 @@
 
 /**
  * @typedef {object} Store
- * @property {(sessionId: string) => {realtimeMessages: any[], serverMessages: any[]} | undefined} getSessionSlot
+ * @property {(sessionId: string) => {realtimeMessages: any[], serverMessages: any[], status: string, hasMore: boolean} | undefined} getSessionSlot
  * @property {(sessionId: string, page: {limit: number | null, offset: number}) => Promise<unknown>} fetchFromServer
  * @property {(sessionId: string, row: object) => void} appendRealtime
  */

@@ -64,6 +64,7 @@ export class ClaudeProcess {
       options: {
         ...this.#settings.launchOptions,
         env: { ...options.env, ...this.#tree.env },
+        settings: withDroppedVariables(options),
         canUseTool: (/** @type {unknown[]} */ ...request) => this.#whileAsking(() => options.canUseTool(...request)),
       },
     });
@@ -227,4 +228,12 @@ export class ClaudeProcess {
       this.#tell((turns) => turns.promptClosed());
     }
   }
+}
+
+/**
+ * The SDK keeps these from the CLI, and so from the user's commands. As settings they reach only the commands.
+ * @param {{env: Record<string, string>, settings?: {env?: object}}} options
+ */
+function withDroppedVariables({ env: { NODE_OPTIONS, DEBUG }, settings }) {
+  return NODE_OPTIONS || DEBUG ? { ...settings, env: { NODE_OPTIONS, DEBUG, ...settings?.env } } : settings;
 }

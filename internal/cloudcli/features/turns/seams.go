@@ -13,7 +13,7 @@ var Feature = bundle.Feature{
 	ID:    "turns",
 	Group: "chat",
 	Needs: []string{"rows"},
-	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, projectRemoval, shared.OnFrame("onFrame"), composer, sending},
+	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, projectRemoval, shared.OnFrame("onFrame"), composer, shared.OnSend("onSend"), unsent},
 }
 
 var runtime = bundle.Seam{
@@ -96,7 +96,6 @@ var composer = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
 	{Match: `return⟦{input:«_»,setInput:«…»}⟧`, Before: ` «kit».onComposerState(`, After: `)`},
 }}
 
-var sending = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
-	{Match: `.send(JSON.stringify(⟦«frame»⟧)):console.warn("WebSocket not connected")`, Before: `«kit».onSend(`, After: `)`},
-	{Match: `:⟦console.warn("WebSocket not connected")⟧`, Before: `(«kit».onUnsent(«frame»),`, After: `)`},
+var unsent = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
+	{Match: `.send(JSON.stringify(«frame»)):⟦console.warn("WebSocket not connected")⟧`, Before: `(«kit».onUnsent(«frame»),`, After: `)`},
 }}

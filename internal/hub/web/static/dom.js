@@ -57,7 +57,9 @@ export function icon(name) {
  */
 export function button(className, action, ...children) {
   const node = el("button", { className, type: "button" }, ...children);
-  node.onclick = async () => {
+  node.onclick = async (event) => {
+    // After the first click of two, another button can be under the pointer, such as the next card's Allow.
+    if (event.detail > 1) return;
     try {
       const result = action();
       node.disabled = result instanceof Promise;
