@@ -2,7 +2,6 @@ package page
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -12,11 +11,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 )
 
-const (
-	paletteSize = 7 // page.css has as many colours, and a grey
-	otherModels = "other"
-)
-
 // A Day is one bar of a chart.
 type Day struct {
 	Date   string             `json:"date"` // YYYY-MM-DD
@@ -24,14 +18,19 @@ type Day struct {
 	Models map[string]float64 `json:"models,omitempty"`
 }
 
+var modelColours = []string{"#4c82e6", "#e8963a", "#2fa98c", "#a672d9", "#e0688a", "#56b8dc", "#a5a33c"}
+
+// grey is for the models that modelColours does not reach, and for spend with no model.
+const grey = "#8c8c94"
+
 // A palette gives a model the same colour in charts and tables.
 type palette map[string]string
 
 func (p palette) colour(model string) string {
-	if _, ok := p[model]; !ok && model != "" && len(p) < paletteSize {
-		p[model] = fmt.Sprint("colour", len(p)+1)
+	if _, ok := p[model]; !ok && model != "" && len(p) < len(modelColours) {
+		p[model] = modelColours[len(p)]
 	}
-	return cmp.Or(p[model], otherModels)
+	return cmp.Or(p[model], grey)
 }
 
 // A chart is a stacked bar for each day. Sizes are in per cent of the plot.
@@ -86,8 +85,8 @@ func newChart(title, source string, days []Day, level float64, colours palette) 
 	c.scale(max(peak, min(level, 5*peak), 0.04))
 	for _, model := range models {
 		entry := series{model, colours.colour(model)}
-		if entry.Colour == otherModels {
-			entry.Name = otherModels
+		if entry.Colour == grey {
+			entry.Name = "other"
 		}
 		if !slices.Contains(c.Legend, entry) {
 			c.Legend = append(c.Legend, entry)

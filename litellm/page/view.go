@@ -58,7 +58,7 @@ type table struct {
 type row struct {
 	Name, Detail string
 	Tags         []string
-	Colour       string // a palette class
+	Colour       string // of its swatch, if it has one
 	Marked       bool
 	Cells        []cell
 }
