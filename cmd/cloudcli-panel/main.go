@@ -126,7 +126,7 @@ func gatewayCommand() *cobra.Command {
 			if gateway := spend.FindGateway(s); gateway != nil {
 				return gateway.Open(cmd.Context())
 			}
-			return cli.NotConfigured(errors.New(spend.GatewayName + " is not installed"))
+			return cli.NotConfigured(errors.New("found no install of " + spend.GatewayName))
 		},
 	}
 }
