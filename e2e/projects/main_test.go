@@ -37,7 +37,10 @@ func newApp(t testing.TB) app {
 }
 
 func (a app) launch(t testing.TB) app {
+	written := time.Now().Unix()
 	a.Server = a.Home.Launch(t)
+	// Upstream notes its last scan to the second, and until then takes the transcripts for new and revives their projects.
+	harness.Eventually(t, "the next second", func() bool { return time.Now().Unix() > written })
 	return a
 }
 
