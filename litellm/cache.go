@@ -11,7 +11,7 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/renameio/v2"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 )
 
 const (
@@ -98,8 +98,8 @@ func (c *cache) save(requests []string) {
 	c.Requests = requests
 	var data bytes.Buffer
 	lines := json.NewEncoder(&data)
-	if lines.Encode(c.cacheHead) == nil && lines.Encode(c.ledgers) == nil && os.MkdirAll(filepath.Dir(c.path), 0o700) == nil {
-		_ = renameio.WriteFile(c.path, data.Bytes(), 0o600)
+	if lines.Encode(c.cacheHead) == nil && lines.Encode(c.ledgers) == nil {
+		_ = textfile.WritePrivate(c.path, data.Bytes())
 	}
 	removeExpired(filepath.Dir(c.path))
 }

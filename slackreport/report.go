@@ -55,7 +55,7 @@ func (p Problem) String() string {
 	return fmt.Sprintf("%s line %d %s: %q", p.Field, p.Line, p.Reason, text)
 }
 
-// A ShapeError lists all of a report's problems, so that one more try can mend them.
+// A ShapeError lists all of a report's problems, so that one more try can fix them.
 type ShapeError struct{ Problems []Problem }
 
 func (e *ShapeError) Error() string {

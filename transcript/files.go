@@ -1,6 +1,8 @@
 package transcript
 
 import (
+	"cmp"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -44,4 +46,19 @@ func FindSession(projects, id string) (files []File, problems []error) {
 	}
 	slices.SortFunc(files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	return files, problems
+}
+
+// Locate is the path of a session's own transcript, or "" if it has none. Claude Code moves
+// it to another project's folder with a worktree, and of several copies this is the newest.
+// The error tells of a folder that could not be read, when none was found.
+func Locate(projects, id string) (string, error) {
+	if id == "" {
+		return "", nil
+	}
+	files, problems := FindSession(projects, id)
+	files = slices.DeleteFunc(files, func(f File) bool { return !f.Main })
+	if len(files) == 0 {
+		return "", errors.Join(problems...)
+	}
+	return slices.MaxFunc(files, func(a, b File) int { return cmp.Compare(a.Stamp.Changed, b.Stamp.Changed) }).Path, nil
 }

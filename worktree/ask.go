@@ -5,12 +5,11 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 )
 
 // An answer is what git says about one folder.
@@ -30,9 +29,10 @@ func askAll(ctx context.Context, sites []site) []answer {
 			batches[key] = append(batches[key], s.ask)
 		}
 	}
-	return slices.Concat(inParallel(slices.Sorted(maps.Keys(batches)), func(key string) []answer {
-		return askBatch(ctx, batches[key])
-	})...)
+	keys := slices.Sorted(maps.Keys(batches))
+	answers := make([][]answer, len(keys))
+	parallel.Do(len(keys), 1, func(i int) { answers[i] = askBatch(ctx, batches[keys[i]]) })
+	return slices.Concat(answers...)
 }
 
 func askBatch(ctx context.Context, dirs []string) []answer {
@@ -99,18 +99,4 @@ var userID = os.Geteuid()
 func ours(path string) bool {
 	var stat syscall.Stat_t
 	return syscall.Lstat(path, &stat) == nil && int(stat.Uid) == userID
-}
-
-func inParallel[In, Out any](inputs []In, do func(In) Out) []Out {
-	outputs := make([]Out, len(inputs))
-	var group errgroup.Group
-	group.SetLimit(2 * runtime.GOMAXPROCS(0))
-	for i, input := range inputs {
-		group.Go(func() error {
-			outputs[i] = do(input)
-			return nil
-		})
-	}
-	_ = group.Wait() // no job returns an error
-	return outputs
 }

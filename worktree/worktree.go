@@ -11,6 +11,8 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 )
 
 // Groups is the answer for a set of paths.
@@ -61,7 +63,8 @@ type Place struct {
 // The only error is the context's.
 func Group(ctx context.Context, paths []string) (Groups, error) {
 	paths = unique(paths)
-	sites := inParallel(paths, func(path string) site { return locate(ctx, path) })
+	sites := make([]site, len(paths))
+	parallel.Do(len(paths), 1, func(i int) { sites[i] = locate(ctx, paths[i]) })
 	answers := askAll(ctx, sites)
 	if err := ctx.Err(); err != nil {
 		return Groups{}, err

@@ -30,8 +30,8 @@ The file is backed up first, and uninstall takes them out again.`,
 	cmd.Flags().Bool("pin-models", false, "pin the model aliases in Claude Code's settings.json")
 	cmd.MarkFlagsMutuallyExclusive("json", "pin-models")
 
-	pin := planning(cmd, func(s *settings.Settings, _ []string) (*install.Plan, error) {
-		return install.PlanPin(s, modelsetup.Load(cmd.Context(), s, false).TerminalPins())
+	pin := changing(cmd, func(s *settings.Settings, _ []string) (*install.Changes, error) {
+		return install.ToPin(s, modelsetup.Load(cmd.Context(), s, false).TerminalPins())
 	}).RunE
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if isSet(cmd, "pin-models") {

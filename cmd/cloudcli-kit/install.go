@@ -38,9 +38,9 @@ is missing. Nothing is restarted, so it is safe during a session.`,
 		flags.Bool("no-"+component.Name, false, "leave out "+component.Summary)
 	}
 
-	var plan *install.Plan
-	cmd.PostRunE = func(cmd *cobra.Command, _ []string) error { return launch(cmd, plan.BinDir()) }
-	return planning(cmd, func(s *settings.Settings, _ []string) (*install.Plan, error) {
+	var changes *install.Changes
+	cmd.PostRunE = func(cmd *cobra.Command, _ []string) error { return launch(cmd, changes.BinDir()) }
+	return changing(cmd, func(s *settings.Settings, _ []string) (*install.Changes, error) {
 		self, err := cli.Executable()
 		if err != nil {
 			return nil, err
@@ -54,8 +54,8 @@ is missing. Nothing is restarted, so it is safe during a session.`,
 				options.Without = append(options.Without, component.Name)
 			}
 		}
-		plan, err = install.PlanInstall(s, options)
-		return plan, err
+		changes, err = install.ToInstall(s, options)
+		return changes, err
 	})
 }
 

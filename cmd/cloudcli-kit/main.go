@@ -36,8 +36,8 @@ Your options, your data and any file that you have edited stay, unless you add
 		Args:    cobra.NoArgs,
 	}
 	purge := cmd.Flags().Bool("purge", false, "also remove your options, edited files, usage ledger and hub sessions")
-	return planning(cmd, func(s *settings.Settings, _ []string) (*install.Plan, error) {
-		return install.PlanUninstall(s, runtime.GOOS, *purge)
+	return changing(cmd, func(s *settings.Settings, _ []string) (*install.Changes, error) {
+		return install.ToUninstall(s, runtime.GOOS, *purge)
 	})
 }
 
@@ -58,20 +58,20 @@ With no SERVICE, all that are installed are written:
 		cmd.Long += fmt.Sprintf("\n  %-15s%s", service.Name, service.Description)
 	}
 	force := cmd.Flags().Bool("force", false, "replace a unit that you have edited, keeping a dated copy")
-	return planning(cmd, func(s *settings.Settings, names []string) (*install.Plan, error) {
-		return install.PlanUnits(s, runtime.GOOS, names, *force)
+	return changing(cmd, func(s *settings.Settings, names []string) (*install.Changes, error) {
+		return install.ToWriteUnits(s, runtime.GOOS, names, *force)
 	})
 }
 
-// planning makes cmd carry out a plan, or with --dry-run only show it.
-func planning(cmd *cobra.Command, makePlan func(*settings.Settings, []string) (*install.Plan, error)) *cobra.Command {
+// changing makes cmd make its changes, or with --dry-run only show them.
+func changing(cmd *cobra.Command, listChanges func(*settings.Settings, []string) (*install.Changes, error)) *cobra.Command {
 	cmd.Flags().BoolP("dry-run", "n", false, "show what would be done, and change nothing")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		s, err := cli.Settings()
 		if err != nil {
 			return err
 		}
-		plan, err := makePlan(s, args)
+		changes, err := listChanges(s, args)
 		switch {
 		case errors.Is(err, install.ErrNotInstalled):
 			return cli.NotConfigured(err)
@@ -83,13 +83,13 @@ func planning(cmd *cobra.Command, makePlan func(*settings.Settings, []string) (*
 
 		out := newPrinter(cmd, s)
 		if isSet(cmd, "dry-run") {
-			out.dryRun(plan)
+			out.dryRun(changes)
 			return nil
 		}
-		if err := plan.Apply(cmd.Context(), out.step); err != nil {
+		if err := changes.Apply(cmd.Context(), out.step); err != nil {
 			return err
 		}
-		out.advice(plan)
+		out.advice(changes)
 		return nil
 	}
 	return cmd

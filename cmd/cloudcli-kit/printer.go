@@ -13,7 +13,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/install"
 )
 
-// A printer writes plans for a person to read.
+// A printer writes changes for a person to read.
 type printer struct {
 	w    io.Writer
 	home string
@@ -39,14 +39,14 @@ func (p printer) step(step install.Step) {
 	}
 }
 
-func (p printer) advice(plan *install.Plan) {
-	for _, advice := range plan.Advice {
+func (p printer) advice(changes *install.Changes) {
+	for _, advice := range changes.Advice {
 		p.line("%s", advice)
 	}
 }
 
-func (p printer) dryRun(plan *install.Plan) {
-	for _, step := range plan.Steps {
+func (p printer) dryRun(changes *install.Changes) {
+	for _, step := range changes.Steps {
 		p.step(step)
 	}
 	p.line("This was a dry run: nothing has changed.")

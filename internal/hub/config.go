@@ -25,8 +25,6 @@ const (
 	maxAgentsFile = 256 << 10
 )
 
-var builtIn = []string{"claude", "kimi", "qwen"}
-
 // A Config is the hub's settings, checked.
 type Config struct {
 	Port        int
@@ -92,11 +90,11 @@ func splitNames(value string) []string {
 func readProviders(value string) ([]string, error) {
 	names := splitNames(value)
 	if len(names) == 0 {
-		return builtIn, nil
+		return builtInNames(), nil
 	}
 	for _, name := range names {
-		if name != "none" && !slices.Contains(builtIn, name) {
-			return nil, fmt.Errorf("USAGE_PROVIDERS names %q: list any of claude, kimi and qwen, or set it to none", name)
+		if name != "none" && !slices.Contains(builtInNames(), name) {
+			return nil, fmt.Errorf("USAGE_PROVIDERS names %q: list any of %s, or set it to none", name, strings.Join(builtInNames(), ", "))
 		}
 	}
 	return names, nil
@@ -158,7 +156,7 @@ func readAgents(s *settings.Settings) (map[string]acp.Config, error) {
 		return nil, fmt.Errorf("%s goes on after its closing brace: put every agent inside one pair", path)
 	}
 	for name, config := range agents {
-		if name == "" || slices.Contains(builtIn, name) {
+		if name == "" || slices.Contains(builtInNames(), name) {
 			return nil, fmt.Errorf("%s: the name %q is taken: choose another", path, name)
 		}
 		if err := config.Check(); err != nil {

@@ -51,7 +51,7 @@ func checkAgents(health web.Health) part.Check {
 	if len(health.Agents) == 0 {
 		return part.Check{
 			Name: "hub agents", Status: part.Warn, Detail: "none on the hub's PATH",
-			Fix: "install claude, kimi or qwen, and sign in; a service gets its PATH from your login shell",
+			Fix: "install one of " + strings.Join(builtInNames(), ", ") + ", and sign in; a service gets its PATH from your login shell",
 		}
 	}
 	return part.Check{Name: "hub agents", Status: part.OK, Detail: strings.Join(health.Agents, ", ")}

@@ -11,24 +11,15 @@
 package hub
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"log/slog"
-	"maps"
 	"net"
 	"net/http"
-	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/claude"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/kimi"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/qwen"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/pairing"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/quota"
@@ -90,22 +81,3 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 
 // Keys are the hub's secret and pairing code.
 func (c Config) Keys() *pairing.Keys { return &pairing.Keys{Dir: c.DataDir} }
-
-func (c Config) agents(launcher *child.Launcher) ([]agent.Agent, []quota.Provider) {
-	s, home := c.settings, c.settings.Home()
-	kimiHome := s.Path("KIMI_CODE_HOME", filepath.Join(home, ".kimi-code"))
-	qwenHome := s.Path("QWEN_RUNTIME_DIR", s.Path("QWEN_HOME", filepath.Join(home, ".qwen")))
-	claudeCode := &claude.Driver{Launcher: launcher, ConfigDir: s.ClaudeDir(), Home: home}
-	agents := []agent.Agent{claudeCode.Agent(), kimi.Agent(launcher, kimiHome), qwen.Agent(launcher, qwenHome, s.Get)}
-	for _, name := range slices.Sorted(maps.Keys(c.Agents)) {
-		driver := &acp.Driver{Config: c.Agents[name], Launcher: launcher, Home: home}
-		agents = append(agents, driver.Agent(name))
-	}
-
-	providers := []quota.Provider{
-		quota.FromLimits("claude", claudeCode.Limits),
-		quota.Kimi(launcher, home),
-		quota.Qwen(cmp.Or(s.Get("QWEN_CONSOLE_URL"), quota.QwenConsole), s.Get("QWEN_CONSOLE_TICKET"), qwenHome),
-	}
-	return agents, slices.DeleteFunc(providers, func(p quota.Provider) bool { return !slices.Contains(c.Providers, p.Name) })
-}

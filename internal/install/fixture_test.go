@@ -79,20 +79,20 @@ func (m *machine) want(pattern, text string) {
 	}
 }
 
-func (m *machine) apply(plan *Plan, err error) *Plan {
+func (m *machine) apply(changes *Changes, err error) *Changes {
 	m.Helper()
 	m.check(err)
-	m.check(plan.Apply(m.Context(), func(Step) {}))
-	return plan
+	m.check(changes.Apply(m.Context(), func(Step) {}))
+	return changes
 }
 
-func (m *machine) install(options InstallOptions) *Plan {
+func (m *machine) install(options InstallOptions) *Changes {
 	m.Helper()
 	options.From = m.from
-	return m.apply(PlanInstall(m.s, options))
+	return m.apply(ToInstall(m.s, options))
 }
 
-func (m *machine) uninstall(purge bool) *Plan {
+func (m *machine) uninstall(purge bool) *Changes {
 	m.Helper()
-	return m.apply(PlanUninstall(m.s, "linux", purge))
+	return m.apply(ToUninstall(m.s, "linux", purge))
 }

@@ -32,10 +32,10 @@ type InstallOptions struct {
 	Force   bool     // replace an edited stylesheet, or bring a deleted one back
 }
 
-// PlanInstall plans to make the installed files those of this build and these
+// ToInstall is the changes that make the installed files those of this build and these
 // options, whatever an earlier install left.
-func PlanInstall(s *settings.Settings, options InstallOptions) (*Plan, error) {
-	p, err := newPlan(s)
+func ToInstall(s *settings.Settings, options InstallOptions) (*Changes, error) {
+	p, err := newChanges(s)
 	if err != nil {
 		return nil, err
 	}
@@ -117,7 +117,7 @@ func commandMissing(c Component, name, from string) error {
 }
 
 // seedStylesheet respects both an edit and a deletion, which is how the theme is turned off.
-func (p *Plan) seedStylesheet(path string, force bool) error {
+func (p *Changes) seedStylesheet(path string, force bool) error {
 	if _, seeded := p.record.Files[path]; seeded && !force && !exists(path) {
 		p.keep(path, "deleted, so the theme stays off; --force brings it back")
 		return nil

@@ -10,18 +10,18 @@ import (
 
 func TestPlanningWritesNothing(t *testing.T) {
 	m := newMachine(t)
-	plan, err := PlanInstall(m.s, InstallOptions{From: m.from})
+	changes, err := ToInstall(m.s, InstallOptions{From: m.from})
 	m.check(err)
-	if len(plan.Steps) == 0 || len(m.tree()) > 0 {
-		t.Errorf("%d steps, and the home holds %d paths", len(plan.Steps), len(m.tree()))
+	if len(changes.Steps) == 0 || len(m.tree()) > 0 {
+		t.Errorf("%d steps, and the home holds %d paths", len(changes.Steps), len(m.tree()))
 	}
 }
 
 func TestInstallingTwiceTakesNoStep(t *testing.T) {
 	m := newMachine(t)
 	m.install(InstallOptions{})
-	if plan := m.install(InstallOptions{}); len(plan.Steps)+len(plan.Advice) > 0 {
-		t.Errorf("got %v and %v", plan.Steps, plan.Advice)
+	if changes := m.install(InstallOptions{}); len(changes.Steps)+len(changes.Advice) > 0 {
+		t.Errorf("got %v and %v", changes.Steps, changes.Advice)
 	}
 	if info, _ := os.Stat(m.s.DataDir()); info.Mode().Perm() != 0o700 {
 		t.Errorf("the data folder has mode %v", info.Mode())
@@ -115,9 +115,9 @@ func TestLeavingAPartOutRemovesIt(t *testing.T) {
 func TestBinDirMovesAndIsRemembered(t *testing.T) {
 	m := newMachine(t)
 	m.install(InstallOptions{})
-	plan := m.install(InstallOptions{BinDir: m.path("my tools")})
-	if !strings.Contains(strings.Join(plan.Advice, "\n"), "export PATH='"+m.path("my tools")+"'") {
-		t.Errorf("the advice is %q", plan.Advice)
+	changes := m.install(InstallOptions{BinDir: m.path("my tools")})
+	if !strings.Contains(strings.Join(changes.Advice, "\n"), "export PATH='"+m.path("my tools")+"'") {
+		t.Errorf("the advice is %q", changes.Advice)
 	}
 	m.build("second build")
 	m.install(InstallOptions{})
@@ -138,7 +138,7 @@ func TestAnotherNameForTheSameBinDirLosesNothing(t *testing.T) {
 func TestAMissingCommandStopsThePlan(t *testing.T) {
 	m := newMachine(t)
 	m.check(os.Remove(filepath.Join(m.from, "cloudcli-cost")))
-	if _, err := PlanInstall(m.s, InstallOptions{From: m.from}); !errors.Is(err, ErrCommandMissing) || !strings.Contains(err.Error(), "--no-cost") {
+	if _, err := ToInstall(m.s, InstallOptions{From: m.from}); !errors.Is(err, ErrCommandMissing) || !strings.Contains(err.Error(), "--no-cost") {
 		t.Errorf("got %v", err)
 	}
 	m.install(InstallOptions{Without: []string{"cost"}})
@@ -146,10 +146,10 @@ func TestAMissingCommandStopsThePlan(t *testing.T) {
 
 func TestAFailedInstallCanBeUninstalled(t *testing.T) {
 	m := newMachine(t)
-	plan, err := PlanInstall(m.s, InstallOptions{From: m.from})
+	changes, err := ToInstall(m.s, InstallOptions{From: m.from})
 	m.check(err)
 	m.write(".config", "in the way")
-	if err := plan.Apply(t.Context(), func(Step) {}); err == nil || !strings.Contains(err.Error(), "ide-theme.css") {
+	if err := changes.Apply(t.Context(), func(Step) {}); err == nil || !strings.Contains(err.Error(), "ide-theme.css") {
 		t.Fatalf("got %v", err)
 	}
 	m.uninstall(false)
@@ -162,7 +162,7 @@ func TestADoubtfulRecordIsRefused(t *testing.T) {
 	m := newMachine(t)
 	for text, cause := range map[string]string{`{"format":2}`: "newer kit", `{"for`: "delete it"} {
 		m.write(".local/share/cloudcli/install.json", text)
-		if _, err := PlanUninstall(m.s, "linux", true); err == nil || !strings.Contains(err.Error(), cause) {
+		if _, err := ToUninstall(m.s, "linux", true); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%s: got %v", text, err)
 		}
 	}

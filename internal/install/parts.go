@@ -60,7 +60,7 @@ func chosen(without []string) []Component {
 // strayFolders are made by other programs on the kit's account.
 func strayFolders(s *settings.Settings) []string { return []string{mod.DataDir(s)} }
 
-func (p *Plan) removeGenerated(s *settings.Settings, c Component) {
+func (p *Changes) removeGenerated(s *settings.Settings, c Component) {
 	if c.generated == nil {
 		return
 	}

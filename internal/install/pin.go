@@ -23,10 +23,10 @@ type pin struct {
 	Env    map[string]string `json:"env"`
 }
 
-// PlanPin plans to put env, the model aliases that CloudCLI is given, into
+// ToPin is the changes that put env, the model aliases that CloudCLI is given, into
 // Claude Code's own settings. A value that the user has set there stays.
-func PlanPin(s *settings.Settings, env map[string]string) (*Plan, error) {
-	p, err := newPlan(s)
+func ToPin(s *settings.Settings, env map[string]string) (*Changes, error) {
+	p, err := newChanges(s)
 	if err != nil {
 		return nil, err
 	}
@@ -94,9 +94,9 @@ func checkClaudeSettings(s *settings.Settings, env map[string]string) []part.Che
 	return nil
 }
 
-// undoPins plans to take back each pin, the last first. A file that cannot be
+// undoPins takes back each pin, the last first. A file that cannot be
 // read or understood does not hold up the uninstall.
-func (p *Plan) undoPins() {
+func (p *Changes) undoPins() {
 	byPath := map[string][]pin{}
 	for _, edit := range p.record.Pins {
 		byPath[edit.Path] = append(byPath[edit.Path], edit)
@@ -108,7 +108,7 @@ func (p *Plan) undoPins() {
 	}
 }
 
-func (p *Plan) unpin(path string, edits []pin) error {
+func (p *Changes) unpin(path string, edits []pin) error {
 	file, err := jsonedit.Open(path)
 	if err != nil || file.Original == nil {
 		return err

@@ -19,10 +19,10 @@ import (
 // ErrNotInstalled is an operation that needs an install, before there is one.
 var ErrNotInstalled = errors.New("the kit is not installed: run ./install.sh or \"cloudcli-kit install\" first")
 
-// PlanUnits plans to write the units of the named services, or with no names
+// ToWriteUnits is the changes that write the units of the named services, or with no names
 // of all that are installed. It enables nothing.
-func PlanUnits(s *settings.Settings, goos string, names []string, force bool) (*Plan, error) {
-	p, err := newPlan(s)
+func ToWriteUnits(s *settings.Settings, goos string, names []string, force bool) (*Changes, error) {
+	p, err := newChanges(s)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func (r *record) writtenUnits(s *settings.Settings, goos string) []units.Unit {
 }
 
 // disableUnits keeps a service whose command is about to go from being started again.
-func (p *Plan) disableUnits(s *settings.Settings, goos string) {
+func (p *Changes) disableUnits(s *settings.Settings, goos string) {
 	var stop []string
 	for _, unit := range p.record.writtenUnits(s, goos) {
 		if unit.Link != "" {

@@ -15,16 +15,16 @@ const unitDir = ".config/systemd/user/"
 
 func TestUnitsAreWrittenOnlyWhenAskedAndForWhatIsInstalled(t *testing.T) {
 	m := newMachine(t)
-	if _, err := PlanUnits(m.s, "linux", nil, false); !errors.Is(err, ErrNotInstalled) {
+	if _, err := ToWriteUnits(m.s, "linux", nil, false); !errors.Is(err, ErrNotInstalled) {
 		t.Errorf("before an install: %v", err)
 	}
 	m.install(InstallOptions{Without: []string{"cost"}})
 	m.want(".config/systemd", "")
-	if _, err := PlanUnits(m.s, "linux", []string{"cloudcli-cost"}, false); err == nil {
+	if _, err := ToWriteUnits(m.s, "linux", []string{"cloudcli-cost"}, false); err == nil {
 		t.Error("a unit was planned for a command that is left out")
 	}
 
-	m.apply(PlanUnits(m.s, "linux", nil, false))
+	m.apply(ToWriteUnits(m.s, "linux", nil, false))
 	m.install(InstallOptions{})
 	got, _ := filepath.Glob(m.path(unitDir + "*"))
 	if want := []string{m.path(unitDir + "cloudcli-hub.service"), m.path(unitDir + "cloudcli.service")}; !slices.Equal(got, want) {
@@ -36,9 +36,9 @@ func TestAnEditedUnitNeedsForce(t *testing.T) {
 	m := newMachine(t)
 	m.install(InstallOptions{})
 	m.write(unitDir+"cloudcli.service", "mine")
-	m.apply(PlanUnits(m.s, "linux", nil, false))
+	m.apply(ToWriteUnits(m.s, "linux", nil, false))
 	m.want(unitDir+"cloudcli.service", "mine")
-	m.apply(PlanUnits(m.s, "linux", nil, true))
+	m.apply(ToWriteUnits(m.s, "linux", nil, true))
 	m.want(unitDir+"*.bak", "mine")
 }
 
@@ -53,7 +53,7 @@ func (m *machine) wantCheck(checks []part.Check, status part.Status, text string
 func TestDoctorOnUnits(t *testing.T) {
 	m := newMachine(t)
 	m.install(InstallOptions{})
-	r := m.apply(PlanUnits(m.s, "linux", nil, false)).record
+	r := m.apply(ToWriteUnits(m.s, "linux", nil, false)).record
 	m.write(".profile", `PATH="$HOME/tools"`)
 	m.write("tools/node", "")
 	m.check(os.Chmod(m.path("tools/node"), 0o755))

@@ -13,10 +13,10 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/shellquote"
 )
 
-// PlanUninstall plans to restore CloudCLI and remove what the kit installed.
+// ToUninstall is the changes that restore CloudCLI and remove what the kit installed.
 // The user's data and edited files stay, unless purge is set.
-func PlanUninstall(s *settings.Settings, goos string, purge bool) (*Plan, error) {
-	p, err := newPlan(s)
+func ToUninstall(s *settings.Settings, goos string, purge bool) (*Changes, error) {
+	p, err := newChanges(s)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +64,7 @@ func PlanUninstall(s *settings.Settings, goos string, purge bool) (*Plan, error)
 	return p, nil
 }
 
-func (p *Plan) restoreCloudCLI(prefix string) error {
+func (p *Changes) restoreCloudCLI(prefix string) error {
 	if prefix == "" {
 		return nil
 	}
@@ -95,14 +95,14 @@ func usersFiles(s *settings.Settings, r *record) []string {
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == r.path })
 }
 
-func (p *Plan) removeIfThere(path, note string) {
+func (p *Changes) removeIfThere(path, note string) {
 	if exists(path) {
 		p.add("remove", path, note, func() error { return os.RemoveAll(path) })
 	}
 }
 
-// forget plans the last step: the record goes, and the folders that are left empty.
-func (p *Plan) forget(s *settings.Settings) {
+// forget adds the last step: the record goes, and the folders that are left empty.
+func (p *Changes) forget(s *settings.Settings) {
 	r := p.record
 	if !exists(r.path) {
 		p.forgotten = true

@@ -35,12 +35,12 @@ func TestUninstallLeavesTheHomeAsItWas(t *testing.T) {
 			before := m.tree()
 
 			m.install(InstallOptions{})
-			m.apply(PlanUnits(m.s, "linux", nil, false))
-			m.apply(PlanPin(m.s, opusPin))
+			m.apply(ToWriteUnits(m.s, "linux", nil, false))
+			m.apply(ToPin(m.s, opusPin))
 			if !strings.Contains(m.tree()[claudeSettingsPath], `"claude-opus-5"`) {
 				t.Error("nothing was pinned")
 			}
-			m.apply(PlanPin(m.s, map[string]string{"ANTHROPIC_DEFAULT_HAIKU_MODEL": "claude-haiku-4-5"}))
+			m.apply(ToPin(m.s, map[string]string{"ANTHROPIC_DEFAULT_HAIKU_MODEL": "claude-haiku-4-5"}))
 			for _, path := range tab.Generated(m.s) {
 				m.check(os.WriteFile(path, nil, 0o600))
 			}
@@ -92,7 +92,7 @@ func TestPinSparesTheUsersValuesBothWays(t *testing.T) {
 	m := newMachine(t)
 	m.install(InstallOptions{})
 	m.write(claudeSettingsPath, `{"env":{"A":"mine"}}`)
-	m.apply(PlanPin(m.s, map[string]string{"A": "a", "B": "b", "C": "c"}))
+	m.apply(ToPin(m.s, map[string]string{"A": "a", "B": "b", "C": "c"}))
 	m.want(claudeSettingsPath, `{"env":{"A":"mine","B": "b","C": "c"}}`)
 	m.want(".local/share/cloudcli/claude-settings.json.*.bak", `{"env":{"A":"mine"}}`)
 
@@ -105,9 +105,9 @@ func TestSpoiltSettingsDoNotHoldUpUninstall(t *testing.T) {
 	m := newMachine(t)
 	m.install(InstallOptions{})
 	m.write(claudeSettingsPath, "{}")
-	m.apply(PlanPin(m.s, opusPin))
+	m.apply(ToPin(m.s, opusPin))
 	m.write(claudeSettingsPath, "{,")
-	if _, err := PlanPin(m.s, opusPin); err == nil {
+	if _, err := ToPin(m.s, opusPin); err == nil {
 		t.Error("an invalid file was taken")
 	}
 	m.uninstall(false)
@@ -119,13 +119,13 @@ func TestSpoiltSettingsDoNotHoldUpUninstall(t *testing.T) {
 func TestUninstallDisablesTheUnitsThatItRemoves(t *testing.T) {
 	m := newMachine(t)
 	m.install(InstallOptions{})
-	m.apply(PlanUnits(m.s, "linux", []string{"cloudcli"}, false))
+	m.apply(ToWriteUnits(m.s, "linux", []string{"cloudcli"}, false))
 	link := m.path(".config/systemd/user/default.target.wants/cloudcli.service")
 	m.check(os.Mkdir(filepath.Dir(link), 0o755))
 	m.check(os.Symlink("../cloudcli.service", link))
 
-	plan := m.uninstall(false)
-	if exists(link) || !strings.Contains(strings.Join(plan.Advice, "\n"), "systemctl --user stop cloudcli.service") {
-		t.Errorf("link left: %v; advice: %q", exists(link), plan.Advice)
+	changes := m.uninstall(false)
+	if exists(link) || !strings.Contains(strings.Join(changes.Advice, "\n"), "systemctl --user stop cloudcli.service") {
+		t.Errorf("link left: %v; advice: %q", exists(link), changes.Advice)
 	}
 }

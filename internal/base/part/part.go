@@ -26,5 +26,5 @@ type Check struct {
 	Name   string `json:"name"`
 	Status Status `json:"status"`
 	Detail string `json:"detail"`
-	Fix    string `json:"fix,omitempty"` // the command or step that mends it
+	Fix    string `json:"fix,omitempty"` // the command or step that fixes it
 }

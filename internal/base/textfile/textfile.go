@@ -1,4 +1,4 @@
-// Package textfile reads text that a person saved or typed.
+// Package textfile reads text that a person saved or typed, and writes files that only they may read.
 package textfile
 
 import (

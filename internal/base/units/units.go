@@ -18,7 +18,7 @@ const EnableLinger = `loginctl enable-linger "$USER"`
 type Service struct {
 	Name, Description, Command string
 	everySeconds               int
-	// finalExits mean a wrong or a missing setting, which a restart does not mend.
+	// finalExits mean a wrong or a missing setting, which a restart does not fix.
 	// A server in Go can have none: its runtime exits 2 when it crashes.
 	finalExits string
 }

@@ -9,9 +9,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 )
 
 // setupLink is the address at which the first account can be made. Its token lasts until the server has taken it.
@@ -21,10 +20,7 @@ func setupLink(s *settings.Settings, at address) (string, error) {
 	token := strings.TrimSpace(string(saved))
 	if info, err := os.Stat(file); err != nil || token == "" || info.Mode().Perm() != 0o600 {
 		token = rand.Text()
-		if err := os.MkdirAll(stateDir(s), 0o700); err != nil {
-			return "", err
-		}
-		if err := renameio.WriteFile(file, []byte(token+"\n"), 0o600, renameio.WithStaticPermissions(0o600)); err != nil {
+		if err := textfile.WritePrivate(file, []byte(token+"\n")); err != nil {
 			return "", fmt.Errorf("save the token for the first login: %w", err)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 )
 
 // cacheFile is named by a hash of the question, as a gateway's URL can hold a secret.
@@ -30,8 +30,5 @@ func writeCache(path string, value any) error {
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, data, 0o600)
+	return textfile.WritePrivate(path, data)
 }

@@ -31,7 +31,7 @@ type Setup struct {
 
 	settings       *settings.Settings
 	claudeSettings gjson.Result
-	plan           modelmenu.Plan
+	choices        modelmenu.Plan
 }
 
 // Load works the setup out. With cachedOnly it starts no program and makes no request.
@@ -48,17 +48,17 @@ func Load(ctx context.Context, s *settings.Settings, cachedOnly bool) *Setup {
 		st.warn(fmt.Errorf("%w; using the built-in prices", err))
 		table = models.Builtin()
 	}
-	st.plan = modelmenu.Plan{Table: table, Now: time.Now(), Getenv: st.getenv}
+	st.choices = modelmenu.Plan{Table: table, Now: time.Now(), Getenv: st.getenv}
 	st.readPin()
 	st.readDrop()
 
 	if gateway, ok := modelmenu.FindGateway(st.getenv); ok {
 		list := st.servedList(ctx, gateway, cachedOnly)
 		st.Gateway, st.Listed = true, list.At
-		st.plan.BehindGateway, st.plan.Served = true, list.IDs
+		st.choices.BehindGateway, st.choices.Served = true, list.IDs
 	}
-	st.Pins = st.plan.Pins()
-	st.Entries = st.plan.Menu(st.aliases(ctx, cachedOnly))
+	st.Pins = st.choices.Pins()
+	st.Entries = st.choices.Menu(st.aliases(ctx, cachedOnly))
 	return st
 }
 
@@ -73,15 +73,15 @@ func (st *Setup) getenv(key string) string {
 func (st *Setup) readPin() {
 	value := strings.TrimSpace(st.settings.Get("CLOUDCLI_MODEL_PIN"))
 	id := value
-	if m, ok := st.plan.Table.Lookup(value); ok {
+	if m, ok := st.choices.Table.Lookup(value); ok {
 		id = m.ID
 	}
 	switch release, _ := models.ParseID(id); {
 	case value == "":
 	case strings.EqualFold(value, "none"):
-		st.plan.NoPins = true
+		st.choices.NoPins = true
 	case release.Family == "opus":
-		st.plan.Opus = value
+		st.choices.Opus = value
 	default:
 		st.warn(fmt.Errorf("CLOUDCLI_MODEL_PIN is %q and is ignored: set it to none or to an Opus id such as claude-opus-5 "+
 			"(a gateway's own name must be among the spellings in models.json)", value))
@@ -94,12 +94,12 @@ func (st *Setup) readDrop() {
 		return
 	}
 	var values []string
-	for _, entry := range st.plan.Menu(nil) {
+	for _, entry := range st.choices.Menu(nil) {
 		values = append(values, entry.Value)
 	}
-	st.plan.Drop = []string{}
+	st.choices.Drop = []string{}
 	for word := range strings.FieldsFuncSeq(strings.ToLower(value), func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-		st.plan.Drop = append(st.plan.Drop, word)
+		st.choices.Drop = append(st.choices.Drop, word)
 		if word != "none" && !slices.Contains(values, word) {
 			st.warn(fmt.Errorf("CLOUDCLI_DROP_MODELS has %q, which is not in the menu: choose from %s", word, strings.Join(values, " ")))
 		}

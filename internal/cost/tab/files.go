@@ -8,9 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm/page"
 )
 
@@ -66,27 +65,11 @@ func (f Files) write(p page.Page, doc *Document) error {
 	if err != nil {
 		return err
 	}
-	if err := writePrivate(f.Page, html.Bytes()); err != nil {
+	if err := textfile.WritePrivate(f.Page, html.Bytes()); err != nil {
 		return fmt.Errorf("write %s: %w", f.Page, err)
 	}
-	if err := writePrivate(f.JSON, append(data, '\n')); err != nil {
+	if err := textfile.WritePrivate(f.JSON, append(data, '\n')); err != nil {
 		return fmt.Errorf("write %s: %w", f.JSON, err)
 	}
 	return nil
-}
-
-// writePrivate does not use renameio.WriteFile, which would keep the mode of a file that others can read.
-func writePrivate(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := renameio.NewPendingFile(path, renameio.WithStaticPermissions(0o600), renameio.WithTempDir(filepath.Dir(path)))
-	if err != nil {
-		return err
-	}
-	defer file.Cleanup()
-	if _, err := file.Write(data); err != nil {
-		return err
-	}
-	return file.CloseAtomicallyReplace()
 }

@@ -19,9 +19,9 @@ type Agent struct {
 
 // A Driver speaks one CLI's protocol.
 type Driver interface {
-	// Run starts the CLI, serves the turn and returns once the CLI has gone.
-	// When ctx ends, so does every process that the turn started.
-	Run(ctx context.Context, turn Turn) error
+	// Run starts the CLI, serves its turns and returns once the CLI has gone.
+	// When ctx ends, so does every process that it started.
+	Run(ctx context.Context, process Process) error
 	// Catalog asks the CLI what it offers in a folder, with no model call.
 	Catalog(ctx context.Context, dir string) (Catalog, error)
 	// Saved lists the CLI's own sessions in a folder, or everywhere if dir is "".
@@ -32,8 +32,8 @@ type Driver interface {
 	Probe(id, dir string) Probe
 }
 
-// A Turn is one run of a CLI.
-type Turn struct {
+// A Process is what one start of a CLI is given. It serves a turn, and more if background work keeps it.
+type Process struct {
 	Dir     string
 	Session string // the CLI's own id, or "" to start a session
 	Model   string // "" leaves the choice to the CLI

@@ -1,6 +1,7 @@
 package child
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,8 +31,7 @@ type Child struct {
 	Lines <-chan string
 
 	cmd    *exec.Cmd
-	mark   string
-	known  []procs.Process
+	tree   *procs.Tree
 	stdin  io.WriteCloser
 	sent   chan struct{} // closed when all that was sent so far is written
 	stderr tail
@@ -47,11 +47,11 @@ func (l *Launcher) Start(dir string, command ...string) (*Child, error) {
 		return nil, fmt.Errorf("the session's folder is gone: %w", err)
 	}
 	lines := make(chan string, 64)
-	c := &Child{Lines: lines, cmd: exec.Command(path, command[1:]...), mark: l.newMark(), sent: make(chan struct{})}
+	c := &Child{Lines: lines, cmd: exec.Command(path, command[1:]...), tree: &procs.Tree{Mark: l.newMark()}, sent: make(chan struct{})}
 	close(c.sent)
 	output, stdout := io.Pipe()
 	c.cmd.Dir, c.cmd.Stdout, c.cmd.Stderr = dir, stdout, &c.stderr
-	c.cmd.Env = append([]string{c.mark}, l.environ...)
+	c.cmd.Env = append([]string{c.tree.Mark}, l.environ...)
 	c.cmd.Env = append(c.cmd.Env, "PWD="+dir)
 	c.cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	c.cmd.WaitDelay = stopPatience // a daemon may have inherited the pipes
@@ -62,9 +62,12 @@ func (l *Launcher) Start(dir string, command ...string) (*Child, error) {
 		return nil, err
 	}
 	if p, ok := procs.Find(c.cmd.Process.Pid); ok {
-		c.known = append(c.known, p)
+		c.tree.Add(p)
 	}
+	running, exited := context.WithCancel(context.Background())
+	go c.tree.Watch(running)
 	go func() {
+		defer exited()
 		_ = c.cmd.Wait() // Failure reports the status
 		stdout.Close()
 	}()
@@ -106,13 +109,13 @@ func (c *Child) Close() {
 // Stop ends the CLI and all that it started. It gets the farewell frame, if
 // any, and a moment to save its session.
 func (c *Child) Stop(farewell any) {
-	c.known = family(c.mark, c.known) // before any of them is orphaned
+	c.tree.Note() // before any of them is orphaned
 	if farewell != nil {
 		c.Send(farewell)
 		c.EndInput()
 		c.drain(stopPatience)
 	}
-	endAll(c.mark, c.known)
+	c.tree.End(termPatience)
 	c.drain(ExitPatience)
 }
 

@@ -11,7 +11,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
@@ -60,54 +59,10 @@ func Find(program string) (string, error) {
 }
 
 // Owns reports whether a process was started by this hub, or by one of its children.
-func (l *Launcher) Owns(p procs.Process) bool { return hasMark(p, l.mark) }
+func (l *Launcher) Owns(p procs.Process) bool {
+	_, marked := p.Mark(l.mark)
+	return marked
+}
 
 // Sweep ends every process of this hub, or of an earlier one on the same folder.
-func (l *Launcher) Sweep() { endAll(l.mark, nil) }
-
-func hasMark(p procs.Process, mark string) bool {
-	return slices.ContainsFunc(p.Environ(), func(entry string) bool { return strings.HasPrefix(entry, mark) })
-}
-
-// family is the marked and the known processes, with their descendants, which
-// may have dropped the mark. An agent can restart the hub, so the hub and its
-// ancestors are left out.
-func family(mark string, known []procs.Process) []procs.Process {
-	spared := map[int]bool{}
-	for p, ok := procs.Find(os.Getpid()); ok && !spared[p.PID]; p, ok = procs.Find(p.Parent) {
-		spared[p.PID] = true
-	}
-	var members []procs.Process
-	others := map[int][]procs.Process{} // by parent
-	for _, p := range procs.All() {
-		switch {
-		case spared[p.PID]:
-		case slices.ContainsFunc(known, p.Is) || hasMark(p, mark):
-			members = append(members, p)
-		default:
-			others[p.Parent] = append(others[p.Parent], p)
-		}
-	}
-	for i := 0; i < len(members); i++ {
-		members = append(members, others[members[i].PID]...)
-	}
-	return members
-}
-
-// endAll asks first, then insists, and looks again for what was forked meanwhile.
-func endAll(mark string, known []procs.Process) {
-	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGKILL, syscall.SIGKILL, syscall.SIGKILL} {
-		if known = family(mark, known); len(known) == 0 {
-			return
-		}
-		for _, p := range known {
-			if p.Alive() {
-				_ = syscall.Kill(p.PID, signal) // it may have just gone
-			}
-		}
-		deadline := time.Now().Add(termPatience)
-		for slices.ContainsFunc(known, procs.Process.Alive) && time.Now().Before(deadline) {
-			time.Sleep(10 * time.Millisecond)
-		}
-	}
-}
+func (l *Launcher) Sweep() { (&procs.Tree{Mark: l.mark}).End(termPatience) }

@@ -15,8 +15,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 )
 
@@ -53,10 +51,7 @@ type Code struct {
 }
 
 func (k *Keys) write(name string, data []byte) error {
-	if err := os.MkdirAll(k.Dir, 0o700); err != nil {
-		return err
-	}
-	return renameio.WriteFile(filepath.Join(k.Dir, name), data, 0o600, renameio.WithStaticPermissions(0o600), renameio.WithTempDir(k.Dir))
+	return textfile.WritePrivate(filepath.Join(k.Dir, name), data)
 }
 
 // secret is "" if there is none fit to use.

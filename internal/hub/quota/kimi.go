@@ -23,8 +23,8 @@ var kimiWindows = []window{
 
 // Kimi starts kimi's own web server for a moment and asks that. It refreshes
 // its token under its own lock; a second refresher could sign the user out.
-func Kimi(launcher *child.Launcher, home string) Provider {
-	return Provider{Name: "kimi", Read: func(ctx context.Context) (Reading, error) {
+func Kimi(launcher *child.Launcher, home string) Source {
+	return func(ctx context.Context) (Reading, error) {
 		cli, err := launcher.Start(home, "kimi", "web", "--json", "--no-open", "--port", "0")
 		if err != nil {
 			return Reading{}, err
@@ -43,7 +43,7 @@ func Kimi(launcher *child.Launcher, home string) Provider {
 				}
 			}
 		}
-	}}
+	}
 }
 
 func askKimi(ctx context.Context, origin, token string) (Reading, error) {

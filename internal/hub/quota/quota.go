@@ -34,18 +34,21 @@ type Count struct {
 	Tokens int64  `json:"tokens"`
 }
 
-// A Provider reads one agent's quota. Its errors are shown, so they hold no secret.
+// A Source reads one agent's quota. Its errors are shown, so they hold no secret.
+type Source func(context.Context) (Reading, error)
+
+// A Provider is an agent whose quota is shown.
 type Provider struct {
 	Name string
-	Read func(context.Context) (Reading, error)
+	Read Source
 }
 
-// FromLimits is the Provider for a driver that can read its own limits.
-func FromLimits(name string, read func(context.Context) ([]limits.Limit, error)) Provider {
-	return Provider{Name: name, Read: func(ctx context.Context) (Reading, error) {
+// FromLimits is the Source for a driver that can read its own limits.
+func FromLimits(read func(context.Context) ([]limits.Limit, error)) Source {
+	return func(ctx context.Context) (Reading, error) {
 		found, err := read(ctx)
 		return Reading{Limits: found}, err
-	}}
+	}
 }
 
 // A Card is one provider's part of the strip.

@@ -37,12 +37,12 @@ func TestABarShowsOnlyWhatIsKnown(t *testing.T) {
 func TestProvidersAreAskedOnlyWhileSomeoneLooks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		reads := 0
-		board := NewBoard(t.Context(), []Provider{FromLimits("a", func(context.Context) ([]limits.Limit, error) {
+		board := NewBoard(t.Context(), []Provider{{Name: "a", Read: FromLimits(func(context.Context) ([]limits.Limit, error) {
 			if reads++; reads > 1 {
 				return nil, errors.New("it is down")
 			}
 			return []limits.Limit{{Kind: limits.FiveHours, Percent: 50}}, nil
-		})})
+		})}})
 		look := func() Card {
 			board.Cards(time.Now())
 			synctest.Wait()
@@ -82,7 +82,7 @@ func TestQwen(t *testing.T) {
 	defer console.Close()
 	home, now := t.TempDir(), time.Now()
 	read := func(ticket string) Reading {
-		reading, err := Qwen(console.URL, ticket, home).Read(t.Context())
+		reading, err := Qwen(console.URL, ticket, home)(t.Context())
 		if err != nil {
 			t.Fatal(err)
 		}

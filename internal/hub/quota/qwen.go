@@ -32,9 +32,9 @@ const (
 var qwenWindows = []window{{"per5Hour", limits.FiveHours}, {"per1Week", limits.SevenDays}, {"per1Month", limits.Month}}
 
 // Qwen reads the subscription's credits with the console's cookie, or else counts the tokens in qwen's own log under qwenHome.
-func Qwen(console, ticket, qwenHome string) Provider {
+func Qwen(console, ticket, qwenHome string) Source {
 	ticket = strings.TrimPrefix(strings.TrimSpace(ticket), qwenCookie+"=")
-	return Provider{Name: "qwen", Read: func(ctx context.Context) (Reading, error) {
+	return func(ctx context.Context) (Reading, error) {
 		note := "set QWEN_CONSOLE_TICKET to see the subscription's credits"
 		if ticket != "" {
 			reading, err := askQwen(ctx, console, ticket)
@@ -48,7 +48,7 @@ func Qwen(console, ticket, qwenHome string) Provider {
 			note = "qwen has recorded no tokens here this month; " + note
 		}
 		return Reading{Counts: counts, Note: note}, nil
-	}}
+	}
 }
 
 func askQwen(ctx context.Context, console, ticket string) (Reading, error) {

@@ -28,7 +28,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func newFixture(t *testing.T, script func(context.Context, agent.Turn) error) *fixture {
+func newFixture(t *testing.T, script func(context.Context, agent.Process) error) *fixture {
 	f := &fixture{t: t, driver: &agenttest.Driver{Script: script}, news: make(chan News, 100)}
 	var err error
 	f.Session, err = f.load(t.TempDir()).Create(Draft{Agent: "fake", Dir: t.TempDir()})

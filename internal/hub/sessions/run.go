@@ -65,14 +65,14 @@ func (s *Session) start(a agent.Agent) {
 		r.offer(agent.Input{Message: &message})
 	}
 	s.run = r
-	turn := agent.Turn{
+	process := agent.Process{
 		Dir: s.record.Dir, Session: s.record.Native, Model: s.record.Model, Effort: s.record.Effort, Mode: s.record.Mode,
 		Uploads: s.manager.Store.Uploads(s.ID), Inputs: r.inputs, Emit: s.observe,
 	}
 	go func() {
 		defer close(r.done)
 		defer r.stop()
-		s.exited(a, a.Run(r.ctx, turn))
+		s.exited(a, a.Run(r.ctx, process))
 	}()
 }
 

@@ -35,9 +35,9 @@ func TestARetriedSendRunsOnce(t *testing.T) {
 
 func TestAMessageThatMissesATurnStartsTheNext(t *testing.T) {
 	sent := make(chan struct{})
-	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
+	f := newFixture(t, func(ctx context.Context, process agent.Process) error {
 		<-sent
-		return agenttest.Echo(ctx, turn)
+		return agenttest.Echo(ctx, process)
 	})
 	must(t, errors.Join(f.say("one"), f.say("two")))
 	close(sent)
@@ -49,9 +49,9 @@ func TestAMessageThatMissesATurnStartsTheNext(t *testing.T) {
 
 func TestACrashBetweenTwoTurnsIsMarked(t *testing.T) {
 	sent, ended := make(chan struct{}), make(chan struct{})
-	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
+	f := newFixture(t, func(ctx context.Context, process agent.Process) error {
 		<-sent
-		agenttest.Echo(ctx, turn)
+		agenttest.Echo(ctx, process)
 		close(ended)
 		<-ctx.Done()
 		return nil
@@ -70,12 +70,12 @@ func TestStopAndCrashEndATurnAndTheSessionGoesOn(t *testing.T) {
 		"cut The hub went down during": (*fixture).crash,
 	} {
 		working := make(chan struct{})
-		f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
-			if turn.Session != "" {
-				return agenttest.Finish(turn, agenttest.Take(turn).Text+" in "+turn.Session)
+		f := newFixture(t, func(ctx context.Context, process agent.Process) error {
+			if process.Session != "" {
+				return agenttest.Finish(process, agenttest.Take(process).Text+" in "+process.Session)
 			}
-			agenttest.Take(turn)
-			turn.Emit(agent.Event{Kind: agent.SessionIs, ID: "native"})
+			agenttest.Take(process)
+			process.Emit(agent.Event{Kind: agent.SessionIs, ID: "native"})
 			close(working)
 			<-ctx.Done()
 			return ctx.Err()
@@ -91,13 +91,13 @@ func TestStopAndCrashEndATurnAndTheSessionGoesOn(t *testing.T) {
 // A limit on file size makes writes fail part way, as a full disk does.
 func TestAFullDiskLosesNothingAcknowledged(t *testing.T) {
 	const room = 512 << 10 // above the size of go test's own log, which the limit binds too
-	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
-		if agenttest.Take(turn).Text == "later" {
-			return agenttest.Finish(turn, "back")
+	f := newFixture(t, func(ctx context.Context, process agent.Process) error {
+		if agenttest.Take(process).Text == "later" {
+			return agenttest.Finish(process, "back")
 		}
-		turn.Emit(agent.Event{Kind: agent.Text, Text: "more" + strings.Repeat(" ", room-2000)})
+		process.Emit(agent.Event{Kind: agent.Text, Text: "more" + strings.Repeat(" ", room-2000)})
 		for ctx.Err() == nil {
-			turn.Emit(agent.Event{Kind: agent.Text, Text: "more"})
+			process.Emit(agent.Event{Kind: agent.Text, Text: "more"})
 		}
 		return ctx.Err()
 	})
@@ -121,14 +121,14 @@ func TestAFullDiskLosesNothingAcknowledged(t *testing.T) {
 }
 
 func TestAnAskTakesOneValidAnswer(t *testing.T) {
-	f := newFixture(t, func(_ context.Context, turn agent.Turn) error {
-		agenttest.Take(turn)
-		turn.Emit(agent.Event{Kind: agent.Asked, ID: "0", Ask: &agent.Ask{
+	f := newFixture(t, func(_ context.Context, process agent.Process) error {
+		agenttest.Take(process)
+		process.Emit(agent.Event{Kind: agent.Asked, ID: "0", Ask: &agent.Ask{
 			Title: "Which?", Options: []agent.Option{{ID: "ok", Allows: true}},
 			Questions: []agent.Question{{Choices: []agent.Choice{{ID: "a"}, {ID: "b"}}}},
 		}})
-		mode, answer := (<-turn.Inputs).Mode, (<-turn.Inputs).Answer
-		return agenttest.Finish(turn, string(mode)+answer.ID+answer.Replies[0][0])
+		mode, answer := (<-process.Inputs).Mode, (<-process.Inputs).Answer
+		return agenttest.Finish(process, string(mode)+answer.ID+answer.Replies[0][0])
 	})
 	must(t, f.say("hello"))
 	agenttest.Eventually(t, "the ask", func() bool { return f.View().State == Waiting })
@@ -151,14 +151,14 @@ func TestAnAskTakesOneValidAnswer(t *testing.T) {
 
 func TestOnlyWhatIsUnansweredIsAskedAgainAfterAnEnd(t *testing.T) {
 	answered := make(chan struct{})
-	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
-		agenttest.Take(turn)
+	f := newFixture(t, func(ctx context.Context, process agent.Process) error {
+		agenttest.Take(process)
 		for _, id := range []string{"first", "second"} {
-			turn.Emit(agent.Event{Kind: agent.Asked, ID: id, Ask: &agent.Ask{Title: id, Options: []agent.Option{{ID: "ok", Label: "Yes"}}}})
+			process.Emit(agent.Event{Kind: agent.Asked, ID: id, Ask: &agent.Ask{Title: id, Options: []agent.Option{{ID: "ok", Label: "Yes"}}}})
 		}
 		<-answered // and not yet read
-		turn.Emit(agent.Event{Kind: agent.Background})
-		turn.Emit(agent.Event{Kind: agent.End, Outcome: agent.Done})
+		process.Emit(agent.Event{Kind: agent.Background})
+		process.Emit(agent.Event{Kind: agent.End, Outcome: agent.Done})
 		<-ctx.Done()
 		return ctx.Err()
 	})
@@ -176,16 +176,16 @@ func TestOnlyWhatIsUnansweredIsAskedAgainAfterAnEnd(t *testing.T) {
 
 func TestOnlyAnAskThatWaitsIsRevised(t *testing.T) {
 	answered := make(chan struct{})
-	f := newFixture(t, func(_ context.Context, turn agent.Turn) error {
+	f := newFixture(t, func(_ context.Context, process agent.Process) error {
 		emit := func(kind agent.Kind, title string) {
-			turn.Emit(agent.Event{Kind: kind, ID: "0", Ask: &agent.Ask{Title: title, Options: []agent.Option{{ID: "ok", Label: "Yes"}}}})
+			process.Emit(agent.Event{Kind: kind, ID: "0", Ask: &agent.Ask{Title: title, Options: []agent.Option{{ID: "ok", Label: "Yes"}}}})
 		}
-		agenttest.Take(turn)
+		agenttest.Take(process)
 		emit(agent.Asked, "bare")
 		emit(agent.Revised, "whole")
 		<-answered
 		emit(agent.Revised, "too late")
-		return agenttest.Finish(turn, "Done.")
+		return agenttest.Finish(process, "Done.")
 	})
 	must(t, f.say("build"))
 	agenttest.Eventually(t, "the revision", func() bool { return len(f.events()) == 4 })
@@ -197,9 +197,9 @@ func TestOnlyAnAskThatWaitsIsRevised(t *testing.T) {
 }
 
 func TestACLIThatDiesWithABackgroundTaskIsReported(t *testing.T) {
-	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
-		agenttest.Echo(ctx, turn)
-		turn.Emit(agent.Event{Kind: agent.Background})
+	f := newFixture(t, func(ctx context.Context, process agent.Process) error {
+		agenttest.Echo(ctx, process)
+		process.Emit(agent.Event{Kind: agent.Background})
 		return errors.New("it crashed")
 	})
 	must(t, f.say("build"))
@@ -207,9 +207,9 @@ func TestACLIThatDiesWithABackgroundTaskIsReported(t *testing.T) {
 }
 
 func TestACrashMarksABackgroundTaskAsCutOnce(t *testing.T) {
-	f := newFixture(t, func(ctx context.Context, turn agent.Turn) error {
-		agenttest.Echo(ctx, turn)
-		turn.Emit(agent.Event{Kind: agent.Background})
+	f := newFixture(t, func(ctx context.Context, process agent.Process) error {
+		agenttest.Echo(ctx, process)
+		process.Emit(agent.Event{Kind: agent.Background})
 		<-ctx.Done()
 		return ctx.Err()
 	})
@@ -221,9 +221,9 @@ func TestACrashMarksABackgroundTaskAsCutOnce(t *testing.T) {
 }
 
 func TestNotifications(t *testing.T) {
-	f := newFixture(t, func(_ context.Context, turn agent.Turn) error {
-		if text := agenttest.Take(turn).Text; text != "fail" {
-			return agenttest.Finish(turn, text)
+	f := newFixture(t, func(_ context.Context, process agent.Process) error {
+		if text := agenttest.Take(process).Text; text != "fail" {
+			return agenttest.Finish(process, text)
 		}
 		return errors.New("it broke")
 	})

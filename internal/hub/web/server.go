@@ -109,7 +109,7 @@ type tooLarge string
 
 func (t tooLarge) Error() string { return string(t) }
 
-// statusOf is below 500 for what a retry cannot mend.
+// statusOf is below 500 for what a retry cannot fix.
 func statusOf(err error) int {
 	switch {
 	case errors.As(err, new(sessions.Refusal)):

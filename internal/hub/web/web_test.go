@@ -36,7 +36,7 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func newFixture(t *testing.T, script func(context.Context, agent.Turn) error) fixture {
+func newFixture(t *testing.T, script func(context.Context, agent.Process) error) fixture {
 	files, err := store.Open(t.TempDir())
 	must(t, err)
 	manager := sessions.New(sessions.Options{
@@ -197,12 +197,12 @@ func (f fixture) listen(t *testing.T) *json.Decoder {
 
 func TestAStalledClientHoldsUpNobodyAndCatchesUp(t *testing.T) {
 	const notices = 1000
-	f := newFixture(t, func(_ context.Context, turn agent.Turn) error {
-		agenttest.Take(turn)
+	f := newFixture(t, func(_ context.Context, process agent.Process) error {
+		agenttest.Take(process)
 		for range notices {
-			turn.Emit(agent.Event{Kind: agent.Notice, Text: strings.Repeat("x", 500)})
+			process.Emit(agent.Event{Kind: agent.Notice, Text: strings.Repeat("x", 500)})
 		}
-		return agenttest.Finish(turn, "done")
+		return agenttest.Finish(process, "done")
 	})
 	stalled, lively := f.listen(t), f.listen(t)
 	must(t, f.session.Send(t.Context(), sessions.Message{ID: "m", Text: "go"}))

@@ -4,12 +4,10 @@ import (
 	"context"
 	"encoding/json"
 	"os"
-	"path/filepath"
 	"time"
 
-	"github.com/google/renameio/v2"
-
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/options"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
@@ -32,10 +30,7 @@ func Sync(ctx context.Context, s *settings.Settings, sessionID string, now time.
 		return err
 	}
 	path := state.For(s).Findings(sessionID)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	return renameio.WriteFile(path, data, 0o600)
+	return textfile.WritePrivate(path, data)
 }
 
 // loadFindings gives what Sync left, unless that is out of date.

@@ -4,9 +4,8 @@ import (
 	"bytes"
 	"encoding/gob"
 	"os"
-	"path/filepath"
 
-	"github.com/google/renameio/v2"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/textfile"
 )
 
 const (
@@ -53,7 +52,7 @@ func (l *log) saveIfDue() {
 	}
 	l.saveAt = l.file.offset + checkpointEvery
 	var data bytes.Buffer
-	if gob.NewEncoder(&data).Encode(checkpoint{checkpointFormat, l.head, l.file.offset, l.secondary}) == nil && os.MkdirAll(filepath.Dir(l.checkpointFile), 0o700) == nil {
-		_ = renameio.WriteFile(l.checkpointFile, data.Bytes(), 0o600)
+	if gob.NewEncoder(&data).Encode(checkpoint{checkpointFormat, l.head, l.file.offset, l.secondary}) == nil {
+		_ = textfile.WritePrivate(l.checkpointFile, data.Bytes())
 	}
 }

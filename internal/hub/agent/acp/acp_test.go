@@ -22,16 +22,16 @@ var (
 	likeKimi = Config{Modes: likeQwen.Modes, OnceOnly: true}
 )
 
-// A bench is a turn with no process: it has been given a prompt, and keeps what it emits and sends.
+// A bench is a process with no CLI behind it: it has been given a prompt, and keeps what it emits and sends.
 type bench struct {
-	*turn
+	*process
 	events []agent.Event
 	sent   []gjson.Result
 }
 
 func newBench(t testing.TB, config Config, mode agent.Mode, promptID int64) *bench {
 	b := &bench{}
-	b.turn = newTurn(newPeer(func(frame any) {
+	b.process = newProcess(newPeer(func(frame any) {
 		data, err := json.Marshal(frame)
 		if err != nil {
 			t.Fatalf("cannot send %v: %v", frame, err)

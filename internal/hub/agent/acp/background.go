@@ -32,73 +32,73 @@ type Activity struct {
 	Failure          string // why the last of them did not finish
 }
 
-func (t *turn) look(ctx context.Context, c *connection, afterTools bool) Activity {
-	if t.monitor == nil {
+func (p *process) look(ctx context.Context, c *connection, afterTools bool) Activity {
+	if p.monitor == nil {
 		return Activity{}
 	}
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
-	activity := t.monitor.Look(func(method string) gjson.Result {
-		reply, _ := c.call(ctx, method, object{"sessionId": t.session})
+	activity := p.monitor.Look(func(method string) gjson.Result {
+		reply, _ := c.call(ctx, method, object{"sessionId": p.session})
 		return reply
 	}, afterTools)
 	for range len(c.cli.Lines) { // what a turn said goes before its end
-		t.line(<-c.cli.Lines)
+		p.line(<-c.cli.Lines)
 	}
 	return activity
 }
 
 // linger ends the prompt's turn, and serves the agent for as long as it works
 // on. It reports whether a message has begun another turn in this process.
-func (t *turn) linger(ctx context.Context, c *connection, inputs <-chan agent.Input) (prompted bool, err error) {
-	activity := t.look(ctx, c, t.usedTools)
-	t.finish(*t.end, activity)
-	if activity == (Activity{}) || t.cleared {
+func (p *process) linger(ctx context.Context, c *connection, inputs <-chan agent.Input) (prompted bool, err error) {
+	activity := p.look(ctx, c, p.usedTools)
+	p.finish(*p.end, activity)
+	if activity == (Activity{}) || p.cleared {
 		return false, nil
 	}
-	for busyAt := time.Now(); ; activity = t.look(ctx, c, false) {
-		t.finishOwnTurn(activity)
+	for busyAt := time.Now(); ; activity = p.look(ctx, c, false) {
+		p.finishOwnTurn(activity)
 		switch {
 		case activity.Working:
-			t.emit(agent.Event{Kind: agent.Working})
+			p.emit(agent.Event{Kind: agent.Working})
 			busyAt = time.Now()
-		case len(t.held) > 0:
-			t.emit(agent.Event{Kind: agent.Working})
-			message := t.held[0]
-			t.held = t.held[1:]
-			t.prompt(message)
-			t.push()
+		case len(p.held) > 0:
+			p.emit(agent.Event{Kind: agent.Working})
+			message := p.held[0]
+			p.held = p.held[1:]
+			p.prompt(message)
+			p.push()
 			return true, nil
 		case activity.Running > 0:
 			busyAt = time.Now()
 		case time.Since(busyAt) > agent.FollowUpWait:
 			return false, nil
 		}
-		if err := t.serveUntil(ctx, c, inputs, time.After(betweenLooks)); err != nil {
+		if err := p.serveUntil(ctx, c, inputs, time.After(betweenLooks)); err != nil {
 			return false, err
 		}
 	}
 }
 
-func (t *turn) finishOwnTurn(activity Activity) {
-	if activity.Ended == t.ownTurns {
+func (p *process) finishOwnTurn(activity Activity) {
+	if activity.Ended == p.ownTurns {
 		return
 	}
-	t.ownTurns = activity.Ended
+	p.ownTurns = activity.Ended
 	end := agent.Event{Kind: agent.End, Outcome: agent.Done}
 	if activity.Failure != "" {
 		end.Outcome, end.Text = agent.Failed, activity.Failure
 	}
-	t.emit(agent.Event{Kind: agent.Working})
-	t.finish(end, activity)
+	p.emit(agent.Event{Kind: agent.Working})
+	p.finish(end, activity)
 }
 
-func (t *turn) finish(end agent.Event, activity Activity) {
+func (p *process) finish(end agent.Event, activity Activity) {
 	if end.Outcome == agent.Failed {
-		t.held = nil
+		p.held = nil
 	}
 	if activity.Running > 0 {
-		t.emit(agent.Event{Kind: agent.Background})
+		p.emit(agent.Event{Kind: agent.Background})
 	}
-	t.emit(end)
+	p.emit(end)
 }

@@ -72,10 +72,10 @@ type Driver struct {
 }
 
 // Agent describes the agent to the hub.
-func (d *Driver) Agent(name string) agent.Agent {
+func (d *Driver) Agent() agent.Agent {
 	allows := map[agent.Mode]string{}
 	for mode, native := range d.Modes {
 		allows[mode] = native.Allows
 	}
-	return agent.Agent{Name: name, Program: d.Command[0], Allows: allows, Driver: d}
+	return agent.Agent{Program: d.Command[0], Allows: allows, Driver: d}
 }

@@ -14,28 +14,28 @@ import (
 
 // delegated serves what the hub offers to do in plan mode, which it offers in
 // order to refuse. Reads come with it: kimi appends by itself unless it has both.
-func (t *turn) delegated(method string, id, params gjson.Result) {
+func (p *process) delegated(method string, id, params gjson.Result) {
 	var err error
 	result := object{}
 	switch path := params.Get("path").Str; {
 	case method == "fs/read_text_file":
 		result["content"], err = agent.ReadPlainFile(path)
-	case method == "fs/write_text_file" && t.isPlan(path):
+	case method == "fs/write_text_file" && p.isPlan(path):
 		err = os.WriteFile(path, []byte(params.Get("content").Str), 0o600)
 	default:
-		t.refuse(id, codeRefused, agent.PlanRefusal)
+		p.refuse(id, codeRefused, agent.PlanRefusal)
 		return
 	}
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
-		t.refuse(id, codeNoFile, err.Error())
+		p.refuse(id, codeNoFile, err.Error())
 	case err != nil:
-		t.refuse(id, codeRefused, err.Error())
+		p.refuse(id, codeRefused, err.Error())
 	default:
-		t.respond(id, result)
+		p.respond(id, result)
 	}
 }
 
-func (t *turn) isPlan(path string) bool {
-	return strings.HasSuffix(filepath.Dir(path), "/"+t.session+"/"+t.config.PlanFolder)
+func (p *process) isPlan(path string) bool {
+	return strings.HasSuffix(filepath.Dir(path), "/"+p.session+"/"+p.config.PlanFolder)
 }

@@ -24,7 +24,7 @@ type Gate interface {
 }
 
 // launch starts the agent for a turn, behind the gate if that is not nil.
-func (d *Driver) launch(ctx context.Context, spec agent.Turn, gate Gate) (*connection, error) {
+func (d *Driver) launch(ctx context.Context, spec agent.Process, gate Gate) (*connection, error) {
 	command := d.Command
 	if d.AddDirFlag != "" {
 		command = slices.Concat(command, []string{d.AddDirFlag, spec.Uploads})
@@ -49,24 +49,24 @@ func (d *Driver) launch(ctx context.Context, spec agent.Turn, gate Gate) (*conne
 }
 
 // setMode moves the hub's own guards. The agent's mode is set separately.
-func (t *turn) setMode(mode agent.Mode) {
-	was := t.mode.Forbids(agent.Execute)
-	t.mode = mode
+func (p *process) setMode(mode agent.Mode) {
+	was := p.mode.Forbids(agent.Execute)
+	p.mode = mode
 	switch shut := mode.Forbids(agent.Execute); {
 	case shut && !was:
-		t.unguarded = t.guard()
+		p.unguarded = p.guard()
 	case was && !shut:
-		t.reportFailure(t.guard())
+		p.reportFailure(p.guard())
 	}
 }
 
-func (t *turn) guard() error {
-	shut := t.mode.Forbids(agent.Execute)
-	if t.config.Delegates {
-		t.request("initialize", helloParams(shut), t.reportReply) // it heeds the latest offer
+func (p *process) guard() error {
+	shut := p.mode.Forbids(agent.Execute)
+	if p.config.Delegates {
+		p.request("initialize", helloParams(shut), p.reportReply) // it heeds the latest offer
 	}
-	if t.gate != nil {
-		return t.gate.Shut(shut)
+	if p.gate != nil {
+		return p.gate.Shut(shut)
 	}
 	return nil
 }

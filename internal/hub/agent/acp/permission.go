@@ -24,42 +24,42 @@ type request struct {
 	revise  func(input gjson.Result) *agent.Ask // nil but for an approval
 }
 
-func (t *turn) ask(id gjson.Result, r request) {
-	t.asks[id.Raw] = r
-	t.emit(agent.Event{Kind: agent.Asked, ID: id.Raw, Ask: r.ask})
+func (p *process) ask(id gjson.Result, r request) {
+	p.asks[id.Raw] = r
+	p.emit(agent.Event{Kind: agent.Asked, ID: id.Raw, Ask: r.ask})
 }
 
-func (t *turn) answer(answer agent.Answer) {
-	if r, ok := t.asks[answer.ID]; ok {
-		delete(t.asks, answer.ID)
+func (p *process) answer(answer agent.Answer) {
+	if r, ok := p.asks[answer.ID]; ok {
+		delete(p.asks, answer.ID)
 		r.respond(answer)
 	}
 }
 
 // revise shows the arguments that come after their request, as OpenCode's can.
-func (t *turn) revise(update gjson.Result) {
+func (p *process) revise(update gjson.Result) {
 	input := rawInput(update)
-	for id, r := range t.asks {
+	for id, r := range p.asks {
 		if r.revise != nil && r.callID == update.Get("toolCallId").Str && input.Exists() {
-			t.emit(agent.Event{Kind: agent.Revised, ID: id, Ask: r.revise(input)})
+			p.emit(agent.Event{Kind: agent.Revised, ID: id, Ask: r.revise(input)})
 		}
 	}
 }
 
 // askedCall joins a request's toolCall to what was announced, whose arguments it keeps.
-func (t *turn) askedCall(id string, asked gjson.Result) toolCall {
-	call := t.updates.calls[id]
+func (p *process) askedCall(id string, asked gjson.Result) toolCall {
+	call := p.updates.calls[id]
 	if call == nil {
 		call = newToolCall(asked)
-		if informer, ok := t.monitor.(Informer); ok {
+		if informer, ok := p.monitor.(Informer); ok {
 			call.input = informer.Arguments(id) // and the call is not kept: another sub-agent may use its id
 		} else {
-			t.updates.calls[id] = call
+			p.updates.calls[id] = call
 		}
 	}
 	announced := call.input
 	call.merge(asked)
-	t.updates.show(id, call)
+	p.updates.show(id, call)
 	joined := *call
 	if announced.Exists() {
 		joined.input = announced
@@ -67,12 +67,12 @@ func (t *turn) askedCall(id string, asked gjson.Result) toolCall {
 	return joined
 }
 
-func (t *turn) permission(id, params gjson.Result) {
+func (p *process) permission(id, params gjson.Result) {
 	asked := params.Get("toolCall")
 	r := request{callID: asked.Get("toolCallId").Str}
-	call := t.askedCall(r.callID, asked)
+	call := p.askedCall(r.callID, asked)
 
-	options := t.readOptions(params.Get("options"))
+	options := p.readOptions(params.Get("options"))
 	ask := &agent.Ask{Options: options}
 	switch questions := asked.Get("_meta.qwenQuestions"); {
 	case questions.IsArray():
@@ -86,25 +86,25 @@ func (t *turn) permission(id, params gjson.Result) {
 			return call.approval(rawInput(asked), options)
 		}
 	}
-	forbidden := func() bool { return ask.Tool != nil && t.mode.Forbids(ask.Tool.Action) }
+	forbidden := func() bool { return ask.Tool != nil && p.mode.Forbids(ask.Tool.Action) }
 	r.ask = ask
 	r.respond = func(answer agent.Answer) {
 		if forbidden() { // checked now, as the mode can change while the request waits
 			answer.Option = params.Get(`options.#(kind=="reject_once").optionId`).Str
-			t.emit(agent.Event{Kind: agent.Notice, Text: agent.PlanRefusal})
+			p.emit(agent.Event{Kind: agent.Notice, Text: agent.PlanRefusal})
 		}
-		t.refused = t.refused || !ask.Option(answer.Option).Allows
-		t.respond(id, outcome(ask, answer))
+		p.refused = p.refused || !ask.Option(answer.Option).Allows
+		p.respond(id, outcome(ask, answer))
 	}
 	if forbidden() {
 		r.respond(agent.Answer{})
 		return
 	}
-	t.ask(id, r)
+	p.ask(id, r)
 }
 
 // readOptions puts the narrowest approval first, where the page stresses it.
-func (t *turn) readOptions(list gjson.Result) []agent.Option {
+func (p *process) readOptions(list gjson.Result) []agent.Option {
 	order := []string{"allow_once", "allow_always", "reject_once", "reject_always"}
 	offered := list.Array()
 	slices.SortStableFunc(offered, func(a, b gjson.Result) int {
@@ -112,7 +112,7 @@ func (t *turn) readOptions(list gjson.Result) []agent.Option {
 	})
 	options := []agent.Option{}
 	for _, option := range offered {
-		if kind := option.Get("kind").Str; kind != "allow_always" || !t.config.OnceOnly {
+		if kind := option.Get("kind").Str; kind != "allow_always" || !p.config.OnceOnly {
 			label := strings.TrimSuffix(option.Get("name").Str, " (esc)")
 			options = append(options, agent.Option{ID: option.Get("optionId").Str, Label: label, Allows: strings.HasPrefix(kind, "allow")})
 		}
@@ -144,7 +144,7 @@ func outcome(ask *agent.Ask, answer agent.Answer) object {
 }
 
 // form serves elicitation/create, whose fields must be strings or lists of them.
-func (t *turn) form(id, params gjson.Result) (understood bool) {
+func (p *process) form(id, params gjson.Result) (understood bool) {
 	ask := &agent.Ask{Title: agent.QuestionTitle, Options: []agent.Option{
 		{ID: "accept", Label: "Answer", Allows: true},
 		{ID: "decline", Label: "Skip"},
@@ -169,7 +169,7 @@ func (t *turn) form(id, params gjson.Result) (understood bool) {
 	} else {
 		ask.Details = []agent.Detail{{Text: params.Get("message").Str}}
 	}
-	t.ask(id, request{ask: ask, respond: func(answer agent.Answer) {
+	p.ask(id, request{ask: ask, respond: func(answer agent.Answer) {
 		result := object{"action": answer.Option}
 		if ask.Option(answer.Option).Allows {
 			content := object{}
@@ -180,7 +180,7 @@ func (t *turn) form(id, params gjson.Result) (understood bool) {
 			}
 			result["content"] = content
 		}
-		t.respond(id, result)
+		p.respond(id, result)
 	}})
 	return true
 }

@@ -8,7 +8,7 @@ import (
 )
 
 // Run implements agent.Driver.
-func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
+func (d *Driver) Run(ctx context.Context, spec agent.Process) error {
 	var gate Gate
 	if d.NewGate != nil {
 		var err error
@@ -21,34 +21,34 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 	if err != nil {
 		return err
 	}
-	t := newTurn(c.peer, d.Config, spec.Mode)
-	t.gate = gate
-	err = t.open(ctx, c, spec)
-	if err != nil && t.session == "" && spec.Session != "" && d.Forgot != nil && d.Forgot(spec.Session) {
+	p := newProcess(c.peer, d.Config, spec.Mode)
+	p.gate = gate
+	err = p.open(ctx, c, spec)
+	if err != nil && p.session == "" && spec.Session != "" && d.Forgot != nil && d.Forgot(spec.Session) {
 		spec.Session = ""
-		if err = t.open(ctx, c, spec); err == nil {
+		if err = p.open(ctx, c, spec); err == nil {
 			spec.Emit(agent.Forgotten)
 		}
 	}
 	if err == nil && d.NewMonitor != nil {
-		t.monitor = d.NewMonitor(t.session)
+		p.monitor = d.NewMonitor(p.session)
 	}
 	for again := true; again && err == nil; {
-		if err = t.serveUntil(ctx, c, spec.Inputs, nil); err == nil {
-			again, err = t.linger(ctx, c, spec.Inputs)
+		if err = p.serveUntil(ctx, c, spec.Inputs, nil); err == nil {
+			again, err = p.linger(ctx, c, spec.Inputs)
 		}
 	}
 	if err != nil {
-		c.cli.Stop(object{"jsonrpc": "2.0", "method": "session/cancel", "params": object{"sessionId": t.session}})
+		c.cli.Stop(object{"jsonrpc": "2.0", "method": "session/cancel", "params": object{"sessionId": p.session}})
 		return err
 	}
-	t.awaitContext(ctx, c)
+	p.awaitContext(ctx, c)
 	c.cli.Close()
 	return nil
 }
 
 // open starts or resumes the session. Mode and model are set every time, as qwen forgets both.
-func (t *turn) open(ctx context.Context, c *connection, spec agent.Turn) error {
+func (p *process) open(ctx context.Context, c *connection, spec agent.Process) error {
 	method, params := "session/new", sessionParams(spec.Session, spec.Dir)
 	if spec.Session != "" {
 		if method = "session/load"; c.can("resume") {
@@ -62,34 +62,34 @@ func (t *turn) open(ctx context.Context, c *connection, spec agent.Turn) error {
 	if err != nil {
 		return err
 	}
-	if t.session = spec.Session; t.session == "" {
-		t.session = session.Get("sessionId").Str
+	if p.session = spec.Session; p.session == "" {
+		p.session = session.Get("sessionId").Str
 	}
-	if err := t.guard(); err != nil {
+	if err := p.guard(); err != nil {
 		return err
 	}
-	t.pushes, t.modelID = c.hello.Get("_meta.steering.supported").Bool(), modelOption(session).Get("id").Str
-	t.emit(agent.Event{Kind: agent.CatalogIs, Catalog: agent.Catalog{Models: readModels(session)}})
+	p.pushes, p.modelID = c.hello.Get("_meta.steering.supported").Bool(), modelOption(session).Get("id").Str
+	p.emit(agent.Event{Kind: agent.CatalogIs, Catalog: agent.Catalog{Models: readModels(session)}})
 
 	// Plan mode is entered from ask, which is where approving the plan then leads back to.
-	modes := []agent.Mode{t.mode}
-	if t.mode == agent.ModePlan {
+	modes := []agent.Mode{p.mode}
+	if p.mode == agent.ModePlan {
 		modes = []agent.Mode{agent.ModeAsk, agent.ModePlan}
 	}
 	for _, mode := range modes {
-		if t.config.Modes[mode].ID == "" {
+		if p.config.Modes[mode].ID == "" {
 			continue
 		}
-		if _, err := c.call(ctx, "session/set_mode", t.modeParams(mode)); err != nil {
+		if _, err := c.call(ctx, "session/set_mode", p.modeParams(mode)); err != nil {
 			return fmt.Errorf("set the mode to %s: %w", mode, err)
 		}
 	}
 	if spec.Model != "" && spec.Model != modelOption(session).Get("currentValue").Str {
-		if _, err := c.call(ctx, "session/set_config_option", t.modelParams(spec.Model)); err != nil {
+		if _, err := c.call(ctx, "session/set_config_option", p.modelParams(spec.Model)); err != nil {
 			return fmt.Errorf("set the model to %s: %w", spec.Model, err)
 		}
 	}
 	// Only now: qwen cannot resume a session that never had a prompt.
-	t.emit(agent.Event{Kind: agent.SessionIs, ID: t.session})
+	p.emit(agent.Event{Kind: agent.SessionIs, ID: p.session})
 	return nil
 }

@@ -20,7 +20,7 @@ import (
 // A Driver runs a script in place of a CLI.
 type Driver struct {
 	agent.Driver // the rest is not scripted
-	Script       func(ctx context.Context, turn agent.Turn) error
+	Script       func(ctx context.Context, process agent.Process) error
 
 	mu      sync.Mutex
 	probe   agent.Probe
@@ -34,7 +34,7 @@ func (d *Driver) Agent() agent.Agent {
 }
 
 // Run runs the script.
-func (d *Driver) Run(ctx context.Context, turn agent.Turn) error { return d.Script(ctx, turn) }
+func (d *Driver) Run(ctx context.Context, process agent.Process) error { return d.Script(ctx, process) }
 
 // SetSaved says what the CLI's own store holds, for every session.
 func (d *Driver) SetSaved(probe agent.Probe, history ...agent.Event) {
@@ -61,21 +61,21 @@ func (d *Driver) History(_ context.Context, _, _ string, from int64, emit func(a
 }
 
 // Take takes a turn's next message.
-func Take(turn agent.Turn) agent.Message {
-	message := *(<-turn.Inputs).Message
-	turn.Emit(agent.Event{Kind: agent.Taken, ID: message.ID})
+func Take(process agent.Process) agent.Message {
+	message := *(<-process.Inputs).Message
+	process.Emit(agent.Event{Kind: agent.Taken, ID: message.ID})
 	return message
 }
 
 // Finish ends a turn with some last words.
-func Finish(turn agent.Turn, text string) error {
-	turn.Emit(agent.Event{Kind: agent.Text, Text: text})
-	turn.Emit(agent.Event{Kind: agent.End, Outcome: agent.Done})
+func Finish(process agent.Process, text string) error {
+	process.Emit(agent.Event{Kind: agent.Text, Text: text})
+	process.Emit(agent.Event{Kind: agent.End, Outcome: agent.Done})
 	return nil
 }
 
 // Echo is a script that repeats the prompt.
-func Echo(_ context.Context, turn agent.Turn) error { return Finish(turn, Take(turn).Text) }
+func Echo(_ context.Context, process agent.Process) error { return Finish(process, Take(process).Text) }
 
 // Eventually waits for a condition.
 func Eventually(t testing.TB, what string, done func() bool) {

@@ -16,16 +16,16 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/agenttest"
 )
 
-// A bench is a turn with no process: it has been given a prompt, and keeps what it emits and sends.
+// A bench is a process with no CLI behind it: it has been given a prompt, and keeps what it emits and sends.
 type bench struct {
-	*turn
+	*process
 	events []agent.Event
 	sent   []gjson.Result
 }
 
 func newBench(t testing.TB, mode agent.Mode) *bench {
 	b := &bench{}
-	b.turn = newTurn("/home/dev/.claude", mode, func(frame any) {
+	b.process = newProcess("/home/dev/.claude", mode, func(frame any) {
 		data, err := json.Marshal(frame)
 		if err != nil {
 			t.Fatalf("cannot send %v: %v", frame, err)

@@ -30,69 +30,69 @@ func planGuard() object {
 }
 
 // setMode also guards the !`commands` in a skill's text, which no hook sees.
-func (t *turn) setMode(mode agent.Mode) {
-	was := t.mode.Forbids(agent.Execute)
-	t.mode, t.native = mode, nativeModes[mode]
+func (p *process) setMode(mode agent.Mode) {
+	was := p.mode.Forbids(agent.Execute)
+	p.mode, p.native = mode, nativeModes[mode]
 	if forbids := mode.Forbids(agent.Execute); forbids != was {
 		var disabled any // null leaves it to the user's settings
 		if forbids {
 			disabled = true
 		}
-		t.unapplied = rand.Text()
-		t.send(controlRequest(t.unapplied, object{"subtype": "apply_flag_settings", "settings": object{"disableSkillShellExecution": disabled}}))
+		p.unapplied = rand.Text()
+		p.send(controlRequest(p.unapplied, object{"subtype": "apply_flag_settings", "settings": object{"disableSkillShellExecution": disabled}}))
 	}
 }
 
 // applied lets the tools go on that have waited for setMode's setting.
-func (t *turn) applied() {
-	waiting := t.waiting
-	t.unapplied, t.waiting = "", nil
+func (p *process) applied() {
+	waiting := p.waiting
+	p.unapplied, p.waiting = "", nil
 	for _, frame := range waiting {
-		t.request(frame)
+		p.request(frame)
 	}
 }
 
 // forbidden lets through the one write that planning needs: the plan itself.
-func (t *turn) forbidden(name string, input gjson.Result) bool {
+func (p *process) forbidden(name string, input gjson.Result) bool {
 	if name == "Agent" && input.Get("isolation").Str == "worktree" {
-		return t.mode.Forbids(agent.Edit)
+		return p.mode.Forbids(agent.Edit)
 	}
 	path := input.Get("file_path").Str
-	isPlan := actions[name] == agent.Edit && filepath.Dir(path) == filepath.Join(t.configDir, "plans")
-	return t.mode.Forbids(actions[name]) && !isPlan
+	isPlan := actions[name] == agent.Edit && filepath.Dir(path) == filepath.Join(p.configDir, "plans")
+	return p.mode.Forbids(actions[name]) && !isPlan
 }
 
-func (t *turn) reply(id string, response object) {
-	t.send(object{"type": "control_response", "response": object{"subtype": "success", "request_id": id, "response": response}})
+func (p *process) reply(id string, response object) {
+	p.send(object{"type": "control_response", "response": object{"subtype": "success", "request_id": id, "response": response}})
 }
 
-func (t *turn) request(frame gjson.Result) {
+func (p *process) request(frame gjson.Result) {
 	id, body := frame.Get("request_id").Str, frame.Get("request")
 	switch body.Get("subtype").Str {
 	case "hook_callback":
-		if t.unapplied != "" {
-			t.waiting = append(t.waiting, frame)
+		if p.unapplied != "" {
+			p.waiting = append(p.waiting, frame)
 			return
 		}
 		verdict := object{}
-		if t.forbidden(body.Get("input.tool_name").Str, body.Get("input.tool_input")) {
+		if p.forbidden(body.Get("input.tool_name").Str, body.Get("input.tool_input")) {
 			verdict["hookSpecificOutput"] = object{
 				"hookEventName": "PreToolUse", "permissionDecision": "deny", "permissionDecisionReason": agent.PlanRefusal,
 			}
 		}
-		t.reply(id, verdict)
+		p.reply(id, verdict)
 	case "can_use_tool":
 		r := readRequest(body)
-		t.asks[id] = r
+		p.asks[id] = r
 		tool := r.ask.Tool
-		if tool != nil && (t.mode.Forbids(tool.Action) || t.mode == agent.ModeFull && !t.bypassable) {
-			t.answer(agent.Answer{ID: id, Option: allow.ID}) // which refuses what the mode forbids
+		if tool != nil && (p.mode.Forbids(tool.Action) || p.mode == agent.ModeFull && !p.bypassable) {
+			p.answer(agent.Answer{ID: id, Option: allow.ID}) // which refuses what the mode forbids
 			return
 		}
-		t.emit(agent.Event{Kind: agent.Asked, ID: id, Ask: r.ask})
+		p.emit(agent.Event{Kind: agent.Asked, ID: id, Ask: r.ask})
 	default:
-		t.emit(agent.NotUnderstood(frame.Raw))
-		t.send(object{"type": "control_response", "response": object{"subtype": "error", "request_id": id, "error": "not supported"}})
+		p.emit(agent.NotUnderstood(frame.Raw))
+		p.send(object{"type": "control_response", "response": object{"subtype": "error", "request_id": id, "error": "not supported"}})
 	}
 }
 
@@ -151,19 +151,19 @@ func suggestionLabel(suggestion gjson.Result, action agent.Action) string {
 	return "Always allow here: " + strings.Join(rules, ", ")
 }
 
-func (t *turn) answer(answer agent.Answer) {
-	r, ok := t.asks[answer.ID]
+func (p *process) answer(answer agent.Answer) {
+	r, ok := p.asks[answer.ID]
 	if !ok {
 		return
 	}
-	delete(t.asks, answer.ID)
+	delete(p.asks, answer.ID)
 	switch option := r.ask.Option(answer.Option); {
-	case r.ask.Tool != nil && t.forbidden(r.ask.Tool.Name, r.input):
-		t.reply(answer.ID, object{"behavior": "deny", "message": agent.PlanRefusal})
+	case r.ask.Tool != nil && p.forbidden(r.ask.Tool.Name, r.input):
+		p.reply(answer.ID, object{"behavior": "deny", "message": agent.PlanRefusal})
 	case !option.Allows:
-		t.reply(answer.ID, object{"behavior": "deny", "message": "The user chose: " + option.Label + "."})
+		p.reply(answer.ID, object{"behavior": "deny", "message": "The user chose: " + option.Label + "."})
 	default:
-		t.reply(answer.ID, r.approval(answer))
+		p.reply(answer.ID, r.approval(answer))
 	}
 }
 
@@ -186,9 +186,9 @@ func (r request) approval(answer agent.Answer) object {
 	return response
 }
 
-func (t *turn) withdraw(id string) {
-	if _, ok := t.asks[id]; ok {
-		delete(t.asks, id)
-		t.emit(agent.Event{Kind: agent.Answered, ID: id, Text: "Withdrawn"})
+func (p *process) withdraw(id string) {
+	if _, ok := p.asks[id]; ok {
+		delete(p.asks, id)
+		p.emit(agent.Event{Kind: agent.Answered, ID: id, Text: "Withdrawn"})
 	}
 }

@@ -17,7 +17,7 @@ const turnSettings = `{"useAutoModeDuringPlan":false,"plansDirectory":""}`
 const searchTools = "Grep(./**),Glob(./**)"
 
 // Run implements agent.Driver.
-func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
+func (d *Driver) Run(ctx context.Context, spec agent.Process) error {
 	flags := []string{
 		"--permission-prompt-tool=stdio", "--include-partial-messages", "--replay-user-messages",
 		"--thinking-display=summarized", "--permission-mode=" + nativeModes[spec.Mode], "--add-dir=" + spec.Uploads,
@@ -40,14 +40,14 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 	if err != nil {
 		return err
 	}
-	t := newTurn(d.ConfigDir, spec.Mode, cli.Send, spec.Emit)
-	t.input(<-spec.Inputs)
+	p := newProcess(d.ConfigDir, spec.Mode, cli.Send, spec.Emit)
+	p.input(<-spec.Inputs)
 
 	inputs := spec.Inputs
 	for {
 		var quiet <-chan time.Time
 		switch {
-		case t.busy || t.background > 0:
+		case p.busy || p.background > 0:
 		case inputs == nil:
 			quiet = time.After(child.ExitPatience)
 		default:
@@ -61,16 +61,16 @@ func (d *Driver) Run(ctx context.Context, spec agent.Turn) error {
 			cli.Close()
 			return nil
 		case input := <-inputs:
-			t.input(input)
+			p.input(input)
 		case line, open := <-cli.Lines:
-			if !open && (t.busy || t.background > 0) {
+			if !open && (p.busy || p.background > 0) {
 				cli.Stop(nil)
 				return cli.Failure()
 			}
 			if !open {
 				return nil
 			}
-			if over := t.line(line); over {
+			if over := p.line(line); over {
 				inputs = nil
 				cli.EndInput()
 			}

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,20 +13,22 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/running"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/typed"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
-// transcripts looks in every project, as a session can move to a worktree.
+// transcripts has the session's one transcript, if it can be found.
 func (d *Driver) transcripts(id string) []saved.File {
-	return saved.Find(d.ConfigDir, "projects/*/"+id+".jsonl")
+	path, _ := transcript.Locate(filepath.Join(d.ConfigDir, "projects"), id)
+	return saved.Stat(path)
 }
 
 // Saved implements agent.Driver.
 func (d *Driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
-	return saved.List(d.transcripts("*"), dir, func(file saved.File) agent.Saved {
+	return saved.List(saved.Find(d.ConfigDir, "projects/*/*.jsonl"), dir, func(file saved.File) agent.Saved {
 		dir, _ := transcript.Directory(file.Path)
 		return agent.Saved{ID: strings.TrimSuffix(filepath.Base(file.Path), ".jsonl"), Dir: dir, Title: title(file)}
 	}), nil
@@ -53,35 +54,11 @@ func title(transcript saved.File) string {
 		return name
 	}
 	for row := range transcript.Rows() {
-		if text := typed(row); text != "" && !(agent.Message{Text: text}).IsCommand() {
+		if text, _ := typed.Text(row); text != "" && !(agent.Message{Text: text}).IsCommand() {
 			return text
 		}
 	}
 	return ""
-}
-
-var (
-	typedCommand = regexp.MustCompile(`(?s)<command-name>(.*?)</command-name>(?:.*<command-args>(.*)</command-args>)?`)
-	notTyped     = regexp.MustCompile(`^(<local-command-|<task-notification>|\[Request interrupted by user)`)
-)
-
-// typed is what the user typed to make a row, or "".
-func typed(row gjson.Result) string {
-	if row.Get("attachment.type").Str == "queued_command" && row.Get("attachment.commandMode").Str == "prompt" {
-		return row.Get("attachment.prompt").Str
-	}
-	if row.Get("type").Str != "user" || row.Get("isMeta").Bool() || row.Get("isCompactSummary").Bool() ||
-		row.Get("message.content.0.type").Str == "tool_result" {
-		return ""
-	}
-	text := agent.PlainText(row.Get("message.content"))
-	if notTyped.MatchString(text) {
-		return ""
-	}
-	if command := typedCommand.FindStringSubmatch(text); command != nil && strings.HasPrefix(text, "<command-") {
-		return strings.TrimSpace(command[1] + " " + command[2])
-	}
-	return text
 }
 
 // History implements agent.Driver.
@@ -95,7 +72,8 @@ func isFiller(row gjson.Result) bool {
 }
 
 func readRow(row gjson.Result, emit func(agent.Event)) {
-	switch text, kind := typed(row), row.Get("type").Str; {
+	text, _ := typed.Text(row)
+	switch kind := row.Get("type").Str; {
 	case row.Get("isSidechain").Bool() || isFiller(row):
 	case text != "":
 		emit(agent.Event{Kind: agent.User, Text: text})

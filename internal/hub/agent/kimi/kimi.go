@@ -52,7 +52,7 @@ func Agent(launcher *child.Launcher, home string) agent.Agent {
 			newSubAgents(func() []saved.File { return d.find(id, "agents/agent-*/wire.jsonl") }),
 		}
 	}
-	kimi := d.Agent("kimi")
+	kimi := d.Agent()
 	kimi.Driver = d
 	return kimi
 }

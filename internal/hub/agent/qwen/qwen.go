@@ -53,7 +53,7 @@ func Agent(launcher *child.Launcher, home string, getenv func(string) string) ag
 	d.Forgot = func(id string) bool { return len(d.find(id+".jsonl")) == 0 }
 	d.NewGate = func() (acp.Gate, error) { return newGate(systemDefaults(getenv)) }
 	d.NewMonitor = func(string) acp.Monitor { return &monitor{} }
-	qwen := d.Agent("qwen")
+	qwen := d.Agent()
 	qwen.Driver = d
 	return qwen
 }

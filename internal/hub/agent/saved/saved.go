@@ -28,9 +28,16 @@ type File struct {
 // Find matches a pattern inside root, whose own path may hold glob characters. The newest comes first.
 func Find(root, pattern string) []File {
 	names, _ := fs.Glob(os.DirFS(root), pattern)
+	for i, name := range names {
+		names[i] = filepath.Join(root, name)
+	}
+	return Stat(names...)
+}
+
+// Stat describes those of the files that exist. The newest comes first.
+func Stat(paths ...string) []File {
 	var files []File
-	for _, name := range names {
-		path := filepath.Join(root, name)
+	for _, path := range paths {
 		if info, err := os.Stat(path); err == nil {
 			files = append(files, File{path, info.ModTime(), info.Size()})
 		}

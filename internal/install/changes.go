@@ -1,7 +1,7 @@
 // Package install installs the kit, checks it and removes it.
 //
-// [PlanInstall], [PlanUnits], [PlanPin] and [PlanUninstall] only read. Each gives
-// a [Plan] to show or to apply. [Doctor] checks what is installed. parts.go lists
+// [ToInstall], [ToWriteUnits], [ToPin] and [ToUninstall] only read. Each gives
+// [Changes] to show or to apply. [Doctor] checks what is installed. parts.go lists
 // what the kit consists of.
 package install
 
@@ -30,8 +30,8 @@ type Step struct {
 	do func(context.Context) error // nil for keep
 }
 
-// A Plan is the steps that an operation takes, and what the user may want to do afterwards.
-type Plan struct {
+// Changes are the steps that an operation takes, and what the user may want to do afterwards.
+type Changes struct {
 	Steps  []Step   `json:"steps"`
 	Advice []string `json:"advice,omitempty"`
 
@@ -39,17 +39,17 @@ type Plan struct {
 	forgotten bool // the record is not to be saved
 }
 
-func newPlan(s *settings.Settings) (*Plan, error) {
+func newChanges(s *settings.Settings) (*Changes, error) {
 	r, err := loadRecord(s)
-	return &Plan{Steps: []Step{}, record: r}, err
+	return &Changes{Steps: []Step{}, record: r}, err
 }
 
 // BinDir is the folder that holds the commands.
-func (p *Plan) BinDir() string { return p.record.BinDir }
+func (p *Changes) BinDir() string { return p.record.BinDir }
 
 // Apply takes the steps in order, and tells done of each. It stops at a failure,
 // with the steps so far on record, so running the operation again finishes it.
-func (p *Plan) Apply(ctx context.Context, done func(Step)) (err error) {
+func (p *Changes) Apply(ctx context.Context, done func(Step)) (err error) {
 	defer func() {
 		if !p.forgotten {
 			err = errors.Join(err, p.record.save())
@@ -69,21 +69,21 @@ func (p *Plan) Apply(ctx context.Context, done func(Step)) (err error) {
 	return nil
 }
 
-func (p *Plan) add(verb, path, note string, do func() error) {
+func (p *Changes) add(verb, path, note string, do func() error) {
 	p.Steps = append(p.Steps, Step{verb, path, note, func(context.Context) error { return do() }})
 }
 
-func (p *Plan) keep(path, why string) {
+func (p *Changes) keep(path, why string) {
 	p.Steps = append(p.Steps, Step{Verb: "keep", Path: path, Note: why})
 }
 
-func (p *Plan) advise(format string, args ...any) {
+func (p *Changes) advise(format string, args ...any) {
 	p.Advice = append(p.Advice, fmt.Sprintf(format, args...))
 }
 
-// put plans for file to be on disk. Contents that the kit did not write are
+// put has file be on disk. Contents that the kit did not write are
 // kept, or with force replaced once they have a dated copy.
-func (p *Plan) put(file part.File, kind string, force bool) error {
+func (p *Changes) put(file part.File, kind string, force bool) error {
 	entry := installed{kind, checksum(file.Data)}
 	write := func() error {
 		if err := p.write(file, kind); err != nil {
@@ -118,7 +118,7 @@ func lacksExecute(file part.File) bool {
 }
 
 // write replaces a file by rename, so a command that is running is not disturbed.
-func (p *Plan) write(file part.File, kind string) error {
+func (p *Changes) write(file part.File, kind string) error {
 	if err := p.record.makeFolder(filepath.Dir(file.Path), 0o755); err != nil {
 		return err
 	}
@@ -147,15 +147,15 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (p *Plan) saveCopy(path string, data []byte, note string) {
+func (p *Changes) saveCopy(path string, data []byte, note string) {
 	p.add("copy", path, note, func() error {
 		p.record.Copies = append(p.record.Copies, path)
 		return renameio.WriteFile(path, data, 0o600)
 	})
 }
 
-// drop plans to remove a file on record, unless it has been edited and force is off.
-func (p *Plan) drop(path string, force bool) error {
+// drop removes a file on record, unless it has been edited and force is off.
+func (p *Changes) drop(path string, force bool) error {
 	current, err := os.ReadFile(path)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
