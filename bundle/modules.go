@@ -87,20 +87,22 @@ func (p *Plan) half(module string, touches func(Feature) bool) (folder, error) {
 		if !touches(f) {
 			continue
 		}
-		hooks, revision := "{}", ""
+		hooks := "{}"
 		var err error
 		if p.has(f, module) {
 			hooks = hooksName(f.ID) + "_module"
 			fmt.Fprintf(&index, "import * as %s from \"./%s/%s\";\n", hooks, f.ID, module)
 			err = modules.addModule(p.options.Code, path.Join(f.ID, module))
 		}
-		if err == nil && p.touchesServer(f) {
-			revision, err = p.serverRevision(f)
+		revisions := map[string]string{}
+		if err == nil {
+			err = p.addRevisions(revisions, f)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("feature %s: %w", f.ID, err)
 		}
-		fmt.Fprintf(&index, "export const %s = %s.attach(%q, %q, %s);\n", hooksName(f.ID), hooksName(runtimeID), f.ID, revision, hooks)
+		encoded, _ := json.Marshal(revisions) // strings always encode
+		fmt.Fprintf(&index, "export const %s = %s.attach(%q, %s, %s);\n", hooksName(f.ID), hooksName(runtimeID), f.ID, encoded, hooks)
 	}
 	if index.Len() == 0 {
 		return nil, nil
@@ -115,15 +117,22 @@ func (p *Plan) half(module string, touches func(Feature) bool) (folder, error) {
 	return modules, modules.addModule(runtime, path.Join(runtimeID, module))
 }
 
-// serverRevision changes with a feature's server half. A browser half acts only
-// while the running server announces the very revision that it was written beside.
-func (p *Plan) serverRevision(f Feature) (string, error) {
-	modules := folder{}
-	if !p.has(f, serverModule) {
-		return modules.hash(), nil
+// addRevisions names the server halves of a feature and of those that it needs. A browser half
+// acts only while the running server announces the very revisions that it was written beside.
+func (p *Plan) addRevisions(revisions map[string]string, f Feature) error {
+	for _, other := range p.applied {
+		if other.ID != f.ID && !slices.Contains(f.Needs, other.ID) || !p.touchesServer(other) {
+			continue
+		}
+		modules := folder{}
+		if p.has(other, serverModule) {
+			if err := modules.addModule(p.options.Code, path.Join(other.ID, serverModule)); err != nil {
+				return err
+			}
+		}
+		revisions[other.ID] = modules.hash()
 	}
-	err := modules.addModule(p.options.Code, path.Join(f.ID, serverModule))
-	return modules.hash(), err
+	return nil
 }
 
 func (p *Plan) env() []byte {

@@ -17,7 +17,7 @@ const (
 var layers = []string{
 	"cmd", "examples",
 	"internal/install",
-	"internal/cloudcli/launcher", "internal/cloudcli/features", "internal/cloudcli/modelsetup",
+	"internal/cloudcli/launcher", "internal/cloudcli/features", "internal/cloudcli/modelsetup", "internal/cloudcli/helper",
 	"internal/hub",
 	"internal/cost/panel", "internal/cost/tab", "internal/cost/report", "internal/cost/source", "internal/cost/limits",
 	"internal/slack",

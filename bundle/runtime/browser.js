@@ -19,11 +19,13 @@ async function listen() {
 
 /**
  * @param {string} id
- * @param {string} partner the revision of the server half, or "" if it has none
+ * @param {Record<string, string>} partners the revisions of the server halves that it needs
  * @param {Record<string, unknown>} module
  */
-export function attach(id, partner, module) {
-  return guard(id, module, () => !partner || announced[id] === partner);
+export function attach(id, partners, module) {
+  return guard(id, module, () =>
+    Object.entries(partners).every(([partner, revision]) => announced[partner] === revision),
+  );
 }
 
 // A socket that opens may have reached a restarted server.

@@ -22,12 +22,12 @@ export function expect(files) {
 
 /**
  * @param {string} id
- * @param {string} revision
+ * @param {Record<string, string>} revisions its own, and those of the halves that it needs
  * @param {Record<string, unknown>} module
  */
-export function attach(id, revision, module) {
+export function attach(id, revisions, module) {
   const hooks = guard(id, module, () => whole);
-  if (whole) halves.push({ id, revision, hooks });
+  if (whole) halves.push({ id, revision: revisions[id], hooks });
   return hooks;
 }
 
@@ -36,11 +36,11 @@ export function setDefaults(defaults) {
   for (const [name, value] of Object.entries(defaults)) process.env[name] ??= value;
 }
 
-/** @param {any} app upstream's Express app, before any of its own middleware */
+/** @param {Upstream.App} app before any of its own middleware */
 export function start(app) {
   const revisions = Object.fromEntries(halves.map(({ id, revision }) => [id, revision]));
-  app.get(announcementPath, (/** @type {unknown} */ _request, /** @type {any} */ response) => {
-    response.set("Cache-Control", "no-store").json(revisions);
+  app.get(announcementPath, (_request, response) => {
+    response.set({ "Cache-Control": "no-store" }).json(revisions);
   });
   for (const { hooks } of halves) hooks.start?.(app);
 }

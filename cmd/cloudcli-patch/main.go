@@ -11,6 +11,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/cli"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/helper"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/launcher"
 )
 
@@ -36,6 +37,9 @@ It defaults to the install in CLOUDCLI_PREFIX.`,
 		reporting(onPackage("check", "Say how each feature would end; exit 1 if any is missing", check)),
 		onPackage("diff", "Show every edit that the features make", diff),
 		onPackage("restore", "Give back upstream's files", restore),
+		&cobra.Command{Use: "helper", Short: "Answer the server's requests", Hidden: true, RunE: func(cmd *cobra.Command, _ []string) error {
+			return helper.Serve(cmd.Context(), cmd.InOrStdin(), cmd.OutOrStdout())
+		}},
 	)
 	cli.Main(root)
 }

@@ -85,8 +85,8 @@ func TestChildrenGetTheUsersEnvironmentAndNothingOfTheServers(t *testing.T) {
 
 	api.Script("report", mockapi.Answer(mockapi.Bash(dumpEnv("tool")+" && cloudcli-slack-report -t Done -m 'all pass'")), mockapi.Say("Sent."))
 	server.Chat(t).Turn("report")
-	// These are for claude itself: two marks by which Stop finds its commands, and the SDK's switches.
-	forClaude := []string{"CLOUDCLI_KIT_PROCESS", "CLOUDCLI_KIT_SERVER", "BUN_ENABLE_CRASH_REPORTING", "NODE_OPTIONS", "DEBUG"}
+	// These are for claude itself: the mark by which Stop finds its commands, and the SDK's switches.
+	forClaude := []string{"CLOUDCLI_KIT_PROCESS", "BUN_ENABLE_CRASH_REPORTING", "NODE_OPTIONS", "DEBUG"}
 	for key := range dumped(t, home, "claude") {
 		if strings.HasPrefix(key, "CLAUDE_") && want[key] == "" {
 			forClaude = append(forClaude, key)

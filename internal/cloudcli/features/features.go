@@ -3,9 +3,8 @@
 package features
 
 import (
+	"cmp"
 	"embed"
-	"errors"
-	"slices"
 
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
@@ -18,27 +17,25 @@ var code embed.FS
 // run the kit's commands from binDir.
 func Options(s *settings.Settings, binDir string) (bundle.Options, error) {
 	c := &choices{Settings: s}
-	c.frontend = c.offBy("CLOUDCLI_FRONTEND") == ""
 	options := bundle.Options{
-		Features:   slices.Concat(server(), appearance(c), conversation(), chat(c), projects(c), cost(c)),
+		Features:   list(c),
 		Code:       code,
 		Env:        map[string]string{"CLOUDCLI_KIT_BIN": binDir, "CLOUDCLI_KIT_DATA": s.DataDir()},
-		NoFrontend: !c.frontend,
+		NoFrontend: c.offBy("CLOUDCLI_FRONTEND") != "",
 	}
 	return options, c.err
 }
 
-// choices reads the settings that shape the features, and gathers what is wrong with them.
+// choices reads the settings that shape the features, and keeps the first thing that is wrong with them.
 type choices struct {
 	*settings.Settings
-	frontend bool // whether the browser halves apply
-	err      error
+	err error
 }
 
 // offBy is the reason for a feature to be off, or "" while the switch is on.
 func (c *choices) offBy(key string) string {
 	on, err := c.Bool(key, true)
-	c.err = errors.Join(c.err, err)
+	c.err = cmp.Or(c.err, err)
 	if on {
 		return ""
 	}

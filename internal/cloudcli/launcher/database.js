@@ -23,7 +23,7 @@ async function inspect(file) {
   return { hasAccount: Boolean(copy.prepare("SELECT username, password_hash FROM users").get()) };
 }
 
-/** @param {string} name @returns {Promise<any>} */
+/** @param {string} name @returns {Promise<{INIT_SCHEMA_SQL?: string, runMigrations?: (database: unknown) => void}>} */
 function upstreamModule(name) {
   return import(pathToFileURL(`dist-server/server/modules/database/${name}.js`).href).catch(() => ({}));
 }

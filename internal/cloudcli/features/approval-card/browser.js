@@ -6,7 +6,7 @@ const DECISIVE = /^(command|url)$|path/i;
 /**
  * @param {unknown} upstreams
  * @param {unknown} input the tool's arguments
- * @param {(type: string, props: object, key?: string) => unknown} jsx
+ * @param {Upstream.Jsx} jsx
  */
 export function toolInput(upstreams, input, jsx) {
   if (typeof input !== "object" || input === null) return upstreams;

@@ -1,19 +1,17 @@
-import { textOf } from "../shared/messages.js";
-
-const writtenByTheCLI = /^\s*(<task-notification>|<local-command-|\[Request interrupted)/;
+import { isTyped } from "../shared/typed.js";
 
 /**
  * @param {import("../shared/hooks.js").Next} next
- * @param {any} row
+ * @param {Claude.Row} row
  */
 export function isPrompt(next, row) {
-  return next(row) && row.origin?.kind !== "task-notification" && !writtenByTheCLI.test(textOf(row));
+  return next(row) && isTyped(row);
 }
 
 /**
  * An edit hangs from the reply above it, while the prompt that it replaces can hang from the CLI's notes on that reply.
  * @param {import("../shared/hooks.js").Next} next
- * @param {any[]} rows
+ * @param {Claude.Row[]} rows
  */
 export function dropEdited(next, rows) {
   /** For each note, the nearest row above it that is not one. */

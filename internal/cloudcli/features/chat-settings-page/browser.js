@@ -8,7 +8,6 @@ export { stepsNext } from "./mode.js";
 /**
  * @import {Chat} from "../chat-settings/store.js"
  * @import {Tools} from "../chat-settings/tools.js"
- * @import {Store} from "../shared/session-store.js"
  *
  * @typedef {object} Composer
  * @property {string | null} sessionId
@@ -104,7 +103,7 @@ export async function refreshTools() {
 /**
  * @param {boolean} handled
  * @param {{kind: string, sessionId: string, kitChat?: Chat, kitSaved?: true, answers?: string}} frame
- * @param {Store} store
+ * @param {Upstream.Store} store
  */
 export function onFrame(handled, { kind, sessionId, kitChat: chat, kitSaved, answers }, store) {
   if (kitSaved || kind === "websocket_reconnected") void refreshTools();

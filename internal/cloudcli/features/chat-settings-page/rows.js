@@ -6,8 +6,7 @@ import { replaceRows } from "../shared/session-store.js";
 /**
  * @import {Chat} from "../chat-settings/store.js"
  * @import {Tools} from "../chat-settings/tools.js"
- * @import {Store} from "../shared/session-store.js"
- * @typedef {{sessionId: string, chat: Chat, store: Store}} Known
+ * @typedef {{sessionId: string, chat: Chat, store: Upstream.Store}} Known
  */
 
 /**
@@ -19,7 +18,7 @@ export function showChanges({ sessionId, chat, store }) {
   if (slot?.status === "loading") return;
   const since = (slot?.hasMore && slot.serverMessages[0]?.timestamp) || "";
   const notices = chat.notices.filter(({ timestamp }) => timestamp > since);
-  const isNotice = (/** @type {any} */ row) => row.kit?.type === "setting";
+  const isNotice = (/** @type {Upstream.Frame} */ row) => row.kit?.type === "setting";
   const shown = slot?.realtimeMessages.filter(isNotice) ?? [];
   if (notices.map(({ id, text }) => id + text).join() === shown.map(({ id, content }) => id + content).join()) return;
   replaceRows(store, sessionId, isNotice);
@@ -37,8 +36,8 @@ export function showOwnTools({ sessionId, chat, store }, inSettings) {
   const differences = toolChanges(chat.settings.toolsSettings ?? inSettings, inSettings);
   const matters = differences.some((change) => restricts(change) || !change.list.startsWith("allowed"));
   const changes = matters ? differences.map(inWords).join("\n") : "";
-  const isOwnRow = (/** @type {any} */ row) => row.kit?.type === "own-tools";
-  if (changes === (store.getSessionSlot(sessionId)?.realtimeMessages.find(isOwnRow)?.kit.changes ?? "")) return;
+  const isOwnRow = (/** @type {Upstream.Frame} */ row) => row.kit?.type === "own-tools";
+  if (changes === (store.getSessionSlot(sessionId)?.realtimeMessages.find(isOwnRow)?.kit?.changes ?? "")) return;
   const row = kitRow(chat, "This chat's tool permissions differ from those in Settings", {
     type: "own-tools",
     changes,

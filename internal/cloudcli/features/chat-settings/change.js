@@ -16,32 +16,35 @@ const MODES = {
   bypassPermissions: "Bypass Permissions",
   plan: "Plan Mode",
 };
+const NAMES = { permissionMode: "Mode", model: "Model", effort: "Effort" };
 const NOTICES_KEPT = 20;
 
-/** @type {{[Name in keyof Settings]-?: (value: any, old: any) => string}} */
-const SENTENCES = {
-  permissionMode: (mode) => `Mode changed to ${MODES[mode] ?? mode}`,
-  model: (model) => `Model changed to ${model}`,
-  effort: (effort) => `Effort changed to ${effort}`,
-  toolsSettings: (tools, old) =>
-    `Tools changed: ${toolChanges(old ?? {}, tools)
-      .map(inWords)
-      .join(", ")}`,
-};
+/** In words, how a setting differs; "" if it does not. @param {keyof Settings} setting @param {Settings} before @param {Settings} after */
+function difference(setting, before, after) {
+  if (setting === "toolsSettings") {
+    const changes = toolChanges(before.toolsSettings ?? {}, after.toolsSettings ?? {});
+    return changes.length > 0 ? `Tools changed: ${changes.map(inWords).join(", ")}` : "";
+  }
+  const value = after[setting] ?? "";
+  const name = setting === "permissionMode" ? (MODES[value] ?? value) : value;
+  return value === before[setting] ? "" : `${NAMES[setting]} changed to ${name}`;
+}
 
 /**
  * @param {string} sessionId
  * @param {keyof Settings} setting
- * @param {any} value
+ * @param {Settings[keyof Settings]} value
  * @param {{cause?: string, quietly?: boolean}} [how] quietly is for a change that the chat shows already
  */
 export function change(sessionId, setting, value, { cause, quietly } = {}) {
   const chat = readChat(sessionId);
-  const old = /** @type {any} */ (chat?.settings[setting]);
-  if (!chat || (setting === "toolsSettings" ? toolChanges(old ?? {}, value).length === 0 : old === value)) return;
-  chat.settings[setting] = value;
+  if (!chat) return;
+  const settings = { ...chat.settings, [setting]: value };
+  const changed = difference(setting, chat.settings, settings);
+  if (!changed) return;
+  chat.settings = settings;
 
-  const text = [SENTENCES[setting](value, old), cause].filter(Boolean).join(" · ");
+  const text = [changed, cause].filter(Boolean).join(" · ");
   const notice = { id: randomUUID(), setting, text, timestamp: new Date().toISOString() };
   if (!quietly) chat.notices = [...chat.notices, notice].slice(-NOTICES_KEPT);
   writeChat(sessionId, chat);
@@ -74,7 +77,7 @@ export function asOptions(settings) {
 
 /**
  * Tells tabs a chat's settings, with the rows about their changes.
- * @param {string} sessionId @param {{tabs?: any[], answers?: string}} [options] answers is the id of a tab's request
+ * @param {string} sessionId @param {{tabs?: Upstream.Socket[], answers?: string}} [options] answers is the id of a tab's request
  */
 export function announce(sessionId, { tabs = tabsShowing(sessionId), answers } = {}) {
   const chat = tabs.length > 0 && readChat(sessionId);

@@ -20,13 +20,8 @@ func Feature(stockPage bool) bundle.Feature {
 
 var seams = []bundle.Seam{
 	shared.SignedInRoutes,
-	{File: shared.SessionsDB, Edits: []anchor.Edit{
-		{Match: `import { getConnection } from`},
-		{Match: `export const sessionsDb = {«…»};`, After: ` «kit».connect({ sessionsDb, getConnection });`},
-	}},
 	{
-		File:  shared.ChatSocket,
-		Wraps: []bundle.Wrap{{Function: "handleChatSubscribe", Hook: "subscribe"}},
+		File: shared.ChatSocket,
 		Edits: []anchor.Edit{
 			{Match: `⟦⟧connectedClients.add(`, Before: `«kit».connectTabs(connectedClients); `},
 			{Match: `.setSessionModel(«_», «session»,`},

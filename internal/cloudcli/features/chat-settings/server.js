@@ -5,15 +5,13 @@ import { announce, asOptions, change } from "./change.js";
 import { chatsOf, forgetDeletedChats, inOneWrite, readChat, writeChat } from "./store.js";
 import { restricts, toolChanges, withChanges } from "./tools.js";
 
-export { connect } from "./store.js";
-
 /**
  * @import {Next} from "../shared/hooks.js"
  * @import {Settings} from "./store.js"
  * @import {ToolChange, Tools} from "./tools.js"
  */
 
-/** Every tab's socket. @type {Set<{send(text: string): void}>} */
+/** Every tab's socket. @type {Set<Upstream.Socket>} */
 let tabs = new Set();
 
 /** @param {typeof tabs} sockets */
@@ -21,18 +19,18 @@ export function connectTabs(sockets) {
   tabs = sockets;
 }
 
-/** @param {any} app */
+/** @param {Upstream.App} app */
 export function start(app) {
-  app.patch(
-    "/api/user/preferences",
-    (/** @type {any} */ _request, /** @type {any} */ response, /** @type {() => void} */ next) => {
-      response.once("finish", () => {
-        if (response.statusCode === 200)
-          for (const tab of tabs) tab.send(JSON.stringify({ kind: "status", kitSaved: true }));
-      });
-      next();
-    },
-  );
+  app.patch("/api/user/preferences", (_request, response, next) => {
+    response.once("finish", () => {
+      if (response.statusCode === 200)
+        for (const tab of tabs) tab.send(JSON.stringify({ kind: "status", kitSaved: true }));
+    });
+    next();
+  });
+  conversationEvents.on("subscribed", (socket, sessionIds) => {
+    for (const sessionId of sessionIds) announce(sessionId, { tabs: [socket] });
+  });
   conversationEvents.on("mode", (sessionId, mode) => {
     const wasPlanning = readChat(sessionId)?.settings.permissionMode === "plan";
     change(sessionId, "permissionMode", mode, { cause: wasPlanning ? "the plan was approved" : "by Claude" });
@@ -72,10 +70,10 @@ export function asked({ id, sessionId, mode, tools }) {
   announce(sessionId, { tabs: [...tabs], answers: id });
 }
 
-/** @param {any} app @param {unknown} authenticate */
+/** @param {Upstream.App} app @param {Upstream.Handler} authenticate */
 export function route(app, authenticate) {
-  app.post("/api/kit/tool-edits", authenticate, (/** @type {any} */ request, /** @type {any} */ response) => {
-    editTools(request.body);
+  app.post("/api/kit/tool-edits", authenticate, (request, response) => {
+    editTools(/** @type {Parameters<typeof editTools>[0]} */ (request.body));
     response.sendStatus(204);
   });
 }
@@ -123,13 +121,4 @@ export function answered(next, requestId, { rememberEntry: entry, ...decision })
   }
   // Upstream is not given the rule, as it would pass any command that begins like it.
   next(requestId, decision);
-}
-
-/**
- * Wraps the handler of chat.subscribe.
- * @param {Next} next @param {unknown} socket @param {{sessions?: {sessionId?: unknown}[]}} data @param {unknown} dependencies
- */
-export function subscribe(next, socket, data, dependencies) {
-  next(socket, data, dependencies);
-  for (const target of data.sessions ?? []) announce(String(target?.sessionId), { tabs: [socket] });
 }

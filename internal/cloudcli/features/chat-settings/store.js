@@ -1,6 +1,8 @@
 // Keeps each chat's settings in CloudCLI's database: model and effort in the
 // session's own columns, and the rest as a row of its table of keys and values.
 
+import { upstream } from "../turns/conversations.js";
+
 /**
  * Each is undefined until the chat's first message or a change sets it.
  * @typedef {object} Settings
@@ -15,14 +17,6 @@
 
 const FORMAT = 1;
 const PREFIX = "kit.chat.";
-
-/** @type {{sessionsDb: any, getConnection: () => any}} */
-let upstream;
-
-/** @param {typeof upstream} parts */
-export function connect(parts) {
-  upstream = parts;
-}
 
 /** @param {string | null} sessionId @returns {(Settings & {notices: Notice[]}) | null} */
 function stored(sessionId) {

@@ -11,8 +11,8 @@ export function onListing(fetch) {
 
 /**
  * @param {boolean} skip
- * @param {any} frame
- * @param {import("../shared/session-store.js").Store} store
+ * @param {Upstream.Frame} frame
+ * @param {Upstream.Store} store
  */
 export function onFrame(skip, frame, store) {
   if (frame.kit?.type !== "cleared") return skip;

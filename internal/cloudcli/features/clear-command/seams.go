@@ -12,14 +12,8 @@ var Feature = bundle.Feature{
 	ID: "clear-command", Group: "commands",
 	Seams: []bundle.Seam{
 		{File: shared.ClaudeRuntime, Edits: []anchor.Edit{shared.OnCLIFrame("live")}},
-		{
-			File: shared.SessionsDB,
-			Edits: []anchor.Edit{
-				{Match: `import { getConnection } from`},
-				{Match: `createAppSession(sessionId, provider, projectPath, customName) {`},
-				{Match: `export const sessionsDb = {«…»};⟦⟧`, After: ` «kit».connect({ sessionsDb, getConnection });`},
-			},
-		},
+		shared.Database,
+		{File: shared.SessionsDB, Edits: []anchor.Edit{{Match: `createAppSession(sessionId, provider, projectPath, customName) {`}}},
 		{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "normalize"}}},
 		{File: bundle.Entry, Edits: []anchor.Edit{
 			{Match: `!=="conversations"||«_».length>=2||⟦«_»⟧()`, Before: `«kit».onListing(`, After: `)`},

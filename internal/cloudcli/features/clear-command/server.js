@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { commandOutput, sentence } from "../shared/messages.js";
 
-/** @type {{sessionsDb: any, getConnection: () => any}} */
+/** @type {Upstream.Scope} */
 let upstream;
 
-/** By session, the frame that announced a reset, until the CLI gives its new id. @type {Map<string, any>} */
+/** By session, the frame that announced a reset, until the CLI gives its new id. @type {Map<string, Claude.Row>} */
 const resets = new Map();
 
 /** @param {typeof upstream} parts */
@@ -15,7 +15,7 @@ export function connect(parts) {
 
 /**
  * @param {object[]} messages
- * @param {any} frame
+ * @param {Claude.Row} frame
  * @param {import("../shared/messages.js").Run} run
  */
 export function live(messages, frame, { sessionId, writer }) {
@@ -34,7 +34,7 @@ export function live(messages, frame, { sessionId, writer }) {
 
 /**
  * @param {string} commandId all that the live frame and the transcript have in common
- * @param {string} timestamp
+ * @param {string | undefined} timestamp
  * @param {string} sessionId
  */
 function cleared(commandId, timestamp, sessionId) {
@@ -44,7 +44,7 @@ function cleared(commandId, timestamp, sessionId) {
 
 /**
  * Points the chat at the CLI's new session, and keeps the old transcript as a session of its own.
- * @param {any} old the chat's row
+ * @param {Upstream.Session} old the chat's row
  * @param {string} cliSessionId
  * @param {string} cause
  */
@@ -72,7 +72,7 @@ function moveOn(old, cliSessionId, cause) {
 
 /**
  * @param {import("../shared/hooks.js").Next} next
- * @param {any} row
+ * @param {Claude.Row} row
  * @param {string} sessionId
  */
 export function normalize(next, row, sessionId) {

@@ -1,9 +1,7 @@
-/** @typedef {{getSessionById(id: string | null): object | null}} Sessions */
-
 /**
  * @param {object | null} byCLIId
  * @param {string} id
- * @param {Sessions} sessions
+ * @param {Upstream.SessionsDb} sessions
  */
 export function announcedRow(byCLIId, id, sessions) {
   return sessions.getSessionById(id) ?? byCLIId;
@@ -12,7 +10,7 @@ export function announcedRow(byCLIId, id, sessions) {
 /**
  * @param {string | null} cliId
  * @param {{session_id: string}} row
- * @param {Sessions} sessions
+ * @param {Upstream.SessionsDb} sessions
  */
 export function announcedAlias(cliId, row, sessions) {
   return cliId !== row.session_id && sessions.getSessionById(cliId) ? null : cliId;

@@ -2,7 +2,7 @@ import os from "node:os";
 
 const keepMs = 10 * 60_000;
 
-/** @type {{query: (input: object) => any, findCLI: (named?: string) => string}} */
+/** @type {{query: Claude.StartQuery, findCLI: (named?: string) => string}} */
 let sdk;
 /** @type {{at: number, commands: Promise<object[]>} | undefined} */
 let cached;
@@ -13,11 +13,11 @@ export function connect(parts) {
 }
 
 /**
- * @param {any} app
- * @param {unknown} authenticate
+ * @param {Upstream.App} app
+ * @param {Upstream.Handler} authenticate
  */
 export function route(app, authenticate) {
-  app.get("/api/kit/commands", authenticate, async (/** @type {unknown} */ _request, /** @type {any} */ response) => {
+  app.get("/api/kit/commands", authenticate, async (_request, response) => {
     if (!cached || Date.now() - cached.at > keepMs) cached = { at: Date.now(), commands: ask() };
     try {
       response.json(await cached.commands);
@@ -45,7 +45,6 @@ async function ask() {
     },
   });
   try {
-    /** @type {{name: string, builtin?: boolean}[]} */
     const commands = await cli.supportedCommands();
     /** @type {string[]} */
     let terminalOnly = [];

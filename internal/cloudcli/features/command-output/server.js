@@ -2,7 +2,7 @@ import { commandOutput, sentence } from "../shared/messages.js";
 
 /**
  * @param {import("../shared/hooks.js").Next} next
- * @param {any} row
+ * @param {Claude.Row} row
  * @param {string} sessionId
  */
 export function normalize(next, row, sessionId) {

@@ -19,13 +19,12 @@ renderers.set("compaction", ({ content, timestamp, kit }) => {
 
 /**
  * @param {boolean} skip
- * @param {any} frame
- * @param {import("../shared/session-store.js").Store} store
+ * @param {Upstream.Frame} frame
+ * @param {Upstream.Store} store
  */
 export function supersede(skip, frame, store) {
-  if (frame.kit?.type === "compaction" && frame.kit.replaces) {
-    replaceRows(store, frame.sessionId, (old) => old.id === frame.kit.replaces);
-  }
+  const replaced = frame.kit?.type === "compaction" && frame.kit.replaces;
+  if (replaced) replaceRows(store, frame.sessionId, (old) => old.id === replaced);
   // A tab that was offline when the compaction ended gets its outcome from history.
   if (frame.kind === "complete" || (frame.kind === "chat_subscribed" && !frame.isProcessing)) {
     replaceRows(store, frame.sessionId, (old) => old.kit?.type === "compaction" && old.kit.state === "running");

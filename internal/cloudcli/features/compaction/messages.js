@@ -3,11 +3,11 @@
 import { duration, tokenCount } from "../shared/format.js";
 import { sentence } from "../shared/messages.js";
 
-/** @param {any} row */
+/** @param {Claude.Row | undefined} row */
 export const isBoundary = (row) => row?.type === "system" && row.subtype === "compact_boundary";
 
 /**
- * @param {any} frame
+ * @param {Claude.Row} frame
  * @param {string} sessionId
  */
 export function running(frame, sessionId) {
@@ -15,15 +15,15 @@ export function running(frame, sessionId) {
 }
 
 /**
- * @param {any} boundary a frame, which spells its metadata one way, or a transcript row, which spells it another
+ * @param {Claude.Row} boundary a frame, which spells its metadata one way, or a transcript row, which spells it another
  * @param {string} sessionId
  * @param {string} summary
  */
 export function finished(boundary, sessionId, summary) {
   const meta = boundary.compact_metadata ?? boundary.compactMetadata ?? {};
   const counts = [meta.pre_tokens ?? meta.preTokens, meta.post_tokens ?? meta.postTokens];
-  const [before, after] = counts.map((count) => (count > 0 ? tokenCount(count) : "—"));
-  const ms = meta.duration_ms ?? meta.durationMs;
+  const [before, after] = counts.map((count = 0) => (count > 0 ? tokenCount(count) : "—"));
+  const ms = meta.duration_ms ?? meta.durationMs ?? -1;
   const parts = [
     "Compacted",
     meta.trigger,
@@ -40,7 +40,7 @@ export function finished(boundary, sessionId, summary) {
 }
 
 /**
- * @param {any} row
+ * @param {{uuid: string}} row
  * @param {string} sessionId
  * @param {string} error what the CLI said
  */
@@ -51,7 +51,7 @@ export function unfinished(row, sessionId, error) {
 }
 
 /**
- * @param {any} row
+ * @param {{uuid: string}} row
  * @param {string} sessionId
  */
 export function stopped(row, sessionId) {

@@ -6,14 +6,14 @@ import { finished, isBoundary, running, stopped, unfinished } from "./messages.j
 
 /**
  * A compaction under way. Its end is held back for a frame, since the one after it can say more.
- * @typedef {{shown?: string, boundary?: any, failure?: any}} Compaction
+ * @typedef {{shown?: string, boundary?: Claude.Row, failure?: Claude.Row}} Compaction
  * @type {Map<string, Compaction>}
  */
 const underWay = new Map();
 
 /**
- * @param {any[]} messages
- * @param {any} frame
+ * @param {Upstream.Frame[]} messages
+ * @param {Claude.Row} frame
  * @param {import("../shared/messages.js").Run} run
  */
 export function live(messages, frame, { sessionId }) {
@@ -47,8 +47,8 @@ export function live(messages, frame, { sessionId }) {
 /**
  * A stopped or killed CLI says nothing more, so the run's end is the only sure sign.
  * @param {Next} next
- * @param {any} run
- * @param {any} message
+ * @param {Upstream.Run} run
+ * @param {Upstream.Frame} message
  */
 export function beforeComplete(next, run, message) {
   const sessionId = run.appSessionId;
@@ -73,7 +73,7 @@ function outcome(sessionId, aborted) {
 
 /**
  * @param {string} sessionId
- * @param {any} message takes the place of the running row
+ * @param {Upstream.Frame} message takes the place of the running row
  */
 function end(sessionId, message) {
   const replaces = underWay.get(sessionId)?.shown;
@@ -83,7 +83,7 @@ function end(sessionId, message) {
 
 /**
  * Moves each summary into its boundary, which can sort after it.
- * @param {Next} next
+ * @param {Next<Promise<Claude.Row[] | object>>} next
  * @param {...unknown} args
  */
 export async function foldHistory(next, ...args) {
@@ -98,18 +98,18 @@ export async function foldHistory(next, ...args) {
 }
 
 /**
- * @param {any} summary
- * @param {Map<string, any>} byId loses the rows on the way, so that a damaged transcript cannot make this loop
+ * @param {Claude.Row} summary
+ * @param {Map<string, Claude.Row>} byId loses the rows on the way, so that a damaged transcript cannot make this loop
  */
 function boundaryAbove(summary, byId) {
   let row = byId.get(summary.parentUuid);
   while (row?.type === "attachment" && byId.delete(row.uuid)) row = byId.get(row.parentUuid);
-  return isBoundary(row) && row;
+  return isBoundary(row) ? row : undefined;
 }
 
 /**
  * @param {Next} next
- * @param {any} row
+ * @param {Claude.Row} row
  * @param {string} sessionId
  */
 export function normalize(next, row, sessionId) {

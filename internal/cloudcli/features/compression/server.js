@@ -22,21 +22,18 @@ const encoders = {
 /** @type {Map<string, {version: string, body: Promise<Buffer>}>} */
 const compressed = new Map();
 
-/** @param {any} app */
+/** @param {Upstream.App} app */
 export function start(app) {
-  app.get(
-    /^\/(assets\/|ide-)/,
-    async (/** @type {any} */ request, /** @type {any} */ response, /** @type {() => void} */ next) => {
-      response.vary("Accept-Encoding");
-      const encoding = Object.keys(encoders).find((name) => request.acceptsEncodings(name));
-      if (!encoding || !compressible.test(request.path) || request.headers.range) return next();
+  app.get(/^\/(assets\/|ide-)/, async (request, response, next) => {
+    response.vary("Accept-Encoding");
+    const encoding = Object.keys(encoders).find((name) => request.acceptsEncodings(name));
+    if (!encoding || !compressible.test(request.path) || request.headers.range) return next();
 
-      const body = await compress(path.join(dist, request.path), encoding).catch(() => null);
-      if (!body) return next();
-      response.set({ "Content-Encoding": encoding, "Cache-Control": "public, max-age=31536000, immutable" });
-      response.type(path.extname(request.path)).send(body);
-    },
-  );
+    const body = await compress(path.join(dist, request.path), encoding).catch(() => null);
+    if (!body) return next();
+    response.set({ "Content-Encoding": encoding, "Cache-Control": "public, max-age=31536000, immutable" });
+    response.type(path.extname(request.path)).send(body);
+  });
 }
 
 /**

@@ -13,7 +13,7 @@ let retry = firstRetry;
 
 /**
  * @param {{props: {className: string}}} settings the Settings button, whose look the chip borrows
- * @param {any} jsx
+ * @param {{jsx: Upstream.Jsx, jsxs: Upstream.Jsx, Fragment: unknown}} jsx
  */
 export function addChip(settings, jsx) {
   const place = jsx.jsx("div", { className: "kit-cost-chip", "data-row": settings.props.className, ref: attach });

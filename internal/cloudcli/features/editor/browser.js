@@ -7,7 +7,14 @@ import { revealPosition, takePosition } from "./position.js";
 /**
  * @import {Next} from "../shared/hooks.js"
  * @import {File} from "./open-file.js"
- * @typedef {(type: string, props: object) => unknown} Jsx
+ * @typedef {Next<unknown, {api: Upstream.Api}>} Request
+ *
+ * @typedef {object} State what upstream's hook returns
+ * @property {boolean} loading
+ * @property {boolean} isBinary
+ * @property {string | null} previewKind
+ * @property {(text: string) => void} setContent
+ * @property {() => void} handleSave
  */
 
 /** @type {OpenFile | undefined} */
@@ -54,7 +61,7 @@ export function shown(asked) {
 
 /**
  * Wraps the hook that holds the editor's text.
- * @param {Next} next @param {{file: File}} props
+ * @param {Next<State>} next @param {{file: File}} props
  */
 export function state(next, props) {
   const file = current;
@@ -80,7 +87,7 @@ export function state(next, props) {
   };
 }
 
-/** Wraps the request to read. @param {Next} next */
+/** Wraps the request to read. @param {Request} next */
 export async function read({ scope: { api } }) {
   const file = current;
   await file?.read(api);
@@ -88,14 +95,14 @@ export async function read({ scope: { api } }) {
   return file === current ? new Response(JSON.stringify({ content: file?.text ?? "" })) : new Promise(() => {});
 }
 
-/** Wraps the request to save. Every failure is deliberate, or upstream would save after all. @param {Next} next */
+/** Wraps the request to save. Every failure is deliberate, or upstream would save after all. @param {Request} next */
 export function save({ scope: { api } }) {
   return lastSaved?.save(api, confirm).catch((error) => {
     throw deliberate(error);
   });
 }
 
-/** @param {object} text @param {Jsx} jsx */
+/** @param {object} text @param {Upstream.Jsx} jsx */
 export function notice(text, jsx) {
   if (!current?.error) return text;
   const children = `${current.error}\n${current.path}`;
@@ -105,7 +112,7 @@ export function notice(text, jsx) {
   };
 }
 
-/** @param {unknown} button @param {Jsx} jsx */
+/** @param {unknown} button @param {Upstream.Jsx} jsx */
 export function saveButton(button, jsx) {
   if (!current?.readOnly) return button;
   return jsx("span", { className: "kit-read-only", title: current.readOnly, children: "Read-only" });
@@ -118,6 +125,6 @@ export function shortcutsHint(hint) {
 
 /** Props for the CodeMirror component. @param {object} props */
 export function editorProps(props) {
-  const ref = (/** @type {{view?: unknown} | null} */ editor) => revealPosition(editor?.view);
+  const ref = (/** @type {{view?: Upstream.EditorView} | null} */ editor) => revealPosition(editor?.view);
   return { ...props, readOnly: !current?.canSave, ref };
 }

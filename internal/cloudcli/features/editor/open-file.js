@@ -5,15 +5,7 @@ import { inWholeFile, withLineEndsOf, withPlainLineEnds } from "./text.js";
 
 /** @import {Change} from "./text.js" */
 
-/**
- * Upstream's requests, and the request for a file to be shown.
- * @typedef {object} Api
- * @property {(projectId: string, path: string) => Promise<Response>} readFile
- * @property {(projectId: string, path: string) => Promise<Response>} readFileBlob
- * @property {(projectId: string, path: string, text: string) => Promise<Response>} saveFile
- *
- * @typedef {{name: string, path: string, projectId: string, diffInfo?: Partial<Change> | null}} File
- */
+/** @typedef {{name: string, path: string, projectId: string, diffInfo?: Partial<Change> | null}} File */
 
 export class OpenFile {
   /** What the editor holds; undefined until the read has ended well. @type {string | undefined} */
@@ -56,7 +48,7 @@ export class OpenFile {
     return file.projectId === this.#file.projectId && file.path === this.path;
   }
 
-  /** @param {Api} api */
+  /** @param {Upstream.Api} api */
   async read(api) {
     if (this.hasEdits) return;
     const { old_string, new_string } = this.#file.diffInfo ?? {};
@@ -77,7 +69,7 @@ export class OpenFile {
 
   /**
    * Resolves to the server's answer. Saves take turns, or one would take the last for someone else's.
-   * @param {Api} api
+   * @param {Upstream.Api} api
    * @param {(question: string) => boolean} confirm
    */
   save(api, confirm) {
@@ -86,7 +78,7 @@ export class OpenFile {
     return saved;
   }
 
-  /** @param {Api} api @param {(question: string) => boolean} confirm */
+  /** @param {Upstream.Api} api @param {(question: string) => boolean} confirm */
   async #write(api, confirm) {
     if (!this.canSave) throw new Error("Not saved: the file was not read whole.");
     const text = withLineEndsOf(this.text ?? "", this.#onDisk ?? "");
@@ -106,7 +98,7 @@ export class OpenFile {
 
   /**
    * A file that is not there has no content. Any other failure has a message for the user.
-   * @param {Api} api
+   * @param {Upstream.Api} api
    * @returns {Promise<{content?: string, readOnly?: boolean}>}
    */
   async #fetch(api) {
@@ -120,7 +112,7 @@ export class OpenFile {
 
   /**
    * The server puts U+FFFD for each byte that is not UTF-8, and saving would write that. A file can also hold it in earnest.
-   * @param {Api} api @param {string} content
+   * @param {Upstream.Api} api @param {string} content
    */
   async #damageOfSaving(api, content) {
     if (!content.includes("\uFFFD")) return undefined;

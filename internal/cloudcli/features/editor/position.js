@@ -23,7 +23,7 @@ export function takePosition(path) {
   expected = revealedIn = undefined;
 }
 
-/** @param {any} view a CodeMirror EditorView */
+/** @param {Upstream.EditorView} [view] */
 export function revealPosition(view) {
   if (!view || !wanted || revealedIn === view) return;
   revealedIn = view;

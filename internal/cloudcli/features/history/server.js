@@ -7,13 +7,13 @@ export { placeSteers } from "./steers.js";
 
 /**
  * Only two types of row speak, so a kind of bookkeeping that is yet to come is covered too.
- * @param {any} row
+ * @param {Claude.Row} row
  */
 const isBookkeeping = (row) => row.message !== undefined && row.type !== "user" && row.type !== "assistant";
 
 /**
  * What the CLI writes for the model alone: a note before a command, and a filler for a turn that was cut off.
- * @param {any} row
+ * @param {Claude.Row} row
  */
 function isForTheModel(row) {
   if (row?.type === "user") return textOf(row).trimStart().startsWith("<local-command-caveat>");
@@ -22,20 +22,20 @@ function isForTheModel(row) {
 
 /**
  * A hook has blocked a prompt, which is then recorded nowhere else, or has ended the turn.
- * @param {any} row
+ * @param {Claude.Row} row
  */
 const isHookVerdict = (row) =>
   row?.subtype === "informational" && (row.prevent_continuation ?? row.preventContinuation);
 
 /**
  * Another model answers than the composer names.
- * @param {any} row
+ * @param {Claude.Row} row
  */
 const isFallback = (row) => row?.subtype === "model_fallback" || row?.subtype === "model_refusal_fallback";
 
 /**
  * The CLI's reason quotes the API's error. It is folded, or an error that every model gives would show once for each.
- * @param {any} row
+ * @param {Claude.Row} row
  * @param {string} sessionId
  */
 function fallbackNotice(row, sessionId) {
@@ -45,21 +45,20 @@ function fallbackNotice(row, sessionId) {
 
 /**
  * Keeps just the row's place in the chain of parents, which editing a message walks.
- * @param {any} row
+ * @param {Claude.Row} row
  */
 export function withoutBookkeeping(row) {
   return isBookkeeping(row) ? { uuid: row.uuid, parentUuid: row.parentUuid, type: row.type } : row;
 }
 
 /**
- * @param {Next} next
- * @param {any} row
+ * @param {Next<Upstream.Frame[]>} next
+ * @param {Claude.Row} row
  * @param {string} sessionId
  */
 export function normalize(next, row, sessionId) {
   if (isForTheModel(row)) return [];
-  if (isSteer(row))
-    return next(asUserRow(row), sessionId).map((/** @type {object} */ bubble) => asSteer(bubble, "taken"));
+  if (isSteer(row)) return next(asUserRow(row), sessionId).map((bubble) => asSteer(bubble, "taken"));
   if (isHookVerdict(row)) return [{ ...sentence(row, sessionId, row.content), kind: "error" }];
   if (isFallback(row)) return [fallbackNotice(row, sessionId)];
   // Upstream unwraps a command's output only when it is a plain string on stdout.
@@ -70,7 +69,7 @@ export function normalize(next, row, sessionId) {
 
 /**
  * @param {Next} next
- * @param {any} row
+ * @param {Claude.Row} row
  */
 export function searchable(next, row) {
   if (isSteer(row)) return next(asUserRow(row));
@@ -83,7 +82,7 @@ export function searchable(next, row) {
 
 /**
  * What the chat shows of a background task's notification, which the CLI records as the user's message.
- * @param {any} row
+ * @param {Claude.Row} row
  */
 function taskReport(row) {
   const text = row.type === "user" ? textOf(row).trimStart() : "";

@@ -1,15 +1,16 @@
 // A message that the model took in the middle of a turn, from a chat or a terminal, is recorded as an attachment.
 
-/** Task notices and other sessions' messages are queued in the same way, and are not the user speaking. @param {any} row */
+import { isTyped } from "../shared/typed.js";
+
+/** @param {Claude.Row | null} row */
 export function isSteer(row) {
-  const { type, commandMode, isMeta, origin } = row?.attachment ?? {};
-  return type === "queued_command" && commandMode === "prompt" && !isMeta && (origin?.kind ?? "human") === "human";
+  return row?.attachment !== undefined && isTyped(row);
 }
 
-/** The row that it would have been at the start of a turn. @param {any} row */
+/** The row that it would have been at the start of a turn. @param {Claude.Row} row */
 export function asUserRow({ uuid, timestamp, attachment }) {
-  const message = { role: "user", content: attachment.prompt };
-  return { type: "user", uuid: attachment.source_uuid ?? uuid, timestamp, message };
+  const message = { role: "user", content: attachment?.prompt };
+  return { type: "user", uuid: attachment?.source_uuid ?? uuid, timestamp, message };
 }
 
 /**
@@ -22,12 +23,12 @@ export function asSteer(bubble, state) {
 
 /**
  * History is sorted by time, and a steer's is when it was typed, which can be long before the model read it.
- * @param {any[]} rows in the transcript's order
+ * @param {Claude.Row[]} rows in the transcript's order
  */
 export function placeSteers(rows) {
   let latest = "";
   return rows.map((row) => {
-    if (row.timestamp > latest) latest = row.timestamp;
+    if (row.timestamp && row.timestamp > latest) latest = row.timestamp;
     return isSteer(row) ? { ...row, timestamp: latest } : row;
   });
 }

@@ -9,7 +9,7 @@ const submitting = new Set();
 
 /**
  * Wraps the composer's submit, which empties the box only once the message is on its way.
- * @param {import("../shared/hooks.js").Next} next @param {Event} event @param {unknown} queued
+ * @param {import("../shared/hooks.js").Next<unknown, {chat: unknown}>} next @param {Event} event @param {unknown} queued
  */
 export async function submit(next, event, queued) {
   const { chat } = next.scope;

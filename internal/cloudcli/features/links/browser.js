@@ -24,11 +24,13 @@ export function clickedPath(_withoutLine, target) {
   }
 }
 
+/** @typedef {{project: Upstream.ShownProject, open: (path: string) => void, get: (url: string) => Promise<Response>}} Opener */
+
 let clicks = 0;
 
 /**
  * Asks the server which file is meant, where upstream would take any of that name from a stale list.
- * @param {import("../shared/hooks.js").Next} next
+ * @param {import("../shared/hooks.js").Next<unknown, Opener>} next
  * @param {string} reference
  */
 export async function openPath({ scope: { project, open, get } }, reference) {
@@ -36,7 +38,7 @@ export async function openPath({ scope: { project, open, get } }, reference) {
   const { path, position } = splitPosition(reference.trim());
   /** @type {{path?: string}} */
   const located = await get(`/api/file-tree/projects/${project.projectId}/locate?${new URLSearchParams({ path })}`)
-    .then((/** @type {Response} */ response) => response.json())
+    .then((response) => response.json())
     .catch(() => ({})); // the read then fails too, and says why
   if (click !== clicks) return;
   expectPosition(located.path ?? path, position);

@@ -9,8 +9,8 @@ import { checkReadable, expandHome, isInside, locate, Refusal } from "./files.js
 const STREAMED_TYPE = /^(?:image\/|audio\/|video\/|application\/pdf$)/;
 
 /**
- * @param {import("../shared/hooks.js").Next} next
- * @param {any} dependencies
+ * @param {import("../shared/hooks.js").Next<Upstream.FileService>} next
+ * @param {{projects: Upstream.ProjectsDb, resolveMimeType(file: string): string}} dependencies
  */
 export function fileService(next, dependencies) {
   const service = next(dependencies);
@@ -71,13 +71,13 @@ export function fileService(next, dependencies) {
 
 /**
  * Adds its route to upstream's router, and so behind upstream's login.
- * @param {import("../shared/hooks.js").Next} next
- * @param {any[]} args
+ * @param {import("../shared/hooks.js").Next<Upstream.App>} next
+ * @param {[ReturnType<typeof fileService>, unknown, unknown, unknown]} args
  */
 export function fileRouter(next, ...args) {
   const [service, , , logger] = args;
   const { createRouteHandler, readRequiredString } = next.scope;
-  /** @type {(request: any, response: any) => Promise<void>} */
+  /** @type {Upstream.Handler} */
   const answer = async (request, response) => {
     const reference = readRequiredString(request.query.path, "path");
     response.json({ path: await service.locateFile(request.params.projectId, reference) });

@@ -3,7 +3,7 @@ import { chosenSetting } from "../shared/messages.js";
 
 /**
  * @param {object[]} messages
- * @param {any} frame
+ * @param {Claude.Row} frame
  * @param {import("../shared/messages.js").Run} run
  */
 export function live(messages, frame, { sessionId }) {

@@ -30,7 +30,7 @@ export async function catalog(next) {
 }
 
 /**
- * @param {(options: object) => any} next
+ * @param {(options: object) => Claude.Options} next
  * @param {{effortModels?: Catalog}} options
  */
 export function turnOptions(next, options = {}) {

@@ -2,12 +2,10 @@
 
 import { perStore } from "../shared/session-store.js";
 
-/** @import {Store} from "../shared/session-store.js" */
-
-/** @type {(store: Store) => Map<string, Set<number>>} */
+/** @type {(store: Upstream.Store) => Map<string, Set<number>>} */
 const seenInRun = perStore();
 
-/** @param {boolean} handled @param {any} frame @param {Store} store */
+/** @param {boolean} handled @param {Upstream.Frame} frame @param {Upstream.Store} store */
 export function isRepeat(handled, frame, store) {
   if (frame.provider !== "claude" || typeof frame.seq !== "number") return handled;
   const runs = seenInRun(store);

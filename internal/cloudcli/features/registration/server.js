@@ -16,11 +16,11 @@ const WHERE =
   "It ends in #setup-token= and the text of ~/.cloudcli/setup-token.";
 
 export function start() {
-  /** @type {any} */
+  /** @type {{emit(event: string, ...args: [http.IncomingMessage, http.ServerResponse]): boolean}} */
   const servers = http.Server.prototype;
   const emit = servers.emit;
-  servers.emit = function (/** @type {string} */ event, /** @type {any[]} */ ...args) {
-    return (event === "request" && answer(args[0], args[1])) || emit.call(this, event, ...args);
+  servers.emit = function (event, ...args) {
+    return (event === "request" && answer(...args)) || emit.call(this, event, ...args);
   };
 }
 

@@ -1,6 +1,6 @@
 import { commandOutput } from "../shared/messages.js";
 
-/** @type {{updateSessionCustomName(sessionId: string, name: string): void}} */
+/** @type {Upstream.SessionsDb} */
 let sessions;
 
 /** @param {typeof sessions} sessionsDb */
@@ -11,7 +11,7 @@ export function connect(sessionsDb) {
 /**
  * Upstream tells the sidebar when it sees the transcript change.
  * @param {object[]} messages
- * @param {any} frame
+ * @param {Claude.Row} frame
  * @param {import("../shared/messages.js").Run} run
  */
 export function live(messages, frame, { sessionId }) {

@@ -5,17 +5,17 @@ renderers.set("warning", ({ content, kit }) => row({ tone: "warn", text: content
 
 /**
  * @param {object} none
- * @param {any} message
+ * @param {Upstream.Frame} message
  */
 export function fields(none, { kit, role }) {
-  if (!renderers.has(kit?.type)) return none;
+  if (!renderers.has(kit?.type ?? "")) return none;
   // With a type of its own the row does not stand for Claude, so the reply after it keeps its heading.
   return role === "assistant" ? { kit, type: "kit" } : { kit };
 }
 
 /**
  * @param {unknown} element what upstream would draw
- * @param {any} message
+ * @param {import("./row.js").Drawn} message
  * @param {typeof upstream} parts
  */
 export function draw(element, message, parts) {

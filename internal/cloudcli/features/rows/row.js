@@ -3,15 +3,14 @@
 import { duration } from "../shared/format.js";
 import { onTick } from "./clock.js";
 
-/**
- * The app's own, known from the first row that is drawn.
- * @type {{React: any, Markdown: unknown}}
- */
-export const upstream = { React: null, Markdown: null };
+/** The app's own, known from the first row that is drawn. */
+export const upstream = /** @type {{React: Upstream.React, Markdown: unknown}} */ ({});
+
+/** @typedef {{content: string, timestamp: string, kit: Upstream.Drawing}} Drawn */
 
 /**
  * Draws the messages whose `kit.type` is its key, given the element that upstream would draw.
- * @type {Map<string, (message: {content: string, timestamp: string, kit: any}, element: unknown) => unknown>}
+ * @type {Map<string, (message: Drawn, element: unknown) => unknown>}
  */
 export const renderers = new Map();
 

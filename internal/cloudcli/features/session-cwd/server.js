@@ -4,16 +4,16 @@ import { existsSync } from "node:fs";
 import path from "node:path";
 
 import { runKitCommand } from "../shared/command.js";
-import { possibleTranscripts } from "../shared/transcripts.js";
+import { askHelper } from "../shared/helper.js";
 
 /**
- * @typedef {import("../shared/hooks.js").Next} Next
- * @typedef {{provider: string, provider_session_id: string, project_path: string, jsonl_path: string}} Session
+ * @import {Next} from "../shared/hooks.js"
+ * @typedef {{claudeHome: string, synchronizeFile(transcript: string): Promise<string | null>}} Indexer
  */
 
-/** @type {{getProjectPath(path: string): {isArchived: number} | null}} */
+/** @type {Upstream.ProjectsDb} */
 let projectsDb;
-/** @type {{claudeHome: string, synchronizeFile(transcript: string): Promise<string | null>} | undefined} known from the first scan */
+/** @type {Indexer | undefined} known from the first scan */
 let indexer;
 
 /** @param {typeof projectsDb} store */
@@ -22,7 +22,7 @@ export function connect(store) {
 }
 
 /**
- * @param {Next} next
+ * @param {Next<Promise<{projectPath: string} | null>>} next
  * @param {string} transcript
  * @param {unknown[]} rest
  */
@@ -35,7 +35,7 @@ export async function fileSession(next, transcript, ...rest) {
 
 /**
  * Upstream scans only new transcripts, so its first scan is also given those that it once filed wrongly.
- * @param {Next} next
+ * @param {Next<unknown, Upstream.Scope & {self: Indexer}>} next
  * @param {Date} [since] absent when the scan covers every transcript
  */
 export async function scan(next, since) {
@@ -63,25 +63,30 @@ export async function readHistory(next, sessionId, ...rest) {
 /**
  * Indexes a session's transcript if it is not where upstream has it.
  * @param {false} _found
- * @param {Session | null} session
+ * @param {Upstream.Session | null} session
  */
 export async function findTranscript(_found, session) {
   if (!indexer || session?.provider !== "claude" || !session.provider_session_id) return false;
   if (session.jsonl_path && existsSync(session.jsonl_path)) return false;
-  const transcript = (await possibleTranscripts(indexer.claudeHome, session.provider_session_id)).find(existsSync);
+  const transcript = await askHelper("transcript", {
+    claudeHome: indexer.claudeHome,
+    session: session.provider_session_id,
+  });
   return Boolean(transcript && (await indexer.synchronizeFile(transcript)));
 }
 
 /**
  * Leaves out a move from or to an archived project, which would bring back what the user put away.
- * @param {Session[]} sessions
+ * @param {Upstream.Session[]} sessions
  */
 async function misfiled(sessions) {
   const isArchived = (/** @type {string} */ folder) => projectsDb.getProjectPath(folder)?.isArchived;
-  const suspects = sessions.filter(
+  const indexed = /** @type {(Upstream.Session & {jsonl_path: string})[]} */ (
+    sessions.filter(({ jsonl_path }) => jsonl_path)
+  );
+  const suspects = indexed.filter(
     ({ provider, project_path, jsonl_path }) =>
       provider === "claude" &&
-      jsonl_path &&
       !plainlyAgrees(project_path, jsonl_path) &&
       !isArchived(project_path) &&
       existsSync(jsonl_path),

@@ -23,3 +23,15 @@ func OnSend(hook string) bundle.Seam {
 		{Match: `.send(JSON.stringify(⟦«_»⟧)):console.warn("WebSocket not connected")`, Before: `«kit».` + hook + `(`, After: `)`},
 	}}
 }
+
+// OnRequest wraps the server's handling of every frame from a tab, as hook(next, socket, frame).
+func OnRequest(hook string) bundle.Seam {
+	return bundle.Seam{File: ChatSocket, Edits: []anchor.Edit{
+		{Match: `await handleChatSend(«socket», «_», «data», «_»)`},
+		{
+			Match:  `switch (messageType) {«…»}`,
+			Before: `await «kit».around("` + hook + `", async («socket», «data») => { `,
+			After:  ` })(«socket», «data»);`,
+		},
+	}}
+}

@@ -2,8 +2,9 @@
 
 /**
  * The first argument of a wrapping hook: upstream's function, with the names that the seam passes.
- * @template [Scope=Record<string, any>]
- * @typedef {((...args: any[]) => any) & {scope: Scope & {self: any}}} Next
+ * @template [Result=unknown]
+ * @template [Scope=Upstream.Scope]
+ * @typedef {((...args: unknown[]) => Result) & {scope: Scope}} Next
  */
 
 /**

@@ -7,7 +7,7 @@
 
 /**
  * A row's text, whether its content is a string or a list of blocks.
- * @param {any} row
+ * @param {Pick<Claude.Row, "message"> | null} row
  * @returns {string}
  */
 export function textOf(row) {
@@ -16,9 +16,14 @@ export function textOf(row) {
   return content.flatMap((block) => (block?.type === "text" ? [block.text] : [])).join("\n");
 }
 
+/** A row's blocks. Plain text has none. @param {Claude.Row} row */
+export function blocksOf({ message }) {
+  return Array.isArray(message?.content) ? message.content : [];
+}
+
 /**
  * What a slash command printed, however the CLI has recorded it; null for any other row.
- * @param {any} row
+ * @param {Claude.Row} row
  * @returns {{command?: string, args?: string, text: string, failed: boolean} | null}
  */
 export function commandOutput(row) {
@@ -38,7 +43,7 @@ const MODEL_ALIAS = /^(default|best|fable|opus|opusplan|sonnet|haiku)(\[1m\])?$/
 
 /**
  * What "/model X" or "/effort X" has switched to, as the composer spells it, if this is the output of such a command.
- * @param {any} row
+ * @param {Claude.Row} row
  * @returns {{setting: "model" | "effort", value: string} | undefined}
  */
 export function chosenSetting(row) {
@@ -57,7 +62,8 @@ export function chosenSetting(row) {
  * @param {{uuid?: string, timestamp?: string}} row
  * @param {string} sessionId
  * @param {string} content
- * @param {object} [kit] how the browser draws it, when not as plain text
+ * @param {Partial<Upstream.Drawing>} [kit] how the browser draws it, when not as plain text
+ * @returns {Upstream.Frame}
  */
 export function sentence(row, sessionId, content, kit) {
   const timestamp = row.timestamp ?? new Date().toISOString();
@@ -69,6 +75,6 @@ export function sentence(row, sessionId, content, kit) {
     kind: "text",
     role: "assistant",
     content,
-    kit,
+    kit: /** @type {Upstream.Drawing} */ (kit),
   };
 }

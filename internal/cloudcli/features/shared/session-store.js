@@ -1,17 +1,10 @@
 // Changes the live rows in the browser's session store, which by itself can only add to them.
 
 /**
- * @typedef {object} Store
- * @property {(sessionId: string) => {realtimeMessages: any[], serverMessages: any[], status: string, hasMore: boolean} | undefined} getSessionSlot
- * @property {(sessionId: string, page: {limit: number | null, offset: number}) => Promise<unknown>} fetchFromServer
- * @property {(sessionId: string, row: object) => void} appendRealtime
- */
-
-/**
  * Takes rows away, and adds one if it is given.
- * @param {Store} store
+ * @param {Upstream.Store} store
  * @param {string} sessionId
- * @param {(row: any) => boolean} isOutdated
+ * @param {(row: Upstream.Frame) => unknown} isOutdated
  * @param {object} [row]
  */
 export function replaceRows(store, sessionId, isOutdated, row) {
@@ -29,10 +22,10 @@ const BLANK = { id: "kit-blank", kind: "status", timestamp: new Date(0).toISOStr
 /**
  * A map by session id that starts afresh with each store, as when the chat is mounted anew.
  * @template T
- * @returns {(store: Store) => Map<string, T>}
+ * @returns {(store: Upstream.Store) => Map<string, T>}
  */
 export function perStore() {
-  /** @type {WeakMap<Store, Map<string, T>>} */
+  /** @type {WeakMap<Upstream.Store, Map<string, T>>} */
   const maps = new WeakMap();
   return (store) => {
     const map = maps.get(store) ?? new Map();

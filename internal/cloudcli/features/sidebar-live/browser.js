@@ -9,7 +9,7 @@ let waiting = false;
 /**
  * Reads the first page again, with no spinner, and keeps the older pages that the user has loaded.
  * @param {string} tab
- * @param {{recentConversations(page: object): Promise<Response>}} api
+ * @param {Upstream.Api} api
  * @param {(update: (old: Conversation[]) => Conversation[]) => void} setList
  * @param {(total: number) => void} setTotal
  */

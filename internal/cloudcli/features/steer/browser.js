@@ -24,7 +24,7 @@ renderers.set("steer", ({ kit }, bubble) =>
  * The CLI says that it has taken a message before it says that a hook has blocked it.
  * @param {boolean} handled
  * @param {{sessionId: string, blocked?: string[]}} frame
- * @param {import("../shared/session-store.js").Store} store
+ * @param {Upstream.Store} store
  */
 export function onFrame(handled, { sessionId, blocked }, store) {
   if (!blocked) return handled;
@@ -39,7 +39,7 @@ let composerCanSteer = false;
 
 /** `__cloudcliSteer = false` in the console gives one tab upstream's queue back. */
 function steers() {
-  return composerCanSteer && /** @type {any} */ (globalThis).__cloudcliSteer !== false;
+  return composerCanSteer && Reflect.get(globalThis, "__cloudcliSteer") !== false;
 }
 
 /** @param {{editingAnchorId?: string | null}} composer @param {string} provider */

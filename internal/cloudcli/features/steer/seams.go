@@ -11,7 +11,7 @@ import (
 var Feature = bundle.Feature{
 	ID:    "steer",
 	Group: "chat",
-	Needs: []string{"turns"},
+	Needs: []string{"turns", "turns-page"},
 	Seams: []bundle.Seam{
 		{File: shared.ChatSocket, Edits: []anchor.Edit{
 			{Match: `const clientOptions = («data».options`},

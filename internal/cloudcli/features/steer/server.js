@@ -7,7 +7,7 @@ import { asSteer } from "../history/steers.js";
 /**
  * Where upstream would refuse a second run, gives it one whose message joins the
  * first. Upstream still checks the attachments and records the model.
- * @param {any} registry @param {{type?: string}} data
+ * @param {Upstream.Scope["chatRunRegistry"]} registry @param {{type?: string}} data
  */
 export function joinIfRunning(registry, data) {
   return {

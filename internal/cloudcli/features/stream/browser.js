@@ -6,16 +6,15 @@ import { followTheEnd } from "./scroll.js";
 
 export { inPieces } from "./pieces.js";
 
-/** @import {Store} from "../shared/session-store.js" */
 /** @typedef {{row: {id: string, content: string}, pause: number, timer?: ReturnType<typeof setTimeout>}} Draft */
 
 /** A redraw parses a whole list or code block, however long. So the pause after one is a multiple of its cost. */
 const PAUSE = { shortestMs: 80, longestMs: 2000, perCost: 4 };
 
-/** @type {(store: Store) => Map<string, Draft>} */
+/** @type {(store: Upstream.Store) => Map<string, Draft>} */
 const draftsOf = perStore();
 
-/** @param {boolean} handled @param {any} frame @param {Store} store */
+/** @param {boolean} handled @param {Upstream.Frame} frame @param {Upstream.Store} store */
 export function onFrame(handled, frame, store) {
   if (frame.kind === "chat_subscribed" && !frame.isProcessing) discard(store, frame.sessionId);
   if (frame.provider !== "claude") return handled;
@@ -30,7 +29,7 @@ export function onFrame(handled, frame, store) {
   return frame.kind === "stream_delta" || frame.kind === "stream_end";
 }
 
-/** @param {Store} store @param {any} frame */
+/** @param {Upstream.Store} store @param {Upstream.Frame} frame */
 function append(store, frame) {
   const drafts = draftsOf(store);
   /** @type {Draft} */
@@ -40,7 +39,7 @@ function append(store, frame) {
   draft.timer ??= setTimeout(() => redraw(store, frame.sessionId, draft), draft.pause);
 }
 
-/** @param {Store} store @param {string} sessionId @param {Draft} draft */
+/** @param {Upstream.Store} store @param {string} sessionId @param {Draft} draft */
 function redraw(store, sessionId, draft) {
   const began = performance.now();
   draft.timer = undefined;
@@ -53,7 +52,7 @@ function redraw(store, sessionId, draft) {
   });
 }
 
-/** @param {Store} store @param {string} sessionId */
+/** @param {Upstream.Store} store @param {string} sessionId */
 function discard(store, sessionId) {
   const draft = draftsOf(store).get(sessionId);
   if (!draft) return;

@@ -2,15 +2,15 @@
 // which freezes the page during a long reply. Here each addition is drawn once, by itself.
 
 /**
- * @param {any} element upstream's markdown for the finished part, which ends between two blocks
+ * @param {Upstream.Element} element upstream's markdown for the finished part, which ends between two blocks
  * @param {boolean} isStreaming
- * @param {any} React
+ * @param {Upstream.React} React
  */
 export function inPieces(element, isStreaming, React) {
   return isStreaming ? React.createElement(Pieces, { element, React }) : element;
 }
 
-/** @param {{element: any, React: any}} props */
+/** @param {{element: Upstream.Element<{children: string}>, React: Upstream.React}} props */
 function Pieces({ element, React }) {
   const text = element.props.children;
   /** Where the finished part has ended so far. It can shrink, as when a list follows. @type {{current: number[]}} */

@@ -1,11 +1,15 @@
 // What counts as a reading of the context. transcript.ReadContext is the same rule in Go, and both run one table of cases.
 
-/** @typedef {{usage: Record<string, number>, context: number, output: number, model?: string, compacted?: true}} Reading */
+/** @typedef {{usage: Claude.Usage, context: number, output: number, model?: string, compacted?: true}} Reading */
 
-const promptCounters = ["input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens"];
+const promptCounters = /** @type {const} */ ([
+  "input_tokens",
+  "cache_creation_input_tokens",
+  "cache_read_input_tokens",
+]);
 
 /**
- * @param {any} frame from the live stream or a transcript
+ * @param {Claude.Row | undefined} frame from the live stream or a transcript
  * @returns {Reading | null} null when the reading before still stands
  */
 export function readContext(frame) {
@@ -29,28 +33,26 @@ export function readContext(frame) {
 }
 
 /**
- * @param {any} whole
+ * @param {Claude.Usage | undefined} whole
  * @param {string} [model]
  */
 function readCall(whole, model) {
   const usage = lastMessage(whole) ?? whole;
-  if (prompt(whole) === 0 || prompt(usage) === 0) return null;
+  if (!usage || prompt(whole) === 0 || prompt(usage) === 0) return null;
   return { usage, context: prompt(usage), output: Number(usage.output_tokens) || 0, model };
 }
 
 /**
  * Zero unless all three counters are given: without the cache's, the input is just the uncached remainder.
- * @param {any} usage
+ * @param {Claude.Usage | undefined} usage
  */
 function prompt(usage) {
-  const counts = promptCounters.map((name) => usage?.[name]);
+  const counts = promptCounters.map((name) => usage?.[name] ?? -1);
   return counts.every((count) => Number.isSafeInteger(count) && count >= 0) ? counts[0] + counts[1] + counts[2] : 0;
 }
 
-/** @param {any} usage */
+/** @param {Claude.Usage | undefined} usage */
 function lastMessage(usage) {
   const iterations = Array.isArray(usage?.iterations) ? usage.iterations : [];
-  return iterations.findLast(
-    (/** @type {any} */ each) => each?.type === "message" || each?.type === "fallback_message",
-  );
+  return iterations.findLast((each) => each?.type === "message" || each?.type === "fallback_message");
 }

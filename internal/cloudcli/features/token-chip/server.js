@@ -3,7 +3,7 @@ import { readContext } from "./reading.js";
 
 /**
  * @param {unknown} _upstreams
- * @param {any} frame
+ * @param {Claude.Row} frame
  * @returns {object | null} what to publish, if anything
  */
 export function liveBudget(_upstreams, frame) {

@@ -3,14 +3,14 @@ import { readContext } from "../token-chip/reading.js";
 
 /**
  * @param {unknown} _next
- * @param {any[]} rows
+ * @param {Claude.Row[]} rows
  */
 export function summarize(_next, rows) {
   const newest = rows.findLast(readContext);
   const reply = rows.findLast(isReply);
   return budget(
     readContext(newest),
-    sessionModels.get(newest?.sessionId) ?? reply?.requestedModel ?? reply?.message.model,
+    sessionModels.get(newest?.sessionId ?? "") ?? reply?.requestedModel ?? reply?.message?.model,
   );
 }
 
@@ -36,13 +36,13 @@ function parse(line) {
 /**
  * Whether the end of a transcript will do, or all of it has to be read.
  * @param {unknown} _next
- * @param {any[]} rows
+ * @param {Claude.Row[]} rows
  */
 export function isEnough(_next, rows) {
   return rows.some(isReply);
 }
 
-/** @param {any} row */
+/** @param {Claude.Row} row */
 function isReply(row) {
   return row?.type === "assistant" && readContext(row) !== null;
 }

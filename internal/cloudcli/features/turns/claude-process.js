@@ -9,6 +9,7 @@ import { ProcessTree } from "./process-tree.js";
 import { TaskList } from "./tasks.js";
 
 /** @import {Turns} from "./machine.js" */
+/** @import {Message} from "./message.js" */
 /** @import {Task} from "./work.js" */
 
 /**
@@ -21,7 +22,7 @@ import { TaskList } from "./tasks.js";
 export class ClaudeProcess {
   #input = new PassThrough({ objectMode: true });
   #tasks = new TaskList();
-  /** @type {any} */
+  /** @type {Claude.Query | undefined} */
   #query;
   /** @type {LiveSettings | undefined} */
   #settings;
@@ -41,7 +42,7 @@ export class ClaudeProcess {
   /** @type {Promise<unknown>} */
   #applying = Promise.resolve();
 
-  /** @param {Turns<any>} turns @param {Listener} listener */
+  /** @param {Turns<Message>} turns @param {Listener} listener */
   constructor(turns, listener) {
     this.#turns = turns;
     this.#listener = listener;
@@ -49,8 +50,8 @@ export class ClaudeProcess {
 
   /**
    * Stands in for the SDK's `query` in upstream's loop.
-   * @param {(params: object) => any} query
-   * @param {any} options
+   * @param {Claude.StartQuery} query
+   * @param {Claude.Options} options
    */
   start(query, options) {
     if (this.#killed) return [];
@@ -69,12 +70,13 @@ export class ClaudeProcess {
       },
     });
     this.#query = started;
+    void this.#tree.ask("watch");
     started.initializationResult().then(
       () => this.#tell((turns) => turns.ready()),
       () => {}, // The frame loop reports why it did not start.
     );
     const frames = started[Symbol.asyncIterator]();
-    started[Symbol.asyncIterator] = () => this.#observe(frames);
+    started[Symbol.asyncIterator] = () => this.#observe({ [Symbol.asyncIterator]: () => frames });
     return started;
   }
 
@@ -90,13 +92,14 @@ export class ClaudeProcess {
 
   /**
    * Resolves to what needs a new process. Calls take turns, and each asks for the settings only when its turn has come.
-   * @param {() => Promise<import('./live-settings.js').Settings>} wanted
+   * @param {() => Promise<Claude.Options>} wanted
    */
   apply(wanted) {
     const applied = this.#applying.then(async () => {
-      const refusals = (await this.#settings?.apply(this.#query, await wanted())) ?? [];
+      const refusals = (this.#query && (await this.#settings?.apply(this.#query, await wanted()))) ?? [];
       // The SDK sets one of these when the CLI has gone, and none when it has refused.
-      const isGone = (/** @type {any} */ { cause }) => cause?.signal || cause?.exitCode || cause?.transportError;
+      const isGone = (/** @type {import("./live-settings.js").Refusal} */ { cause }) =>
+        cause?.signal || cause?.exitCode || cause?.transportError;
       if (refusals.some(isGone)) throw new Error(ENDED);
       return refusals;
     });
@@ -115,8 +118,8 @@ export class ClaudeProcess {
     this.#interrupted = true;
     // Without cancelQueued, a message that is still queued would start a new turn.
     const requests = [
-      this.#query.interrupt({ cancelQueued: true }),
-      ...tasks.map(({ id }) => this.#query.stopTask(id)),
+      this.#query?.interrupt({ cancelQueued: true }),
+      ...tasks.map(({ id }) => this.#query?.stopTask(id)),
     ];
     void Promise.allSettled(requests).then(() => this.#tell((turns) => turns.interrupted()));
   }
@@ -127,7 +130,7 @@ export class ClaudeProcess {
 
   kill() {
     this.#killed = true;
-    if (this.#query) void this.#tree.kill().then(() => this.#query.close());
+    if (this.#query) void this.#tree.ask("kill").then(() => this.#query?.close());
   }
 
   /** Call when upstream's loop has returned. Says whether the process was cut short. */
@@ -135,16 +138,16 @@ export class ClaudeProcess {
     const cutShort = this.#killed || this.#crashed || !this.#input.writableEnded;
     this.#gone = true;
     this.#input.end();
-    if (cutShort && this.#query) await this.#tree.kill();
+    if (this.#query) await this.#tree.ask(cutShort ? "kill" : "forget");
     return cutShort;
   }
 
-  /** @param {(turns: Turns<any>) => void} event */
+  /** @param {(turns: Turns<Message>) => void} event */
   #tell(event) {
     if (!this.#killed && !this.#gone) event(this.#turns);
   }
 
-  /** @param {AsyncIterable<any>} frames */
+  /** @param {AsyncIterable<Claude.Row>} frames */
   async *#observe(frames) {
     try {
       for await (const frame of frames) {
@@ -156,12 +159,12 @@ export class ClaudeProcess {
       }
     } catch (error) {
       // The CLI exits 1 after a failed or interrupted turn, which the chat has already shown.
-      this.#crashed = /** @type {any} */ (error).exitCode !== 1;
+      this.#crashed = /** @type {Claude.Failure} */ (error).exitCode !== 1;
       if (!this.#killed && !this.#interrupted && !this.#errorShown) throw error;
     }
   }
 
-  /** @param {any} frame */
+  /** @param {Claude.Row} frame */
   #readFrame(frame) {
     if (frame.type === "command_lifecycle") this.#readLifecycle(frame.command_uuid, frame.state);
     if (frame.subtype === "init") this.#readInit();
@@ -198,7 +201,7 @@ export class ClaudeProcess {
     this.#turns.turnStarted();
   }
 
-  /** @param {any} result */
+  /** @param {Claude.Row} result */
   #readResult(result) {
     this.#unanswered = [];
     const failed = Boolean(result.is_error) && !this.#interrupted;
@@ -232,7 +235,7 @@ export class ClaudeProcess {
 
 /**
  * The SDK keeps these from the CLI, and so from the user's commands. As settings they reach only the commands.
- * @param {{env: Record<string, string>, settings?: {env?: object}}} options
+ * @param {Claude.Options} options
  */
 function withDroppedVariables({ env: { NODE_OPTIONS, DEBUG }, settings }) {
   return NODE_OPTIONS || DEBUG ? { ...settings, env: { NODE_OPTIONS, DEBUG, ...settings?.env } } : settings;

@@ -2,6 +2,9 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { ClaudeProcess } from "./claude-process.js";
 
+// No CLI is started here, so an installed kit's helper must not be either.
+process.env.CLOUDCLI_KIT_BIN = import.meta.dirname;
+
 /** Plays frames to a process that has been pushed the message "a", and lists what it reports. */
 async function play(...frames) {
   const events = [];
@@ -17,7 +20,7 @@ async function play(...frames) {
       }
     },
   });
-  const started = claude.start(query, { allowedTools: [], disallowedTools: [] });
+  const started = claude.start(query, { env: {}, allowedTools: [], disallowedTools: [] });
   claude.push({ uuid: "a" });
   for await (const frame of started) events.push(`drawn ${frame.type}`);
   return events;

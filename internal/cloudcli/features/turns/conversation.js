@@ -2,16 +2,15 @@
 // upstream's frame loop, which lives as long as the process and not the run.
 
 import { ClaudeProcess } from "./claude-process.js";
-import { conversationEvents } from "./conversations.js";
+import { conversationEvents, upstream } from "./conversations.js";
 import { logFaults } from "./log-faults.js";
 import { Turns } from "./machine.js";
 import { asInHistory, forTheSDK, frameFor, settingsIn } from "./message.js";
-import { salvage } from "./recovery.js";
 import { returnedRow, waitEndedRow, workRow } from "./rows.js";
 import { Tabs } from "./tabs.js";
+import { salvage } from "./transcript.js";
 import { isCommand, Unconfirmed } from "./unconfirmed.js";
 
-/** @import {KeptMessages} from "./kept.js" */
 /** @import {Message} from "./message.js" */
 /** @import {Task, Wait, WaitOutcome, WorkEffects} from "./work.js" */
 
@@ -30,15 +29,15 @@ export class Conversation {
   #process;
   /** Settles when that process has gone and its messages are accounted for. */
   #exit = Promise.resolve();
-  /** The current run's writer; between runs the last one's. @type {any} */
-  #writer;
+  /** The current run's writer; between runs the last one's. Set by the first message. */
+  #writer = /** @type {Upstream.Writer} */ (/** @type {unknown} */ (undefined));
   /** @type {Unconfirmed<Message>} */
   #unconfirmed = new Unconfirmed();
   /** @type {(() => void)[]} */
   #awaitingComplete = [];
   /** @type {NodeJS.Timeout | undefined} */
   #timer;
-  /** The tab that stopped the last run. @type {any} */
+  /** The tab that stopped the last run. @type {Upstream.Socket | undefined} */
   #stopper;
   /** @type {string | undefined} */
   #turnError;
@@ -47,24 +46,14 @@ export class Conversation {
   #shownWork = "";
   /** Why the messages in doubt come back, if they were not saved. */
   #doubt = "";
-  /** What the process should run with, as in a message's options. @type {Record<string, unknown> | undefined} */
-  #settings;
-  /** Upstream's provider lookups. @type {unknown} */
-  #context;
+  /** What the process should run with, as in a message's options. @type {Upstream.Settings} */
+  #settings = {};
+  #context = /** @type {Upstream.Context} */ ({});
   #sessionId;
-  #upstream;
-  #kept;
 
-  /**
-   * @param {string} sessionId
-   * @param {any} upstream The parts of CloudCLI that the seams hand over.
-   * @param {KeptMessages} kept
-   * @param {() => void} onFinished
-   */
-  constructor(sessionId, upstream, kept, onFinished) {
+  /** @param {string} sessionId @param {() => void} onFinished */
+  constructor(sessionId, onFinished) {
     this.#sessionId = sessionId;
-    this.#upstream = upstream;
-    this.#kept = kept;
     this.tabs = new Tabs(sessionId);
     /** @type {import("./machine.js").Effects<Message> & WorkEffects} */
     const effects = {
@@ -79,7 +68,7 @@ export class Conversation {
       completeRun: (outcome) => this.#completeRun(outcome),
       spawn: (message) => (this.#exit = this.#spawn(message)),
       prepare: (message) => void this.#prepare(message),
-      push: (message) => this.#process?.push(message.frame),
+      push: ({ frame }) => frame && this.#process?.push(frame),
       deliver: (messages, midTurn) => this.#deliver(messages, midTurn),
       giveBack: (message, reason) => this.#giveBack(message, `Not sent: ${reason}`),
       leaveInDoubt: (messages, reason) => {
@@ -111,7 +100,7 @@ export class Conversation {
     // A message that joins a turn runs as that turn does.
     if (message.watcher) Object.assign(message.options, this.#settings);
     this.#settings = settingsIn(message.options);
-    this.#kept.keep(message);
+    conversationEvents.emit("sent", message);
     if (message.sender) this.tabs.add(message.sender);
     if (!this.#writer) this.#openRun();
     message.watcher?.pending(this, message);
@@ -121,7 +110,7 @@ export class Conversation {
 
   /**
    * Resolves after `complete`, to false if there was nothing to stop.
-   * @param {any} [socket] The tab that asked; returned messages go to its composer.
+   * @param {Upstream.Socket} [socket] The tab that asked; returned messages go to its composer.
    */
   async stop(socket) {
     if (!this.#turns.stoppable) return false;
@@ -135,7 +124,7 @@ export class Conversation {
 
   /**
    * Changes the running turn's settings. Resolves to the names of those that need a new process.
-   * @param {Record<string, unknown>} settings as in a message's options
+   * @param {Upstream.Settings} settings
    */
   async reconfigure(settings) {
     this.#settings = { ...this.#settings, ...settings };
@@ -146,8 +135,7 @@ export class Conversation {
 
   /** @param {ClaudeProcess} claude */
   #applySettings(claude) {
-    const chat = { sessionId: this.#sessionId, context: this.#context, upstream: this.#upstream };
-    return claude.apply(() => forTheSDK(this.#settings, chat));
+    return claude.apply(() => forTheSDK(this.#settings, this.#sessionId, this.#context));
   }
 
   /** Stops, and resolves only when the process has gone: until then it writes to its transcript. */
@@ -185,7 +173,7 @@ export class Conversation {
 
   /** @param {object} fields */
   #frame(fields) {
-    return this.#upstream.createNormalizedMessage({ ...fields, sessionId: this.#sessionId, provider: "claude" });
+    return upstream.createNormalizedMessage({ ...fields, sessionId: this.#sessionId, provider: "claude" });
   }
 
   #untilComplete() {
@@ -194,7 +182,7 @@ export class Conversation {
 
   /** Takes up the run that a send has registered, or registers one for a turn that nobody sent. */
   #openRun() {
-    const { chatRunRegistry } = this.#upstream;
+    const { chatRunRegistry } = upstream;
     this.#stopper = undefined;
     const previous = this.#writer;
     const unprompted = chatRunRegistry.startRun({
@@ -203,7 +191,7 @@ export class Conversation {
       providerSessionId: previous?.getSessionId(),
       userId: previous?.userId,
     });
-    this.#writer = chatRunRegistry.getRun(this.#sessionId).writer;
+    this.#writer = /** @type {Upstream.Run} */ (chatRunRegistry.getRun(this.#sessionId)).writer;
     if (unprompted) this.emit({ kind: "status", text: "Working" });
   }
 
@@ -217,8 +205,8 @@ export class Conversation {
       sessionName: this.#title,
     };
     // Upstream's loop reports a crash itself.
-    if (failed && this.#turnError) this.#upstream.notifyRunFailed({ ...about, error: this.#turnError });
-    if (!failed && !aborted) this.#upstream[report ? "notifyBackgroundWorkCompleted" : "notifyRunStopped"](about);
+    if (failed && this.#turnError) upstream.notifyRunFailed({ ...about, error: this.#turnError });
+    if (!failed && !aborted) upstream[report ? "notifyBackgroundWorkCompleted" : "notifyRunStopped"](about);
     this.#turnError = undefined;
     for (const resolve of this.#awaitingComplete.splice(0)) resolve();
   }
@@ -246,12 +234,12 @@ export class Conversation {
       claude,
       isWebSocketWriter: true,
       userId: this.#writer.userId,
-      send: (/** @type {any} */ frame) => {
+      send: (/** @type {Upstream.Frame} */ frame) => {
         if (DRAWN.includes(frame.kind)) this.#latestRowAt = Date.parse(frame.timestamp) || 0;
         this.#writer.send(frame);
       },
       setSessionId: (/** @type {string} */ id) => {
-        if (this.#writer.getSessionId()) this.#kept.release(this.#unconfirmed.forgetTaken());
+        if (this.#writer.getSessionId()) conversationEvents.emit("settled", this.#unconfirmed.forgetTaken());
         this.#writer.setSessionId(id);
       },
       getSessionId: () => this.#writer.getSessionId(),
@@ -262,7 +250,10 @@ export class Conversation {
       this.emit({ kind: "error", content: /** @type {Error} */ (error).message });
     }
     if (await claude.ended()) await this.#recoverUnsaved(resumed);
-    this.#kept.release(this.#unconfirmed.forgetTaken().filter(({ returnedFor }) => !returnedFor));
+    conversationEvents.emit(
+      "settled",
+      this.#unconfirmed.forgetTaken().filter(({ returnedFor }) => !returnedFor),
+    );
     this.#turns.exited();
   }
 
@@ -272,11 +263,11 @@ export class Conversation {
    */
   async #recoverUnsaved(resumed) {
     const cliSessionId = this.#writer.getSessionId();
-    const rows = await salvage(this.#upstream, this.#sessionId, { cliSessionId, isNew: cliSessionId !== resumed });
+    const rows = await salvage(this.#sessionId, { cliSessionId, isNew: cliSessionId !== resumed });
     this.#turns.cutShort();
     const { found, neverTaken, lost } = this.#unconfirmed.compare(rows);
     for (const message of lost) this.#giveBack(message, "Not saved: Claude Code ended before it recorded the message");
-    this.#kept.release(found);
+    conversationEvents.emit("settled", found);
     for (const message of found) message.watcher?.taken(this, [message], true);
     for (const message of neverTaken) this.#giveBack(message, `Not sent: ${this.#doubt}`);
   }
@@ -287,14 +278,17 @@ export class Conversation {
     if (watcher) watcher.taken(this, messages, midTurn);
     else this.#showInOtherTabs(messages);
     this.#unconfirmed.taken(messages);
-    this.#kept.release(messages.filter(isCommand));
+    conversationEvents.emit("settled", messages.filter(isCommand));
     for (const message of messages) message.frame = undefined; // It can hold megabytes of images.
   }
 
   /** The hook's verdict shows these, so they never come back. @param {string[]} ids */
   #blocked(ids) {
     this.#unconfirmed.forget(ids);
-    this.#kept.release(ids.map((id) => ({ id })));
+    conversationEvents.emit(
+      "settled",
+      ids.map((id) => ({ id })),
+    );
     this.emit({ kind: "status", blocked: ids });
   }
 
@@ -311,7 +305,7 @@ export class Conversation {
     const claude = /** @type {ClaudeProcess} */ (this.#process);
     try {
       claude.checkFolder(message.options.cwd);
-      message.frame = await frameFor(message, this.#upstream);
+      message.frame = await frameFor(message);
       const [refusal] = await this.#applySettings(claude);
       if (refusal && !message.watcher) {
         throw new Error(`the chat's settings need a new process (${refusal.reason}). Press Stop and send again`);
@@ -327,7 +321,7 @@ export class Conversation {
     const { id, sessionId, text, attachments, anchorId, watcher } = message;
     const returned = { id, sessionId, text, attachments, anchorId, reason, timestamp: new Date().toISOString() };
     message.returnedFor = reason;
-    this.#kept.markReturned(returned);
+    conversationEvents.emit("returned", returned);
     watcher?.returned(this, message);
     this.emit({ ...returnedRow(returned), settles: watcher ? [] : [text] });
     // Drafts are shared between tabs, so only one of them restores it.

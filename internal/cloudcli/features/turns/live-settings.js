@@ -2,19 +2,7 @@
 
 import { chosenSetting } from "../shared/messages.js";
 
-/**
- * The SDK options that the chat decides.
- * @typedef {object} Settings
- * @property {string} [cwd]
- * @property {string} [permissionMode]
- * @property {string[]} allowedTools
- * @property {string[]} disallowedTools
- * @property {string} [model]
- * @property {string} [effort]
- * @property {{ultracode?: boolean}} [settings]
- *
- * @typedef {{setting: string, reason: string, cause?: unknown}} Refusal with the setting's name among a message's options
- */
+/** @typedef {{setting: string, reason: string, cause?: Claude.Failure}} Refusal with the setting's name among a message's options */
 
 export class LiveSettings {
   #options;
@@ -27,7 +15,7 @@ export class LiveSettings {
   /** The modes that it was told, and has yet to report. @type {string[]} */
   #unreported = [];
 
-  /** @param {Settings} options The object that upstream's permission callback consults; it is kept current. */
+  /** @param {Claude.Options} options The object that upstream's permission callback consults; it is kept current. */
   constructor(options) {
     this.#options = options;
     this.#folders = new Set([options.cwd]);
@@ -53,8 +41,8 @@ export class LiveSettings {
 
   /**
    * Applies all that it can, and returns what needs a new process.
-   * @param {any} query
-   * @param {Settings} wanted
+   * @param {Claude.Query} query
+   * @param {Claude.Options} wanted
    */
   async apply(query, wanted) {
     /** @type {Refusal[]} */
@@ -66,8 +54,9 @@ export class LiveSettings {
       try {
         await tell(value);
         this.#applied[setting] = text;
-      } catch (cause) {
-        refusals.push({ setting, reason: /** @type {Error} */ (cause).message.replace(/\.$/, ""), cause });
+      } catch (error) {
+        const cause = /** @type {Claude.Failure} */ (error);
+        refusals.push({ setting, reason: cause.message.replace(/\.$/, ""), cause });
       }
     };
 
@@ -85,7 +74,7 @@ export class LiveSettings {
     return refusals;
   }
 
-  /** @param {any} query @param {string} mode */
+  /** @param {Claude.Query} query @param {string} mode */
   async #tellMode(query, mode) {
     this.#unreported.push(mode);
     try {
@@ -115,7 +104,7 @@ export class LiveSettings {
 
   /**
    * Follows what a slash command sets.
-   * @param {any} frame
+   * @param {Claude.Row} frame
    */
   read(frame) {
     const chosen = chosenSetting(frame);
@@ -123,13 +112,13 @@ export class LiveSettings {
     if (chosen?.setting === "effort") this.#applied.effort = undefined;
   }
 
-  /** @param {{worktreePath?: string, originalCwd?: string}} result of a tool, such as EnterWorktree or ExitWorktree */
+  /** @param {Claude.ToolResult} result of a tool, such as EnterWorktree or ExitWorktree */
   followMove({ worktreePath, originalCwd }) {
     for (const folder of [worktreePath, originalCwd]) if (folder) this.#folders.add(folder);
   }
 }
 
-/** @param {Settings} options */
+/** @param {Claude.Options} options */
 function effortFlags(options) {
   const ultracode = options.settings?.ultracode ?? null;
   return { effortLevel: options.effort ?? null, ultracode, enableWorkflows: ultracode };

@@ -1,12 +1,12 @@
 /**
  * Effects run from timers and promises, where an exception would end the server.
- * @template {Record<string, (...args: any[]) => any>} T
+ * @template {Record<string, (...args: never[]) => unknown>} T
  * @param {T} effects
  */
 export function logFaults(effects) {
   const guarded = Object.entries(effects).map(([name, effect]) => [
     name,
-    (/** @type {unknown[]} */ ...args) => {
+    (/** @type {never[]} */ ...args) => {
       try {
         return effect(...args);
       } catch (error) {

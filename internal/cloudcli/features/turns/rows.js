@@ -36,7 +36,7 @@ export function waitEndedRow(outcome, waitedMs, tasks) {
   return kitRow(sentences[outcome], { type: "wait-ended", outcome });
 }
 
-/** @param {import("./kept.js").Returned} message */
+/** @param {import("./message.js").Returned} message */
 export function returnedRow({ id, text, anchorId, reason, timestamp }) {
   return {
     ...kitRow(`${reason}.\n\n${text}`, { type: "returned", reason, text, anchorId }),

@@ -8,12 +8,10 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/shared"
 )
 
-// Feature is Stop, waiting and the reporting of failed turns.
+// Feature is Stop, waiting and the reporting of failed turns. It is all on the server.
 var Feature = bundle.Feature{
-	ID:    "turns",
-	Group: "chat",
-	Needs: []string{"rows"},
-	Seams: []bundle.Seam{runtime, socket, registry, database, writer, sessions, removal, projectRemoval, shared.OnFrame("onFrame"), composer, shared.OnSend("onSend"), unsent},
+	ID: "turns", Group: "chat",
+	Seams: []bundle.Seam{runtime, socket, shared.OnRequest("admit"), registry, shared.Database, writer, sessions},
 }
 
 var runtime = bundle.Seam{
@@ -34,30 +32,13 @@ var runtime = bundle.Seam{
 	},
 }
 
-var socket = bundle.Seam{
-	File: shared.ChatSocket,
-	Wraps: []bundle.Wrap{
-		{Function: "handleChatAbort", Hook: "stop"},
-		{Function: "handleChatSubscribe", Hook: "subscribe"},
-	},
-	// Every frame passes here, whichever ways of sending a message the release has.
-	Edits: []anchor.Edit{
-		{Match: `await handleChatSend(«socket», «_», «data», «_»)`},
-		{
-			Match:  `switch (messageType) {«…»}`,
-			Before: `await «kit».around("admit", async («socket», «data») => { `,
-			After:  ` })(«socket», «data»);`,
-		},
-	},
-}
+var socket = bundle.Seam{File: shared.ChatSocket, Wraps: []bundle.Wrap{
+	{Function: "handleChatAbort", Hook: "stop"},
+	{Function: "handleChatSubscribe", Hook: "subscribe"},
+}}
 
 var registry = bundle.Seam{File: shared.RunRegistry, Edits: []anchor.Edit{
 	{Match: `export const chatRunRegistry = {«…»};`, After: ` «kit».connect({ chatRunRegistry });`},
-}}
-
-var database = bundle.Seam{File: shared.SessionsDB, Edits: []anchor.Edit{
-	{Match: `import { getConnection } from`},
-	{Match: `export const sessionsDb = {«…»};`, After: ` «kit».connect({ sessionsDb, getConnection });`},
 }}
 
 var writer = bundle.Seam{
@@ -66,36 +47,6 @@ var writer = bundle.Seam{
 	Edits: []anchor.Edit{{Match: `sendComplete(«_») {`}},
 }
 
-var removal = bundle.Seam{File: shared.Modules + "providers/services/sessions.service.js", Edits: []anchor.Edit{
-	{Match: `async deleteOrArchiveSessionById(`},
-	{
-		Match: `export const sessionsService = {«…»};`,
-		After: ` sessionsService.deleteOrArchiveSessionById = «kit».around("remove", sessionsService.deleteOrArchiveSessionById);`,
-	},
-}}
-
-var projectRemoval = bundle.Seam{
-	File:  shared.Modules + "projects/services/project-delete.service.js",
-	Wraps: []bundle.Wrap{{Function: "deleteOrArchiveProject", Hook: "removeProject", Uses: []string{"projectsDb"}}},
-	Edits: []anchor.Edit{{Match: `sessionsDb.getSessionsByProjectPathIncludingArchived(`}},
-}
-
 var sessions = bundle.Seam{File: shared.ClaudeSessions, Wraps: []bundle.Wrap{
 	{Function: "ClaudeSessionsProvider.normalizeMessage", Hook: "markAPIError"},
-}}
-
-// The effect runs after every render, so the hook always holds the composer of the session on show.
-var composer = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
-	{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«provider»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendMessage:«send»,`},
-	{Near: "Queued file upload failed:", Match: `«react».useCallback(async(«event»,«_»)=>{«event».preventDefault()`},
-	{
-		Match: `⟦⟧return{input:«_»,setInput:«setInput»,«…»setAttachedFiles:«setFiles»,`,
-		Before: `«react».useEffect(()=>{«kit».onComposer({sessionId:«selected»?.id||«current»,` +
-			`provider:«provider»,setInput:«setInput»,setFiles:«setFiles»,send:«send»})});`,
-	},
-	{Match: `return⟦{input:«_»,setInput:«…»}⟧`, Before: ` «kit».onComposerState(`, After: `)`},
-}}
-
-var unsent = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
-	{Match: `.send(JSON.stringify(«frame»)):⟦console.warn("WebSocket not connected")⟧`, Before: `(«kit».onUnsent(«frame»),`, After: `)`},
 }}

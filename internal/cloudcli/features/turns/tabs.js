@@ -1,11 +1,11 @@
 // The tabs that show a chat. Upstream's listeners last for one run, and these for as long as the chat's process.
 
-/** By socket, the sessions that it last subscribed to. @type {Map<any, string[]>} */
+/** By socket, the sessions that it last subscribed to. @type {Map<Upstream.Socket, string[]>} */
 const onShow = new Map();
 
 /**
  * Upstream forgets a tab that opens an idle chat, so it would miss a prompt in a turn that another tab or a schedule starts.
- * @param {any} socket @param {string[]} sessionIds
+ * @param {Upstream.Socket} socket @param {string[]} sessionIds
  */
 export function noteOnShow(socket, sessionIds) {
   if (!onShow.has(socket)) socket.once("close", () => onShow.delete(socket));
@@ -18,7 +18,7 @@ export function tabsShowing(sessionId) {
 }
 
 export class Tabs {
-  /** @type {Set<any>} */
+  /** @type {Set<Upstream.Socket>} */
   #sockets = new Set();
   /** By key, the rows that stand for present state, which a tab that subscribes later needs too. @type {Map<string, object>} */
   standing = new Map();
@@ -30,18 +30,18 @@ export class Tabs {
     for (const socket of tabsShowing(sessionId)) this.add(socket);
   }
 
-  /** @param {any} socket */
+  /** @param {Upstream.Socket} socket */
   add(socket) {
     this.#sockets.add(socket);
   }
 
-  /** Adds a tab, and shows it the present state. @param {any} socket */
+  /** Adds a tab, and shows it the present state. @param {Upstream.Socket} socket */
   subscribe(socket) {
     this.add(socket);
     for (const frame of this.standing.values()) socket.send(JSON.stringify(frame));
   }
 
-  /** @param {object} frame @param {any} [except] */
+  /** @param {object} frame @param {Upstream.Socket} [except] */
   broadcast(frame, except) {
     const text = JSON.stringify(frame);
     for (const socket of this.#sockets) {
@@ -52,7 +52,7 @@ export class Tabs {
 
   /**
    * The first of these that is still open, or else the newest tab. One that has moved on to another chat comes last.
-   * @param {any[]} preferred
+   * @param {(Upstream.Socket | undefined)[]} preferred
    */
   pick(...preferred) {
     const open = [...preferred, ...[...this.#sockets].reverse()].filter(isOpen);
@@ -60,7 +60,7 @@ export class Tabs {
   }
 }
 
-/** @param {any} socket */
+/** @param {Upstream.Socket} [socket] @returns {socket is Upstream.Socket} */
 function isOpen(socket) {
-  return Boolean(socket) && socket.readyState === socket.OPEN;
+  return socket != null && socket.readyState === socket.OPEN;
 }

@@ -1,6 +1,7 @@
 // The work a process has outstanding: the CLI's own task list, with the time
 // each task was granted, and the wake-ups that the CLI keeps off that list.
 
+import { blocksOf } from "../shared/messages.js";
 import { WakeUps } from "./wake-ups.js";
 
 /** @import {Task} from "./work.js" */
@@ -23,7 +24,7 @@ export class TaskList {
 
   /**
    * Reads one SDK frame, and says whether the tasks changed.
-   * @param {any} frame
+   * @param {Claude.Row} frame
    * @param {number} now
    */
   read(frame, now) {
@@ -36,11 +37,11 @@ export class TaskList {
     // A Monitor can be granted less than it asked for.
     const granted = frame.tool_use_result;
     if (granted?.taskId && !granted.persistent) return this.#grant(granted.taskId, granted.timeoutMs);
-    if (frame.type === "assistant") this.#readToolCalls(frame.message.content);
+    if (frame.type === "assistant") this.#readToolCalls(blocksOf(frame));
     return false;
   }
 
-  /** @param {any[]} tasks @param {number} now */
+  /** @param {Claude.Row["tasks"]} tasks @param {number} now */
   #replace(tasks, now) {
     this.#listed = tasks
       .filter((task) => !task.ambient)
@@ -52,7 +53,7 @@ export class TaskList {
       }));
   }
 
-  /** @param {any[]} blocks */
+  /** @param {Claude.Block[]} blocks */
   #readToolCalls(blocks) {
     for (const { id, name, input } of blocks) {
       if (name === "Bash" && input?.run_in_background) this.#grant(id, input.timeout);

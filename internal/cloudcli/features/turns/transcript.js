@@ -1,26 +1,30 @@
-// Finds what the CLI has saved of a session. This only ever reads.
+// What the CLI had saved of a chat when its process was cut short.
 
 import { readFile } from "node:fs/promises";
 import { homedir } from "node:os";
 import path from "node:path";
-import { possibleTranscripts, unlessAbsent } from "../shared/transcripts.js";
+import { askHelper } from "../shared/helper.js";
+import { upstream } from "./conversations.js";
+
+const DETACH = "UPDATE sessions SET provider_session_id = NULL, jsonl_path = NULL WHERE session_id = ?";
 
 /**
- * The lines of a session's transcript that a resumed CLI would load, or null if they cannot be known.
- * @param {string} cliSessionId
+ * The lines that a resumed CLI would load, or null if they cannot be known.
+ * @param {string} sessionId
+ * @param {{cliSessionId?: string | null, isNew: boolean}} session whether the lost process began it
  */
-export async function savedRows(cliSessionId) {
+export async function salvage(sessionId, { cliSessionId, isNew }) {
+  const rows = cliSessionId ? await savedRows(cliSessionId).catch(() => null) : [];
+  // The CLI refuses to resume a session that it never saved.
+  if (rows?.length === 0 && isNew) upstream.getConnection().prepare(DETACH).run(sessionId);
+  return rows;
+}
+
+/** @param {string} session the CLI's id */
+async function savedRows(session) {
   const claudeHome = process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), ".claude");
-  try {
-    for (const file of await possibleTranscripts(claudeHome, cliSessionId)) {
-      const text = await readFile(file, "utf8").catch(unlessAbsent);
-      if (!text) continue;
-      // What follows the last newline is half written, and bookkeeping rows have no parent.
-      const lines = text.split("\n").slice(0, -1);
-      return lines.filter((line) => line.includes('"parentUuid"'));
-    }
-    return [];
-  } catch {
-    return null;
-  }
+  const file = await askHelper("transcript", { claudeHome, session });
+  // What follows the last newline is half written, and bookkeeping rows have no parent.
+  const lines = file ? (await readFile(file, "utf8")).split("\n").slice(0, -1) : [];
+  return lines.filter((line) => line.includes('"parentUuid"'));
 }

@@ -2,6 +2,8 @@
 // them out. They are read from the tools' results: a Stop hook would list them,
 // but the row that it adds to the transcript breaks CloudCLI's editing of messages.
 
+import { blocksOf } from "../shared/messages.js";
+
 /** @import {Task} from "./work.js" */
 
 const TOOLS = new Set(["ScheduleWakeup", "CronCreate", "CronDelete"]);
@@ -11,7 +13,7 @@ const WAKE_UP = "wake-up";
 export class WakeUps {
   /** @type {Map<string, Task>} */
   #scheduled = new Map();
-  /** @type {Map<string, {name: string, input: any}>} */
+  /** @type {Map<string, Claude.Block>} */
   #calls = new Map();
 
   get tasks() {
@@ -20,14 +22,14 @@ export class WakeUps {
 
   /**
    * Reads one SDK frame, and says whether the schedule changed.
-   * @param {any} frame @param {number} now
+   * @param {Claude.Row} frame @param {number} now
    */
   read(frame, now) {
     if (frame.subtype === "init") return this.#dropFired(now);
     if (frame.type === "assistant") {
-      for (const block of frame.message.content) if (TOOLS.has(block.name)) this.#calls.set(block.id, block);
+      for (const block of blocksOf(frame)) if (TOOLS.has(block.name)) this.#calls.set(block.id, block);
     }
-    const call = this.#calls.get(frame.message?.content?.[0]?.tool_use_id);
+    const call = this.#calls.get(blocksOf(frame)[0]?.tool_use_id);
     const result = frame.tool_use_result;
     // A call that failed has a string for its result.
     if (!call || typeof result !== "object") return false;
@@ -37,7 +39,7 @@ export class WakeUps {
     this.#scheduled.set(id, {
       id,
       type: id === WAKE_UP ? WAKE_UP : "cron",
-      description: String(call.input.reason ?? call.input.prompt),
+      description: String(call.input?.reason ?? call.input?.prompt),
       startedAt: now,
       deadline: result.recurring ? null : (result.scheduledFor ?? result.nextFireAt ?? null),
     });

@@ -7,7 +7,7 @@ const NAMES_SHOWN = 5;
 /**
  * @param {{files: {originalName: string}[], relativePaths: string[]}} upload
  * @param {string} folder
- * @param {new (message: string, options: {statusCode: number}) => Error} AppError
+ * @param {Upstream.AppError} AppError
  */
 export function refuseToReplace({ files, relativePaths }, folder, AppError) {
   const names = files.map((file, index) => relativePaths[index] || file.originalName);

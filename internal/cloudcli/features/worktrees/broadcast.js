@@ -11,7 +11,7 @@ export function isUpsert(frame) {
 /**
  * Sends the socket's session_upserted frames through rewrite, in their order. Other frames do not wait for them.
  * @param {Socket} socket
- * @param {(event: any) => Promise<object>} rewrite
+ * @param {(event: {project?: {projectId: string}, session?: object}) => Promise<object>} rewrite
  */
 export function rewriteUpserts(socket, rewrite) {
   const send = socket.send.bind(socket);

@@ -8,8 +8,8 @@ export { removalNote, removeRow } from "./removal.js";
 
 /**
  * @param {unknown} pane
- * @param {any} React
- * @param {any} api
+ * @param {Upstream.React} React
+ * @param {Upstream.Api} api
  */
 export function mainPane(pane, React, api) {
   return React.createElement(MainPane, { pane, React, api });
@@ -17,18 +17,21 @@ export function mainPane(pane, React, api) {
 
 /**
  * @param {null} _nothing
- * @param {any} React
+ * @param {Upstream.React} React
  */
 export function picker(_nothing, React) {
-  return React.createElement(paneContext(React).Consumer, null, (/** @type {any} */ choice) =>
-    choice?.checkouts.length > 1 ? React.createElement(Picker, { ...choice, React }) : null,
+  return React.createElement(
+    paneContext(React).Consumer,
+    null,
+    (/** @type {import("./picker.js").Choice | null} */ choice) =>
+      choice && choice.checkouts.length > 1 ? React.createElement(Picker, { ...choice, React }) : null,
   );
 }
 
 /**
  * @param {null} _nothing
  * @param {import("./pane.js").Session} session
- * @param {any} React
+ * @param {Upstream.React} React
  */
 export function badge(_nothing, session, React) {
   const checkout = checkoutOf(session);

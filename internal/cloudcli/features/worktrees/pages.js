@@ -25,7 +25,7 @@ export function mergedPage(row, { limit, offset }, newest) {
 /**
  * @param {string} path
  * @param {Range} range
- * @param {Record<string, any>} upstream
+ * @param {Upstream.Scope} upstream
  * @returns {Page}
  */
 export function readNewest(path, { limit, offset }, { sessionsDb, mapSessionRowToSummary }) {

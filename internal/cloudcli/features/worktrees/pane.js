@@ -7,6 +7,15 @@ import { useAnswer, useRepository } from "./repository.js";
 /**
  * @typedef {import("./rows.js").Checkout} Checkout
  * @typedef {{id?: string, checkout?: Checkout}} Session
+ * @typedef {Upstream.ShownProject & {checkout?: Checkout, row?: Upstream.ShownProject}} Project
+ *
+ * @typedef {object} PaneProps
+ * @property {Project} selectedProject null when none is, and then there are no checkouts either
+ * @property {Session | null} selectedSession
+ * @property {unknown} newSessionTrigger
+ * @property {WebSocket | null} ws
+ * @property {(id: string, details: {project: Project}) => void} onSessionEstablished
+ * @property {(project: Project) => void} onProjectSelect
  */
 
 /** @type {Map<string | undefined, Checkout>} sessions begun in this tab, which show before the server names them */
@@ -15,10 +24,10 @@ const begun = new Map();
 const draftOwners = new Map();
 /** @type {{selectedId?: string, projectId?: string}} */
 let shown = {};
-/** @type {any} */
+/** @type {ReturnType<Upstream.React["createContext"]> | undefined} */
 let context;
 
-/** @param {any} React */
+/** @param {Upstream.React} React */
 export function paneContext(React) {
   context ??= React.createContext(null);
   return context;
@@ -45,7 +54,7 @@ export function shownProjectId(selectedId) {
   return shown.selectedId === selectedId ? shown.projectId : selectedId;
 }
 
-/** @param {{pane: any, React: any, api: any}} props */
+/** @param {{pane: Upstream.Element<PaneProps>, React: Upstream.React, api: Upstream.Api}} props */
 export function MainPane({ pane, React, api }) {
   const { selectedProject: project, selectedSession: session, newSessionTrigger, ws } = pane.props;
   const { onSessionEstablished, onProjectSelect } = pane.props;
@@ -69,13 +78,13 @@ export function MainPane({ pane, React, api }) {
     shown = { selectedId: project?.projectId, projectId: selectedProject?.projectId };
   });
 
-  /** @type {(id: string, details: {project: any}) => void} */
+  /** @type {PaneProps["onSessionEstablished"]} */
   const fileUnderRow = (id, details) => {
     const { checkout, row } = details.project;
     if (checkout) begun.set(id, checkout);
     onSessionEstablished(id, { ...details, project: row ?? details.project });
   };
-  /** @type {(opened: any) => void} the Git tab's way to open a worktree */
+  /** @type {PaneProps["onProjectSelect"]} the Git tab's way to open a worktree */
   const openWorktree = (opened) => {
     pick(opened.projectId, opened.path);
     onProjectSelect(opened);
@@ -92,8 +101,8 @@ export function MainPane({ pane, React, api }) {
 
 /**
  * @param {Checkout} checkout
- * @param {any} project the selected one
- * @param {any} row
+ * @param {Project} project the selected one
+ * @param {Upstream.ShownProject} [row]
  */
 function asProject(checkout, project, row) {
   const { projectId, path, badge } = checkout;
@@ -106,14 +115,14 @@ function asProject(checkout, project, row) {
 /**
  * Where the server says that the open session runs. Upstream's copy of a session is not updated when
  * Claude enters or leaves a worktree, and has no checkout if it was opened by its address or from a search.
- * @param {any} React
- * @param {any} api
+ * @param {Upstream.React} React
+ * @param {Upstream.Api} api
  * @param {string | undefined} sessionId
  * @param {WebSocket | null} socket
  * @returns {Checkout | undefined}
  */
 function useSessionCheckout(React, api, sessionId, socket) {
-  const [announcedPath, setAnnouncedPath] = React.useState();
+  const [announcedPath, setAnnouncedPath] = React.useState(/** @type {string | undefined} */ (undefined));
   React.useEffect(() => {
     const listen = (/** @type {MessageEvent} */ { data }) => {
       const event = isUpsert(data) && JSON.parse(data);
@@ -135,18 +144,18 @@ function useSessionCheckout(React, api, sessionId, socket) {
 
 /**
  * The path last picked in a project. Like the draft, it outlives a reload.
- * @param {any} React
+ * @param {Upstream.React} React
  * @param {string | undefined} projectId
  * @returns {[string | null, (projectId: string, path: string) => void]}
  */
 function usePick(React, projectId) {
-  const [picks, setPicks] = React.useState({});
+  const [picks, setPicks] = React.useState(/** @type {Record<string, string>} */ ({}));
   const keyOf = (/** @type {string | undefined} */ id) => `kit-checkout:${id}`;
   // Read once, so that a pick in another tab does not move this one.
   const stored = React.useMemo(() => localStorage.getItem(keyOf(projectId)), [projectId]);
   /** @type {(id: string, path: string) => void} */
   const pick = (id, path) => {
-    setPicks((/** @type {object} */ earlier) => ({ ...earlier, [id]: path }));
+    setPicks((earlier) => ({ ...earlier, [id]: path }));
     localStorage.setItem(keyOf(id), path);
   };
   return [picks[projectId ?? ""] ?? stored, pick];

@@ -4,17 +4,13 @@
 
 const LIST_ID = "kit-checkouts";
 
-/**
- * @param {object} props
- * @param {Checkout[]} props.checkouts
- * @param {Checkout} props.picked
- * @param {(checkout: Checkout) => void} props.onPick
- * @param {any} props.React
- */
+/** @typedef {{checkouts: Checkout[], picked: Checkout, onPick: (checkout: Checkout) => void}} Choice */
+
+/** @param {Choice & {React: Upstream.React}} props */
 export function Picker({ checkouts, picked, onPick, React }) {
   const h = React.createElement;
-  /** @type {[number | null, (index: number | null) => void]} null while the list is shut */
-  const [active, setActive] = React.useState(null);
+  // It is null while the list is shut.
+  const [active, setActive] = React.useState(/** @type {number | null} */ (null));
   const isOpen = active !== null;
   const activeId = isOpen ? `${LIST_ID}-${active}` : undefined;
   React.useEffect(() => {

@@ -8,14 +8,14 @@ let told;
 /**
  * @param {unknown} sentence upstream's count, which covers only the sessions loaded so far
  * @param {{projectId: string}} row
- * @param {any} React
- * @param {any} api
+ * @param {Upstream.React} React
+ * @param {Upstream.Api} api
  */
 export function removalNote(sentence, row, React, api) {
   return React.createElement(RemovalNote, { sentence, row, React, api });
 }
 
-/** @param {{sentence: unknown, row: {projectId: string}, React: any, api: any}} props */
+/** @param {{sentence: unknown, row: {projectId: string}, React: Upstream.React, api: Upstream.Api}} props */
 function RemovalNote({ sentence, row, React, api }) {
   const h = React.createElement;
   const rowId = row.projectId;
@@ -41,7 +41,7 @@ function RemovalNote({ sentence, row, React, api }) {
 }
 
 /**
- * @param {import("../shared/hooks.js").Next} next
+ * @param {import("../shared/hooks.js").Next<Promise<Response>>} next
  * @param {string} rowId
  * @param {boolean} force
  */

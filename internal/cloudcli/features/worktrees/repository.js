@@ -1,14 +1,14 @@
 /**
  * @typedef {object} Repository
- * @property {{projectId: string}} row the project that the sidebar shows
+ * @property {Upstream.ShownProject} row the project that the sidebar shows
  * @property {import("./rows.js").Checkout[]} checkouts where a session can run
  * @property {{projectId: string, path: string, conversations?: number}[]} projects those that the row joins
  */
 
 /**
  * What the server now says of a project's repository; until it has, what came with the project.
- * @param {any} React
- * @param {any} api
+ * @param {Upstream.React} React
+ * @param {Upstream.Api} api
  * @param {{projectId: string, repository?: Repository} | null} project
  * @param {unknown} [occasion] asks again when this changes
  * @returns {Repository | undefined}
@@ -24,14 +24,14 @@ export function useRepository(React, api, project, occasion) {
 /**
  * The answer to a question about one id, and never an earlier id's.
  * @template T
- * @param {any} React
+ * @param {Upstream.React} React
  * @param {string | undefined} id
  * @param {unknown} occasion
  * @param {(id: string) => Promise<T>} ask
  * @returns {T | undefined}
  */
 export function useAnswer(React, id, occasion, ask) {
-  const [answer, setAnswer] = React.useState();
+  const [answer, setAnswer] = React.useState(/** @type {{id: string, value: T} | undefined} */ (undefined));
   React.useEffect(() => {
     let isWanted = true;
     // Upstream already shows that the server is away, and the next occasion asks again.

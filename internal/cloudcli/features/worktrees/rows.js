@@ -7,7 +7,7 @@ import path from "node:path";
 export const STAND_IN = "checkout-";
 
 /**
- * @typedef {{project_id: string, project_path: string, custom_project_name: string | null, isStarred: number}} Project
+ * @typedef {Upstream.Project} Project
  * @typedef {{path: string, branch: string, detached: boolean, deleted: boolean}} GitCheckout
  * @typedef {{root: string, checkouts: GitCheckout[]}} Repository
  * @typedef {{root: string, checkout: string, subfolder: string}} Place

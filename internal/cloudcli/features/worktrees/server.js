@@ -10,17 +10,10 @@ import { mergedPage, readNewest } from "./pages.js";
 import { buildRows, STAND_IN } from "./rows.js";
 
 /**
- * @typedef {import("../shared/hooks.js").Next} Next
+ * @import {Next} from "../shared/hooks.js"
  * @typedef {import("./pages.js").Page} Page
  * @typedef {import("./rows.js").Row} Row
  * @typedef {import("./rows.js").Checkout} Checkout
- *
- * @typedef {object} ProjectStore
- * @property {() => import("./rows.js").Project[]} getProjectPaths
- * @property {(id: string) => import("./rows.js").Project | null} getProjectById
- * @property {(id: string) => string | null} getProjectPathById
- * @property {(id: string, isStarred: boolean) => void} updateProjectIsStarredById
- * @property {(id: string, name: string | null) => void} updateCustomProjectNameById
  */
 
 /** @type {(paths: string[]) => Promise<import("./rows.js").Groups>} */
@@ -35,7 +28,7 @@ const groupsOf = cached(
 // Git names a repository by its real path.
 const HOME = existsSync(os.homedir()) ? realpathSync(os.homedir()) : os.homedir();
 
-/** @type {ProjectStore} */
+/** @type {Upstream.ProjectsDb} */
 let projectsDb;
 /** @type {Map<string, {row: Row, checkout: Checkout}>} by project id, as of the last refresh */
 let members = new Map();
@@ -56,12 +49,12 @@ async function refresh() {
 
 /**
  * A page that was open before a restart holds checkout ids that this server has not handed out yet.
- * @param {any} app
+ * @param {Upstream.App} app
  */
 export function start(app) {
-  /** @type {(request: {url: string}, response: unknown, next: () => void) => void} */
+  /** @type {Upstream.Handler} */
   const learnCheckouts = (request, _response, next) => {
-    if (folders.size > 0 || !request.url.includes(STAND_IN)) next();
+    if (folders.size > 0 || !request.url?.includes(STAND_IN)) next();
     else refresh().then(() => next(), next);
   };
   app.use("/api", learnCheckouts);
@@ -69,8 +62,8 @@ export function start(app) {
 
 /**
  * Lets a checkout's id stand wherever upstream wants a project's folder, and a row's for all whose name and star it shows.
- * @param {ProjectStore} store
- * @returns {ProjectStore}
+ * @param {Upstream.ProjectsDb} store
+ * @returns {Upstream.ProjectsDb}
  */
 export function projectStore(store) {
   projectsDb = store;
@@ -100,11 +93,10 @@ function formerLeads(id) {
 }
 
 /**
- * @param {Next} next
+ * @param {Next<Promise<(Page & Upstream.ShownProject)[]>>} next
  * @param {{sessionsLimit?: number, sessionsOffset?: number}} [options]
  */
 export async function listProjects(next, options = {}) {
-  /** @type {(Page & {projectId: string, path: string})[]} */
   const projects = await next(options);
   await refresh();
   const range = next.scope.normalizeSessionPagination({ limit: options.sessionsLimit, offset: options.sessionsOffset });
@@ -145,7 +137,7 @@ export async function listSessions(next, projectId, page = {}) {
 export function listener(socket) {
   return rewriteUpserts(socket, async (event) => {
     await refresh();
-    const member = members.get(event.project?.projectId);
+    const member = members.get(event.project?.projectId ?? "");
     if (!member) return event;
     return { ...event, project: summary(member.row), session: { ...event.session, checkout: member.checkout } };
   });
@@ -168,7 +160,7 @@ export async function sessionDetails(details) {
 
 /**
  * Upstream's search cannot wait here, so it goes by the rows that the sidebar was last given.
- * @param {Next} next
+ * @param {Next<{projectId: string}[]>} next
  * @param {unknown[]} args
  */
 export function searchResults(next, ...args) {

@@ -10,15 +10,6 @@ import (
 
 const registration = "registration"
 
-// server lists the features that have no part in the page's script.
-func server() []bundle.Feature {
-	return []bundle.Feature{
-		{ID: registration, Group: "server"},
-		environment.Feature,
-		{ID: "compression", Group: "server"},
-	}
-}
-
 // Preloads returns the flags with which Node guards registration and the environment in a package
 // that could not be patched for them. They need no file, as the disk may be full.
 func Preloads(applied []bundle.Status) []string {

@@ -1,7 +1,7 @@
 // A connection can be dead and still look open, as after a laptop's sleep. So the tab
 // keeps each message, across reloads too, until the server says that it has arrived.
 
-/** @import {Typed} from "./kept.js" */
+/** @import {Typed} from "../turns/message.js" */
 
 const KEY = "kit-unreceived";
 

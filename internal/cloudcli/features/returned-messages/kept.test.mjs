@@ -13,7 +13,6 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { test } from "node:test";
 import { KeptMessages, RECEIPTS_KEPT } from "./kept.js";
-import { Returns } from "./returns.js";
 
 function setUp(t) {
   const root = mkdtempSync(path.join(tmpdir(), "kept-"));
@@ -51,11 +50,10 @@ test("a chat is another server's while that is alive and has one of its messages
 
 test("a message whose receipt was lost is no news to the next server", (t) => {
   const { folder, kept } = setUp(t);
-  const socket = { send: t.mock.fn() };
-  assert.equal(new Returns(kept).receive(socket, "arrived"), true);
-  const next = new Returns(new KeptMessages(() => folder));
-  const isNews = ["arrived", "lost", "lost"].map((id) => next.receive(socket, id));
-  assert.deepEqual([isNews, socket.send.mock.callCount()], [[false, true, false], 4]);
+  assert.equal(kept.noteReceipt("arrived"), true);
+  const next = new KeptMessages(() => folder);
+  const isNews = ["arrived", "lost", "lost"].map((id) => next.noteReceipt(id));
+  assert.deepEqual(isNews, [false, true, false]);
 });
 
 test("only the newest receipts are kept", (t) => {

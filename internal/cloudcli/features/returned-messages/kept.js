@@ -5,10 +5,8 @@ import { appendFileSync, mkdirSync, readdirSync, readFileSync, renameSync, rmSyn
 import path from "node:path";
 
 /**
- * @typedef {{path: string, name?: string, mimeType?: string}} Attachment
- * @typedef {{id: string, sessionId: string, text: string, attachments: Attachment[], anchorId?: string}} Typed An edit has the id of the message that it replaces.
- * @typedef {Typed & {reason: string, timestamp: string}} Returned
- * @typedef {"sent" | "returned"} Shelf
+ * @import {Returned, Typed} from "../turns/message.js"
+ * @typedef {"sent" | "returned"} State
  */
 
 const FORMAT = 1;
@@ -18,6 +16,8 @@ export const RECEIPTS_KEPT = 10_000;
 /** Each message is a file, so servers that share the folder need no lock. */
 export class KeptMessages {
   #folder;
+  /** @type {Set<string> | undefined} */
+  #arrived;
 
   /** @param {() => string} folder */
   constructor(folder) {
@@ -64,13 +64,17 @@ export class KeptMessages {
     return ofChat.map(({ server }) => server).find((server) => server !== process.pid && isAlive(server));
   }
 
-  /** @param {string} id a tab's own for a message that has arrived */
+  /** Says whether this server and those before it had never heard of the message. @param {string} id its tab's own */
   noteReceipt(id) {
+    this.#arrived ??= new Set(this.receipts());
+    if (this.#arrived.has(id)) return false;
+    this.#arrived.add(id);
     const file = this.#receiptsFile;
     orWarn(file, () => {
       mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
       appendFileSync(file, `${encodeURIComponent(id)}\n`, { mode: 0o600 });
     });
+    return true;
   }
 
   /** The newest ids that were noted. Older ones are forgotten. */
@@ -89,14 +93,14 @@ export class KeptMessages {
     return path.join(this.#folder(), `receipts-v${FORMAT}`);
   }
 
-  /** @param {Shelf} shelf @param {string} id */
-  #file(shelf, id) {
-    return path.join(this.#folder(), shelf, `${encodeURIComponent(id)}.json`);
+  /** @param {State} state @param {string} id */
+  #file(state, id) {
+    return path.join(this.#folder(), state, `${encodeURIComponent(id)}.json`);
   }
 
-  /** @param {Shelf} shelf @param {string} id @param {object} fields */
-  #write(shelf, id, fields) {
-    const file = this.#file(shelf, id);
+  /** @param {State} state @param {string} id @param {object} fields */
+  #write(state, id, fields) {
+    const file = this.#file(state, id);
     const record = { format: FORMAT, order: performance.timeOrigin + performance.now(), id, ...fields };
     return orWarn(file, () => {
       mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
@@ -110,15 +114,15 @@ export class KeptMessages {
     });
   }
 
-  /** @param {Shelf} shelf @param {string} id */
-  #remove(shelf, id) {
-    const file = this.#file(shelf, id);
+  /** @param {State} state @param {string} id */
+  #remove(state, id) {
+    const file = this.#file(state, id);
     orWarn(file, () => rmSync(file));
   }
 
-  /** In the order written. @param {Shelf} shelf @returns {any[]} */
-  #read(shelf) {
-    const folder = path.join(this.#folder(), shelf);
+  /** In the order written. @param {State} state @returns {(Returned & {server: number})[]} */
+  #read(state) {
+    const folder = path.join(this.#folder(), state);
     return (orWarn(folder, () => readdirSync(folder)) ?? [])
       .filter((name) => name.endsWith(".json"))
       .map((name) => path.join(folder, name))
@@ -150,7 +154,9 @@ function orWarn(file, action) {
     const { code, message } = /** @type {NodeJS.ErrnoException} */ (error);
     // A JSON error would quote the user's text.
     if (code !== "ENOENT")
-      console.warn(`[kit] turns: cannot keep a message: ${code ? message : `${file} is damaged: delete it`}`);
+      console.warn(
+        `[kit] returned-messages: cannot keep a message: ${code ? message : `${file} is damaged: delete it`}`,
+      );
     return undefined;
   }
 }

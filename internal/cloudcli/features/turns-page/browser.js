@@ -4,9 +4,7 @@ import { renderers, row } from "../rows/row.js";
 import { replaceRows } from "../shared/session-store.js";
 import { restore, setComposer, showsClaude, tellServer } from "./composer.js";
 import { awaitReceipt, received, unreceived } from "./receipts.js";
-import { returnedRow } from "./rows.js";
-
-/** @import {Store} from "../shared/session-store.js" */
+import { returnedRow } from "../turns/rows.js";
 
 /** @type {Record<string, "warn" | "failed">} */
 const TONES = { stopped: "warn", replaced: "warn", silent: "failed" };
@@ -34,12 +32,12 @@ renderers.set("returned", ({ kit }) =>
 export const onComposer = setComposer;
 export { onComposerState } from "./composer.js";
 
-/** @type {Store | undefined} */
+/** @type {Upstream.Store | undefined} */
 let currentStore;
 /** By session, the last fetch after an edit came back. @type {Map<string, Promise<unknown>>} */
 const histories = new Map();
 
-/** @param {boolean} handled @param {any} frame @param {Store} store */
+/** @param {boolean} handled @param {Upstream.Frame} frame @param {Upstream.Store} store */
 export function onFrame(handled, frame, store) {
   const { sessionId } = frame;
   currentStore = store;
@@ -54,15 +52,14 @@ export function onFrame(handled, frame, store) {
   if (frame.kit?.type === "returned") replaceRows(store, sessionId, (old) => old.id === frame.id);
   for (const text of frame.settles ?? []) dropLocalBubble(store, sessionId, text);
   // Every tab hid the turn that an edit was to replace.
-  const history = frame.kit?.anchorId && store.fetchFromServer(sessionId, { limit: null, offset: 0 });
-  if (history) histories.set(sessionId, history);
+  if (frame.kit?.anchorId) histories.set(sessionId, store.fetchFromServer(sessionId, { limit: null, offset: 0 }));
   if (frame.returned) void restoreAsItWas(frame.returned, store);
   return handled;
 }
 
 /**
  * An edit comes back as an edit, for as long as the message that it replaces is there.
- * @param {import("./kept.js").Typed} message @param {Store} store
+ * @param {import("../turns/message.js").Typed} message @param {Upstream.Store} store
  */
 async function restoreAsItWas(message, store) {
   const { sessionId, anchorId } = message;
@@ -71,7 +68,7 @@ async function restoreAsItWas(message, store) {
   restore({ ...message, anchorId: isEdit ? anchorId : undefined });
 }
 
-/** Asks for a receipt for a message. @param {any} frame */
+/** Asks for a receipt for a message. @param {Upstream.Request} frame */
 export function onSend(frame) {
   const message = typedIn(frame);
   if (!message) return frame;
@@ -81,7 +78,7 @@ export function onSend(frame) {
 
 /**
  * With no connection upstream drops a message, though it has drawn it and emptied the composer.
- * @param {any} frame
+ * @param {Upstream.Request} frame
  */
 export function onUnsent(frame) {
   const message = typedIn(frame);
@@ -94,7 +91,7 @@ export function onUnsent(frame) {
   currentStore.appendRealtime(message.sessionId, { ...notice, provider: "claude" });
 }
 
-/** The message to Claude in an outgoing frame, if there is one. @param {any} frame */
+/** The message to Claude in an outgoing frame, if there is one. @param {Upstream.Request} frame */
 function typedIn({ sessionId, content, anchorId, options }) {
   if (content === undefined || !showsClaude()) return undefined;
   // A page served over plain HTTP has no randomUUID.
@@ -104,7 +101,7 @@ function typedIn({ sessionId, content, anchorId, options }) {
 
 /**
  * The composer draws a message as it sends it; the server has now said what became of it.
- * @param {Store} store @param {string} sessionId @param {string} text
+ * @param {Upstream.Store} store @param {string} sessionId @param {string} text
  */
 function dropLocalBubble(store, sessionId, text) {
   const rows = store.getSessionSlot(sessionId)?.realtimeMessages ?? [];

@@ -11,7 +11,7 @@ import { fetchSignedIn } from "../shared/signed-in.js";
  * @property {(frame: object) => void} send
  */
 
-/** @import {Attachment, Typed} from "./kept.js" */
+/** @import {Typed} from "../turns/message.js" */
 
 // After each change upstream saves the draft and reads it back, which undoes a second
 // change made in between. So messages that come within this time go in as one.
@@ -84,7 +84,7 @@ function holds(draft, text) {
   return `\n\n${draft}\n\n`.includes(`\n\n${text}\n\n`);
 }
 
-/** The composer holds files, not uploads. @param {Attachment} attachment */
+/** The composer holds files, not uploads. @param {Upstream.Attachment} attachment */
 async function download({ path, name, mimeType }) {
   const stored = path.slice(path.lastIndexOf("/") + 1);
   const response = await fetchSignedIn(`/api/assets/files/${encodeURIComponent(stored)}`);
