@@ -17,15 +17,15 @@ const checksumSize = crc32.Size
 // castagnoli is the checksum that processors compute themselves, also for a few bytes.
 var castagnoli = sync.OnceValue(func() *crc32.Table { return crc32.MakeTable(crc32.Castagnoli) })
 
-// seal appends a checksum of key and of the value that begins at start. bbolt checks only its own two first pages.
-func seal(key, data []byte, start int) []byte {
+// withChecksum appends a checksum of key and of the value that begins at start. bbolt checks only its own two first pages.
+func withChecksum(key, data []byte, start int) []byte {
 	return binary.BigEndian.AppendUint32(data, checksum(key, data[start:]))
 }
 
-func unseal(key, sealed []byte) []byte {
-	end := len(sealed) - checksumSize
-	mustHold(end >= 0 && binary.BigEndian.Uint32(sealed[end:]) == checksum(key, sealed[:end]), "a checksum is wrong")
-	return sealed[:end]
+func verified(key, checksummed []byte) []byte {
+	end := len(checksummed) - checksumSize
+	mustHold(end >= 0 && binary.BigEndian.Uint32(checksummed[end:]) == checksum(key, checksummed[:end]), "a checksum is wrong")
+	return checksummed[:end]
 }
 
 func checksum(key, value []byte) uint32 {
@@ -44,7 +44,7 @@ func lastActivity(s *transcript.Session) uint64 {
 	return uint64(max(last, 0))
 }
 
-// session appends a value that is sealed by itself, so that it can be saved from a damaged shard.
+// session appends a value that is checksummed by itself, so that it can be saved from a damaged shard.
 func (e *encoder) session(s *transcript.Session) {
 	start := len(e.data)
 	e.names = e.names[:0]
@@ -88,12 +88,12 @@ func (e *encoder) session(s *transcript.Session) {
 			e.tokens(step.Tokens)
 		}
 	}
-	e.data = seal(nil, e.data, start)
+	e.data = withChecksum(nil, e.data, start)
 }
 
 // session overwrites s, and its Calls if they have room.
 func (d *decoder) session(value []byte, s *transcript.Session) {
-	d.data, d.at, d.names = unseal(nil, value), 0, d.names[:0]
+	d.data, d.at, d.names = verified(nil, value), 0, d.names[:0]
 	*s = transcript.Session{ID: d.text(), Calls: s.Calls}
 	s.Place = transcript.Place{Folder: d.sharedText(), Directory: d.sharedText(), Evidence: uint8(d.number())}
 	var closed bool

@@ -8,7 +8,7 @@ import (
 )
 
 // asked are the sessions that q asks for, in the order of their keys.
-func (s *shelf) asked(q Query) (found []storedSession) {
+func (s *storedRoot) asked(q Query) (found []storedSession) {
 	named := keyOf(q.Session)
 	if q.onlySession() {
 		if session, ok := s.session(named); ok {
@@ -31,21 +31,21 @@ func (s *shelf) asked(q Query) (found []storedSession) {
 	return found
 }
 
-// convertShelves joins the shelves, whose directories may be copies of each other, and converts the sessions that q asks for.
-func convertShelves[T any](shelves []*shelf, q Query, convert func(*transcript.Session) (T, bool)) []T {
-	shelves = slices.DeleteFunc(shelves, func(s *shelf) bool { return s.bucket == nil && !s.sessions.isChanged() })
-	if len(shelves) == 1 {
-		return convertAll(shelves[0].asked(q), convert)
+// convertRoots joins the roots, whose directories may be copies of each other, and converts the sessions that q asks for.
+func convertRoots[T any](roots []*storedRoot, q Query, convert func(*transcript.Session) (T, bool)) []T {
+	roots = slices.DeleteFunc(roots, func(s *storedRoot) bool { return s.bucket == nil && !s.sessions.isChanged() })
+	if len(roots) == 1 {
+		return convertAll(roots[0].asked(q), convert)
 	}
-	// A session that one shelf has recent calls of can have its older ones on another.
+	// A session that one directory has recent calls of can have its older ones on another.
 	keys := map[uint64]bool{}
-	for _, s := range shelves {
+	for _, s := range roots {
 		for _, session := range s.asked(q) {
 			keys[session.key] = true
 		}
 	}
-	joined := newBook(nil)
-	for _, s := range shelves {
+	joined := newMerger(nil)
+	for _, s := range roots {
 		var parts []storedSession
 		for key := range keys {
 			if part, ok := s.session(key); ok {

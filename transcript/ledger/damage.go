@@ -71,7 +71,7 @@ func replaceDamaged(file string) (aside string, err error) {
 	rescued := salvage(file)
 	fresh, err := build(file, func(s *store) {
 		for projects, sessions := range rescued {
-			s.book(projects).add(sessions)
+			s.merger(projects).add(sessions)
 		}
 	})
 	if err != nil {

@@ -12,7 +12,7 @@ import (
 )
 
 // A directory is stored in pieces of about this many entries at most, divided by the hashes of their
-// names. With one value, each turn in a folder of 50,000 sessions would write megabytes.
+// names. With one value, each reply in a folder of 50,000 sessions would write megabytes.
 const pieceEntries = 256
 
 // storedDirectories are the checked pieces, by their keys.
@@ -43,7 +43,7 @@ func (s storedDirectories) recall(path string) (dir walk.Directory) {
 	return dir
 }
 
-// changes are the sealed pieces that differ from those stored, and nil for those that
+// changes are the checksummed pieces that differ from those stored, and nil for those that
 // have to go. If what was found is complete, so do all other directories. It uses s up.
 func (s storedDirectories) changes(found []*walk.Directory, complete bool) map[string][]byte {
 	encoded := make([][][]byte, len(found))
@@ -58,7 +58,7 @@ func (s storedDirectories) changes(found []*walk.Directory, complete bool) map[s
 		for piece := 0; piece < len(encoded[i]) || s[pieceKey(dir.Path, piece)] != nil; piece++ {
 			key := pieceKey(dir.Path, piece)
 			if piece < len(encoded[i]) && !bytes.Equal(encoded[i][piece], s[key]) {
-				changes[key] = seal([]byte(key), encoded[i][piece], 0)
+				changes[key] = withChecksum([]byte(key), encoded[i][piece], 0)
 			} else if piece >= len(encoded[i]) && dir.Changed {
 				changes[key] = nil
 			}

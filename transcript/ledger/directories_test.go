@@ -22,7 +22,7 @@ func TestADirectoryIsSavedByThePiece(t *testing.T) {
 		changes, written := maps.Clone(stored).changes([]*walk.Directory{dir}, complete), 0
 		for key, value := range changes {
 			if delete(stored, key); value != nil {
-				stored[key] = unseal([]byte(key), value)
+				stored[key] = verified([]byte(key), value)
 				written++
 			}
 		}

@@ -96,7 +96,7 @@ func (l Ledger) Add(ctx context.Context, sessions []transcript.Session) (added i
 	if l.File == "" || len(l.Projects) == 0 {
 		return 0, nil, errors.New("adding sessions needs a file and a projects directory")
 	}
-	report, err := withStore(ctx, l.File, func(s *store) { added = s.book(l.roots()[0].path).add(sessions) })
+	report, err := withStore(ctx, l.File, func(s *store) { added = s.merger(l.roots()[0].path).add(sessions) })
 	if err = cmp.Or(err, report.unsaved); err != nil {
 		added = 0
 	}

@@ -85,15 +85,15 @@ func (l Ledger) Read(ctx context.Context, q Query) (*Snapshot, error) {
 func ReadAs[T any](ctx context.Context, l Ledger, q Query, convert func(*transcript.Session) (T, bool)) (results []T, status Status, err error) {
 	report, err := withStore(ctx, l.File, func(s *store) {
 		status = Status{Damaged: map[string]int64{}}
-		var shelves []*shelf
+		var roots []*storedRoot
 		for _, root := range l.roots() {
-			b := s.book(root.path)
+			b := s.merger(root.path)
 			if root.followed && !q.Stored {
 				update{root.path, b, &status, l.Progress}.run(ctx, q)
 			}
-			shelves = append(shelves, b.close())
+			roots = append(roots, b.close())
 		}
-		results = convertShelves(shelves, q, convert)
+		results = convertRoots(roots, q, convert)
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
 		return nil, Status{Incomplete: true}, nil

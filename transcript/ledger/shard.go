@@ -10,7 +10,7 @@ import (
 )
 
 // Sessions and calls are spread over this many values by the first byte of their keys.
-// A value each would cost a first read more than its parsing, and one for all would be rewritten at every turn.
+// A value each would cost a first read more than its parsing, and one for all would be rewritten after every reply.
 const shardCount = 256
 
 func shardOf(key uint64) byte { return byte(key >> 56) }
@@ -75,8 +75,8 @@ func (s *shards) get(number byte) shard {
 		if s.bucket != nil {
 			s.values[number] = s.bucket.Get([]byte{number})
 			mustHold(len(s.values[number]) > 0, "a part is missing")
-			sealed, _ := splitShard(s.values[number])
-			unseal([]byte{number}, sealed)
+			checksummed, _ := splitShard(s.values[number])
+			verified([]byte{number}, checksummed)
 		}
 		s.checked[number] = true
 	}
@@ -106,10 +106,10 @@ func (s *shards) save(bucket *bolt.Bucket) (err error) {
 func encodeShard(number byte, s shard) []byte {
 	value := make([]byte, 0, lengthSize+len(s.table)+checksumSize+len(s.data))
 	value = append(binary.LittleEndian.AppendUint32(value, uint32(len(s.table))), s.table...)
-	return append(seal([]byte{number}, value, 0), s.data...)
+	return append(withChecksum([]byte{number}, value, 0), s.data...)
 }
 
-func splitShard(value []byte) (sealed, data []byte) {
+func splitShard(value []byte) (checksummed, data []byte) {
 	end := lengthSize + int(binary.LittleEndian.Uint32(value)) + checksumSize
 	return value[:end], value[end:]
 }
@@ -119,6 +119,6 @@ func decodeShard(value []byte, width int) shard {
 	if value == nil {
 		return shard{width: width}
 	}
-	sealed, data := splitShard(value)
-	return shard{sealed[lengthSize : len(sealed)-checksumSize], width, data}
+	checksummed, data := splitShard(value)
+	return shard{checksummed[lengthSize : len(checksummed)-checksumSize], width, data}
 }

@@ -25,10 +25,10 @@ const (
 
 var metaBucket, formatKey = []byte("meta"), []byte("format")
 
-// A store is one transaction on the file, and the books opened in it.
+// A store is one transaction on the file, and the mergers opened in it.
 type store struct {
-	tx    *bolt.Tx // nil if there is no file to read
-	books map[string]*book
+	tx      *bolt.Tx // nil if there is no file to read
+	mergers map[string]*merger
 }
 
 // A storeReport tells what went wrong with the file, when the work could be done anyway.
@@ -165,62 +165,62 @@ func checkFormat(tx *bolt.Tx) error {
 		mustHold(tx.ID() <= firstTransaction, "it has no format version")
 		return nil
 	}
-	if version := string(unseal(formatKey, meta.Get(formatKey))); version != strconv.Itoa(formatVersion) {
+	if version := string(verified(formatKey, meta.Get(formatKey))); version != strconv.Itoa(formatVersion) {
 		return fmt.Errorf("it has format %s and this program knows format %d: upgrade the program", version, formatVersion)
 	}
-	var shelves uint64
+	var roots uint64
 	err := tx.ForEach(func(name []byte, b *bolt.Bucket) error {
 		if string(name) != string(metaBucket) {
-			unseal(name, b.Get(nameKey))
-			shelves++
+			verified(name, b.Get(nameKey))
+			roots++
 		}
 		return nil
 	})
-	mustHold(shelves == meta.Sequence(), "a projects directory is missing")
+	mustHold(roots == meta.Sequence(), "a projects directory is missing")
 	return err
 }
 
-// addShelf also marks a new store with its format, and counts the shelf for checkFormat.
-func addShelf(tx *bolt.Tx, projects string) (*bolt.Bucket, error) {
+// addRoot also marks a new store with its format, and counts the root for checkFormat.
+func addRoot(tx *bolt.Tx, projects string) (*bolt.Bucket, error) {
 	meta, err := tx.CreateBucketIfNotExists(metaBucket)
 	if err != nil {
 		return nil, err
 	}
-	if err := errors.Join(meta.Put(formatKey, seal(formatKey, []byte(strconv.Itoa(formatVersion)), 0)), meta.SetSequence(meta.Sequence()+1)); err != nil {
+	if err := errors.Join(meta.Put(formatKey, withChecksum(formatKey, []byte(strconv.Itoa(formatVersion)), 0)), meta.SetSequence(meta.Sequence()+1)); err != nil {
 		return nil, err
 	}
 	return createBucket(tx, []byte(projects))
 }
 
-// book opens the book of a projects directory.
-func (s *store) book(projects string) *book {
+// merger opens the merger of a projects directory.
+func (s *store) merger(projects string) *merger {
 	var bucket *bolt.Bucket
 	if s.tx != nil {
 		bucket = s.tx.Bucket([]byte(projects))
 	}
-	b := newBook(bucket)
-	if s.books == nil {
-		s.books = map[string]*book{}
+	b := newMerger(bucket)
+	if s.mergers == nil {
+		s.mergers = map[string]*merger{}
 	}
-	s.books[projects] = b
+	s.mergers[projects] = b
 	return b
 }
 
 // commit saves calls and cursors together, so a crash loses both or neither.
 func (s *store) commit() (err error) {
 	changed := false
-	for projects, b := range s.books {
-		shelf := b.close()
-		if !shelf.changed() {
+	for projects, b := range s.mergers {
+		stored := b.close()
+		if !stored.changed() {
 			continue
 		}
-		bucket := shelf.bucket
+		bucket := stored.bucket
 		if bucket == nil {
-			if bucket, err = addShelf(s.tx, projects); err != nil {
+			if bucket, err = addRoot(s.tx, projects); err != nil {
 				return err
 			}
 		}
-		if err := shelf.save(bucket); err != nil {
+		if err := stored.save(bucket); err != nil {
 			return err
 		}
 		changed = true

@@ -11,28 +11,28 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/walk"
 )
 
-// An update adds to a book what is new in the files under a projects directory.
+// An update adds to a merger what is new in the files under a projects directory.
 type update struct {
 	projects string
-	book     *book
+	merger   *merger
 	status   *Status
 	progress func(done, total int64)
 }
 
 func (u update) run(ctx context.Context, q Query) {
-	started, known := time.Now(), u.book.shelf.directories()
+	started, known := time.Now(), u.merger.stored.directories()
 	w := walk.Walk{Projects: u.projects, Recall: known.recall}
 	if q.onlySession() {
 		w.Session = q.Session
 	}
 	found, problems := w.Run()
 	u.status.Problems = append(u.status.Problems, problems...)
-	u.read(ctx, u.plan(found), started)
-	u.book.shelf.changedDirectories = known.changes(found, w.Session == "" && len(problems) == 0)
+	u.read(ctx, u.jobs(found), started)
+	u.merger.stored.changedDirectories = known.changes(found, w.Session == "" && len(problems) == 0)
 }
 
-// plan puts the files that have changed into jobs.
-func (u update) plan(found []*walk.Directory) (jobs []*job) {
+// jobs puts the files that have changed into jobs.
+func (u update) jobs(found []*walk.Directory) (jobs []*job) {
 	for _, dir := range found {
 		var j *job
 		for i := range dir.Entries {
@@ -63,15 +63,15 @@ func (u update) read(ctx context.Context, jobs []*job, started time.Time) {
 	for _, j := range jobs {
 		total, files = total+j.unread, files+len(j.files)
 	}
-	u.book.expect(files, total)
+	u.merger.expect(files, total)
 	largestFirst(jobs)
 
-	var turn sync.Mutex
+	var adding sync.Mutex
 	err := parallel.Each(len(jobs), 1, func(r *reader, i int) error {
 		j := jobs[i]
 		sessions, failures := r.run(ctx, u.projects, j, started)
-		turn.Lock()
-		defer turn.Unlock()
+		adding.Lock()
+		defer adding.Unlock()
 		for _, err := range failures {
 			u.noteFailure(ctx, err)
 		}
@@ -82,7 +82,7 @@ func (u update) read(ctx context.Context, jobs []*job, started time.Time) {
 		if done += j.unread; u.progress != nil {
 			u.progress(done, total)
 		}
-		return catchDamage(func() error { u.book.adopt(sessions); return nil })
+		return catchDamage(func() error { u.merger.adopt(sessions); return nil })
 	})
 	mustHold(err == nil, "a stored session cannot be read")
 }

@@ -62,7 +62,7 @@ func (f *fixture) waitExit() {
 	agenttest.Eventually(f.t, "the CLI to exit", func() bool {
 		f.mu.Lock()
 		defer f.mu.Unlock()
-		return f.run == nil
+		return f.process == nil
 	})
 }
 

@@ -59,10 +59,10 @@ func (s *Session) Send(ctx context.Context, message Message) error {
 	}
 	s.seen[message.ID], s.trouble = true, nil
 	s.pending = append(s.pending, prompt)
-	if s.run == nil {
+	if s.process == nil {
 		s.start(a)
 	} else {
-		s.run.offer(agent.Input{Message: &prompt})
+		s.process.offer(agent.Input{Message: &prompt})
 	}
 	return nil
 }
@@ -102,7 +102,7 @@ func (s *Session) canTakeMessage() error {
 	case len(s.pending) >= maxPending:
 		return errBacklog
 	}
-	return s.run.hasRoom(1)
+	return s.process.hasRoom(1)
 }
 
 // commit saves the record first, so that a message on the disk always has a turn to be marked as cut.
@@ -131,22 +131,22 @@ func (s *Session) Answer(answer agent.Answer) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.publish()
-	if s.run == nil || s.run.asks[answer.ID] == nil {
+	if s.process == nil || s.process.asks[answer.ID] == nil {
 		return Refusal("the agent is no longer waiting for this answer")
 	}
-	summary, err := s.run.asks[answer.ID].Check(answer)
+	summary, err := s.process.asks[answer.ID].Check(answer)
 	if err != nil {
 		return Refusal(err.Error())
 	}
-	if err := s.run.hasRoom(1); err != nil {
+	if err := s.process.hasRoom(1); err != nil {
 		return err
 	}
 	if err := s.append(agent.Event{Kind: agent.Answered, ID: answer.ID, Text: summary}); err != nil {
 		return unsaved(err)
 	}
-	delete(s.run.asks, answer.ID)
-	answer.ID = strings.TrimPrefix(answer.ID, s.run.prefix)
-	s.run.offer(agent.Input{Answer: &answer})
+	delete(s.process.asks, answer.ID)
+	answer.ID = strings.TrimPrefix(answer.ID, s.process.prefix)
+	s.process.offer(agent.Input{Answer: &answer})
 	return nil
 }
 
@@ -154,15 +154,15 @@ func (s *Session) Answer(answer agent.Answer) error {
 func (s *Session) Stop() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.run != nil {
-		s.run.stop()
+	if s.process != nil {
+		s.process.stop()
 		s.publish()
 		s.awaitExit()
 	}
 }
 
 func (s *Session) awaitExit() {
-	done := s.run.done
+	done := s.process.done
 	s.mu.Unlock()
 	defer s.mu.Lock()
 	<-done

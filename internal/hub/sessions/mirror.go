@@ -71,7 +71,7 @@ func (s *Session) refresh(ctx context.Context) {
 // has the session open. It needs s.mirroring.
 func (s *Session) mirror(ctx context.Context) {
 	s.mu.Lock()
-	record, busy := s.record, s.run != nil
+	record, busy := s.record, s.process != nil
 	s.mu.Unlock()
 	a, err := s.manager.agent(record.Agent)
 	if busy || record.Native == "" || err != nil {
@@ -174,7 +174,7 @@ func (s *Session) nativeIs(id string) error {
 		return nil
 	}
 	if s.record.Native != "" {
-		s.record.Mirror = store.Mirror{Anchor: s.run.anchor, Commanded: s.record.Mirror.Commanded}
+		s.record.Mirror = store.Mirror{Anchor: s.process.anchor, Commanded: s.record.Mirror.Commanded}
 		s.record.Context = agent.Context{}
 	}
 	s.record.Native = id

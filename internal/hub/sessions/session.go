@@ -40,7 +40,7 @@ type Session struct {
 	mirroring sync.Mutex // held while no turn may start; taken before mu
 	mu        sync.Mutex
 	record    store.Record
-	run       *run            // nil while no CLI runs
+	process   *process        // nil while no CLI runs
 	pending   []agent.Message // acknowledged, and not yet taken by the agent
 	seen      map[string]bool // message ids; nil until the first Send
 	trouble   error
@@ -102,14 +102,14 @@ func (s *Session) Apply(change Change) error {
 	if record.Model != s.record.Model && record.Model != "" {
 		inputs = append(inputs, agent.Input{Model: record.Model})
 	}
-	if err := s.run.hasRoom(len(inputs)); err != nil {
+	if err := s.process.hasRoom(len(inputs)); err != nil {
 		return err
 	}
 	if err := s.manager.Store.Save(record); err != nil {
 		return err
 	}
 	s.record = record
-	s.run.offer(inputs...)
+	s.process.offer(inputs...)
 	return nil
 }
 
@@ -117,11 +117,11 @@ func (s *Session) Apply(change Change) error {
 
 func (s *Session) state() State {
 	switch {
-	case s.run == nil:
+	case s.process == nil:
 		return Idle
-	case s.run.ctx.Err() != nil:
+	case s.process.ctx.Err() != nil:
 		return Stopping
-	case len(s.run.asks) > 0:
+	case len(s.process.asks) > 0:
 		return Waiting
 	case s.record.MidTurn:
 		return Running
@@ -152,7 +152,7 @@ func (s *Session) append(events ...agent.Event) error {
 
 // markCut closes a turn that a crash or a full disk left open.
 func (s *Session) markCut() error {
-	if !s.record.MidTurn && !s.record.Background || s.run != nil {
+	if !s.record.MidTurn && !s.record.Background || s.process != nil {
 		return nil
 	}
 	s.record.Outcome, s.record.Question, s.record.Unread = agent.Cut, false, true

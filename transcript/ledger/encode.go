@@ -10,9 +10,9 @@ import (
 // An owner says which session holds a call.
 type owner struct{ call, session uint64 }
 
-// shelve encodes changed sessions and new owners into their shards, on every core.
+// encode encodes changed sessions and new owners into their shards, on every core.
 // It reads the shards beforehand, as a transaction is for one goroutine at a time.
-func (s *shelf) shelve(sessions *[shardCount][]keyedEntry, owners *[shardCount][]owner) {
+func (s *storedRoot) encode(sessions *[shardCount][]keyedEntry, owners *[shardCount][]owner) {
 	for number := range shardCount {
 		if len(owners[number]) > 0 {
 			s.owners.get(byte(number))

@@ -23,8 +23,8 @@ const (
 
 var errBacklog = Refusal("the agent has not yet read what was sent before: wait, or stop it")
 
-// A run is one process of a CLI.
-type run struct {
+// A process is a CLI that runs for the session.
+type process struct {
 	ctx    context.Context
 	stop   context.CancelFunc
 	done   chan struct{}
@@ -37,42 +37,42 @@ type run struct {
 	lastWords string // the end of the agent's latest text
 }
 
-// hasRoom and offer do nothing for a nil run.
-func (r *run) hasRoom(inputs int) error {
-	if r != nil && len(r.inputs)+inputs > cap(r.inputs) {
+// hasRoom and offer do nothing for a nil process.
+func (p *process) hasRoom(inputs int) error {
+	if p != nil && len(p.inputs)+inputs > cap(p.inputs) {
 		return errBacklog
 	}
 	return nil
 }
 
-func (r *run) offer(inputs ...agent.Input) {
-	if r == nil {
+func (p *process) offer(inputs ...agent.Input) {
+	if p == nil {
 		return
 	}
 	for _, input := range inputs {
-		r.inputs <- input
+		p.inputs <- input
 	}
 }
 
 // start runs the CLI for the pending messages. It needs s.mu.
 func (s *Session) start(a agent.Agent) {
-	r := &run{
+	p := &process{
 		done: make(chan struct{}), inputs: make(chan agent.Input, 2*maxPending),
 		prefix: rand.Text()[:6] + ":", asks: map[string]*agent.Ask{},
 	}
-	r.ctx, r.stop = context.WithCancel(s.manager.ctx)
+	p.ctx, p.stop = context.WithCancel(s.manager.ctx)
 	for _, message := range s.pending {
-		r.offer(agent.Input{Message: &message})
+		p.offer(agent.Input{Message: &message})
 	}
-	s.run = r
-	process := agent.Process{
+	s.process = p
+	spec := agent.Process{
 		Dir: s.record.Dir, Session: s.record.Native, Model: s.record.Model, Effort: s.record.Effort, Mode: s.record.Mode,
-		Uploads: s.manager.Store.Uploads(s.ID), Inputs: r.inputs, Emit: s.observe,
+		Uploads: s.manager.Store.Uploads(s.ID), Inputs: p.inputs, Emit: s.observe,
 	}
 	go func() {
-		defer close(r.done)
-		defer r.stop()
-		s.exited(a, a.Run(r.ctx, process))
+		defer close(p.done)
+		defer p.stop()
+		s.exited(a, a.Run(p.ctx, spec))
 	}()
 }
 
@@ -83,12 +83,12 @@ func (s *Session) observe(event agent.Event) {
 	defer s.publish()
 	if err := s.apply(event); err != nil && s.trouble == nil {
 		s.trouble = unsaved(err)
-		s.run.stop()
+		s.process.stop()
 	}
 }
 
 func (s *Session) apply(event agent.Event) error {
-	r := s.run
+	p := s.process
 	switch event.Kind {
 	case agent.SessionIs:
 		return s.nativeIs(event.ID)
@@ -125,13 +125,13 @@ func (s *Session) apply(event agent.Event) error {
 		s.record.MidTurn = true
 		return s.save()
 	case agent.End:
-		r.ended = true
+		p.ended = true
 		return s.endTurn(event)
 	case agent.Revised:
-		if event.Kind, event.ID = agent.Asked, r.prefix+event.ID; r.asks[event.ID] == nil {
+		if event.Kind, event.ID = agent.Asked, p.prefix+event.ID; p.asks[event.ID] == nil {
 			return nil
 		}
-		r.asks[event.ID] = event.Ask
+		p.asks[event.ID] = event.Ask
 		return s.append(event)
 	case agent.Taken:
 		return errors.Join(s.taken(event.ID), s.append(event))
@@ -143,22 +143,22 @@ func (s *Session) apply(event agent.Event) error {
 // follow keeps track of what a transcript event means for the session's state.
 func (s *Session) follow(event *agent.Event) {
 	const wordsKept = 64
-	r := s.run
+	p := s.process
 	if event.ID != "" {
-		event.ID = r.prefix + event.ID
+		event.ID = p.prefix + event.ID
 	}
 	switch event.Kind {
 	case agent.Text:
-		r.lastWords += event.Text
-		r.lastWords = r.lastWords[max(0, len(r.lastWords)-wordsKept):]
+		p.lastWords += event.Text
+		p.lastWords = p.lastWords[max(0, len(p.lastWords)-wordsKept):]
 	case agent.ToolCall:
-		r.lastWords = ""
+		p.lastWords = ""
 	case agent.Asked:
-		if r.asks[event.ID] = event.Ask; len(r.asks) == 1 {
+		if p.asks[event.ID] = event.Ask; len(p.asks) == 1 {
 			s.notify(NeedsYou)
 		}
 	case agent.Answered:
-		delete(r.asks, event.ID)
+		delete(p.asks, event.ID)
 	}
 }
 
@@ -170,8 +170,8 @@ func (s *Session) taken(id string) error {
 	if message := s.pending[i]; message.IsCommand() {
 		s.record.Mirror.Commanded = true
 	} else {
-		s.run.anchor = agent.Headline(message.Text)
-		s.record.Mirror.Anchor = s.run.anchor
+		s.process.anchor = agent.Headline(message.Text)
+		s.record.Mirror.Anchor = s.process.anchor
 	}
 	s.pending = slices.Delete(s.pending, i, i+1)
 	return s.save()
@@ -185,21 +185,21 @@ func (s *Session) notify(news News) {
 
 // endTurn records an end. Only a turn that went well hands its untaken messages to the next.
 func (s *Session) endTurn(end agent.Event) error {
-	r := s.run
+	p := s.process
 	end.Time = time.Now()
 	if !s.record.Background { // otherwise a sub-agent may still wait
-		clear(r.asks)
+		clear(p.asks)
 	}
 	if end.Outcome != agent.Done {
 		s.pending = nil
 	}
-	words := strings.TrimRight(r.lastWords, " \n*_)\"”")
-	r.lastWords = ""
+	words := strings.TrimRight(p.lastWords, " \n*_)\"”")
+	p.lastWords = ""
 	s.record.Question = end.Outcome == agent.Done && (strings.HasSuffix(words, "?") || strings.HasSuffix(words, "？"))
 	s.record.Outcome, s.record.Updated, s.record.Unread = end.Outcome, end.Time, end.Outcome != agent.Stopped
 	switch {
 	case end.Outcome == agent.Stopped || len(s.pending) > 0:
-	case s.record.Question || len(r.asks) > 0:
+	case s.record.Question || len(p.asks) > 0:
 		s.notify(NeedsYou)
 	case end.Outcome == agent.Done:
 		s.notify(Finished)
@@ -207,8 +207,8 @@ func (s *Session) endTurn(end agent.Event) error {
 		s.notify(Failed)
 	}
 	events := []agent.Event{end}
-	for _, id := range slices.Sorted(maps.Keys(r.asks)) { // on the page, an end closes those before it
-		events = append(events, agent.Event{Kind: agent.Asked, ID: id, Ask: r.asks[id]})
+	for _, id := range slices.Sorted(maps.Keys(p.asks)) { // on the page, an end closes those before it
+		events = append(events, agent.Event{Kind: agent.Asked, ID: id, Ask: p.asks[id]})
 	}
 	if len(s.pending) > 0 { // markCut takes a log whose last event is an end to have nothing waiting
 		events = append(events, agent.Event{Kind: agent.Notice, Text: "Going on with your next message"})
@@ -225,7 +225,7 @@ func (s *Session) exited(a agent.Agent, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.publish()
-	r, hadTasks := s.run, s.record.Background
+	p, hadTasks := s.process, s.record.Background
 	s.record.Background = false
 	end := agent.Event{Kind: agent.End, Outcome: agent.Failed, Text: a.Name + " ended without a reply"}
 	switch {
@@ -233,11 +233,11 @@ func (s *Session) exited(a agent.Agent, err error) {
 		end.Outcome, end.Text = agent.Cut, s.trouble.Error()
 	case s.manager.ctx.Err() != nil:
 		end.Outcome, end.Text = agent.Stopped, "The hub was shut down."
-	case r.ctx.Err() != nil:
+	case p.ctx.Err() != nil:
 		end.Outcome, end.Text = agent.Stopped, ""
 	case err != nil:
 		end.Text = err.Error()
-	case r.ended && len(s.pending) > 0:
+	case p.ended && len(s.pending) > 0:
 		s.start(a)
 		return
 	}
@@ -246,7 +246,7 @@ func (s *Session) exited(a agent.Agent, err error) {
 			s.trouble = unsaved(err)
 		}
 	}
-	s.run = nil
+	s.process = nil
 	if s.record.Native != "" {
 		s.record.Mirror.Stamp = probeOf(a, s.record).Stamp
 	}

@@ -8,7 +8,7 @@ import (
 	bolt "go.etcd.io/bbolt"
 )
 
-// A shelf is a book as it is stored: one bucket, named after the projects directory, which holds
+// A storedRoot is the ledger of one projects directory: one bucket, named after it, which holds
 //
 //	name         the bucket's name again, under a checksum
 //	directories  path and piece -> part of a listing, with each file's cursor
@@ -17,7 +17,7 @@ import (
 //
 // With many calls to a value, a report is one pass over a few megabytes. Reading
 // the same calls as rows of SQLite, without cgo, takes longer than a whole report.
-type shelf struct {
+type storedRoot struct {
 	bucket             *bolt.Bucket // nil if nothing is stored
 	sessions, owners   shards
 	changedDirectories map[string][]byte // see [storedDirectories.changes]
@@ -33,8 +33,8 @@ const (
 	ownerColumn, ownerWidth                        = 1, 2
 )
 
-func openShelf(bucket *bolt.Bucket) *shelf {
-	s := &shelf{bucket: bucket}
+func openRoot(bucket *bolt.Bucket) *storedRoot {
+	s := &storedRoot{bucket: bucket}
 	s.sessions.width, s.owners.width = sessionWidth, ownerWidth
 	if bucket != nil {
 		s.sessions.bucket, s.owners.bucket = bucket.Bucket(sessionsBucket), bucket.Bucket(ownersBucket)
@@ -53,7 +53,7 @@ func createBucket(tx *bolt.Tx, name []byte) (*bolt.Bucket, error) {
 			return nil, err
 		}
 	}
-	return b, b.Put(nameKey, seal(name, nil, 0))
+	return b, b.Put(nameKey, withChecksum(name, nil, 0))
 }
 
 // A storedSession is a session that has been neither checked nor decoded.
@@ -70,7 +70,7 @@ func sessionAt(s shard, row int) storedSession {
 	return storedSession{s.at(row, keyColumn), s.data[start:s.at(row, endColumn)]}
 }
 
-func (s *shelf) session(key uint64) (storedSession, bool) {
+func (s *storedRoot) session(key uint64) (storedSession, bool) {
 	sessions := s.sessions.get(shardOf(key))
 	row, found := sessions.find(key)
 	if !found {
@@ -79,7 +79,7 @@ func (s *shelf) session(key uint64) (storedSession, bool) {
 	return sessionAt(sessions, row), true
 }
 
-func (s *shelf) owner(call uint64) (session uint64, found bool) {
+func (s *storedRoot) owner(call uint64) (session uint64, found bool) {
 	owners := s.owners.get(shardOf(call))
 	row, found := owners.find(call)
 	if !found {
@@ -88,24 +88,24 @@ func (s *shelf) owner(call uint64) (session uint64, found bool) {
 	return owners.at(row, ownerColumn), true
 }
 
-func (s *shelf) directories() storedDirectories {
+func (s *storedRoot) directories() storedDirectories {
 	values := storedDirectories{}
 	if s.bucket != nil {
 		c := s.bucket.Bucket(directoriesBucket).Cursor()
 		for path, value := c.First(); path != nil; path, value = c.Next() {
-			value = unseal(path, value) // before copying a path whose length may be wrong
+			value = verified(path, value) // before copying a path whose length may be wrong
 			values[string(path)] = value
 		}
 	}
 	return values
 }
 
-func (s *shelf) changed() bool {
+func (s *storedRoot) changed() bool {
 	return s.sessions.isChanged() || s.owners.isChanged() || len(s.changedDirectories) > 0
 }
 
 // save puts keys in order, which bbolt needs to stay linear.
-func (s *shelf) save(bucket *bolt.Bucket) error {
+func (s *storedRoot) save(bucket *bolt.Bucket) error {
 	err := cmp.Or(s.sessions.save(bucket.Bucket(sessionsBucket)), s.owners.save(bucket.Bucket(ownersBucket)))
 	directories := bucket.Bucket(directoriesBucket)
 	directories.FillPercent = 0.9 // half-empty pages would double what a report touches

@@ -12,14 +12,14 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
-// A book is the ledger of one projects directory while it is added to: its shelf,
-// and the sessions that have been taken from there or are new.
-type book struct {
-	shelf    *shelf
+// A merger adds to the ledger of one projects directory. It holds what is stored,
+// and the sessions that have been decoded from there or are new.
+type merger struct {
+	stored   *storedRoot
 	sessions map[uint64]*entry
 	calls    map[uint64]slot // of the entries that are indexed
 
-	// What has to go back on the shelf, by shard.
+	// What has to be stored again, by shard.
 	changed [shardCount][]keyedEntry
 	placed  [shardCount][]owner // calls that are new, or have a new owner
 }
@@ -47,61 +47,61 @@ type slot struct {
 	index int
 }
 
-// newBook takes nil if nothing is stored.
-func newBook(bucket *bolt.Bucket) *book {
-	return &book{shelf: openShelf(bucket), sessions: map[uint64]*entry{}, calls: map[uint64]slot{}}
+// newMerger takes nil if nothing is stored.
+func newMerger(bucket *bolt.Bucket) *merger {
+	return &merger{stored: openRoot(bucket), sessions: map[uint64]*entry{}, calls: map[uint64]slot{}}
 }
 
-// expect spares an empty book the growing of its maps.
-func (b *book) expect(files int, bytes int64) {
+// expect spares an empty merger the growing of its maps.
+func (m *merger) expect(files int, bytes int64) {
 	const bytesPerCall = 32 << 10 // at most, in a usual transcript
-	if len(b.sessions) == 0 {
-		b.sessions, b.calls = make(map[uint64]*entry, files), make(map[uint64]slot, max(files, int(min(bytes/bytesPerCall, 1<<20))))
+	if len(m.sessions) == 0 {
+		m.sessions, m.calls = make(map[uint64]*entry, files), make(map[uint64]slot, max(files, int(min(bytes/bytesPerCall, 1<<20))))
 	}
 }
 
-// close puts the changes on the shelf, which is right without being saved, and lets go of the sessions.
-func (b *book) close() *shelf {
-	b.shelf.shelve(&b.changed, &b.placed)
-	*b = book{shelf: b.shelf}
-	return b.shelf
+// close encodes the changes into a root that can be read before it is saved, and lets go of the sessions.
+func (m *merger) close() *storedRoot {
+	m.stored.encode(&m.changed, &m.placed)
+	*m = merger{stored: m.stored}
+	return m.stored
 }
 
-func (b *book) touch(e *entry) {
+func (m *merger) touch(e *entry) {
 	if !e.changed {
 		e.changed = true
-		b.changed[shardOf(e.key)] = append(b.changed[shardOf(e.key)], keyedEntry{e.key, e})
+		m.changed[shardOf(e.key)] = append(m.changed[shardOf(e.key)], keyedEntry{e.key, e})
 	}
 }
 
-// add merges sessions into the book, and returns how many of their calls were new.
-func (b *book) add(sessions []transcript.Session) (added int) {
+// add merges sessions into the merger, and returns how many of their calls were new.
+func (m *merger) add(sessions []transcript.Session) (added int) {
 	for _, s := range sessions {
 		s.Calls = slices.Clone(s.Calls)
-		added += b.adopt([]transcript.Session{s})
+		added += m.adopt([]transcript.Session{s})
 	}
 	return added
 }
 
-// adopt is add for sessions whose Calls the book may keep and overwrite.
-func (b *book) adopt(sessions []transcript.Session) (added int) {
+// adopt is add for sessions whose Calls the merger may keep and overwrite.
+func (m *merger) adopt(sessions []transcript.Session) (added int) {
 	for i := range sessions {
 		found := &sessions[i]
 		key := keyOf(found.ID)
-		e := b.entry(key)
+		e := m.entry(key)
 		if e == nil {
 			e = &entry{Session: transcript.Session{ID: found.ID}, key: key, indexed: true}
-			b.sessions[key] = e
+			m.sessions[key] = e
 		}
 		if e.MergeFacts(found) {
-			b.touch(e)
+			m.touch(e)
 		}
 		if len(e.Calls) == 0 {
 			e.Calls = found.Calls[:0]
 		}
 		e.Calls = slices.Grow(e.Calls, len(found.Calls))
 		for j := range found.Calls {
-			if b.addCall(e, &found.Calls[j]) {
+			if m.addCall(e, &found.Calls[j]) {
 				added++
 			}
 		}
@@ -109,15 +109,15 @@ func (b *book) adopt(sessions []transcript.Session) (added int) {
 	return added
 }
 
-func (b *book) addCall(e *entry, call *transcript.Call) (isNew bool) {
-	at, known := b.find(call.ID)
+func (m *merger) addCall(e *entry, call *transcript.Call) (isNew bool) {
+	at, known := m.find(call.ID)
 	if !known {
-		b.put(e, call)
+		m.put(e, call)
 		return true
 	}
 	held := &at.entry.Calls[at.index]
 	if held.Merge(call) {
-		b.touch(at.entry)
+		m.touch(at.entry)
 	}
 	if e == at.entry {
 		return false
@@ -127,60 +127,60 @@ func (b *book) addCall(e *entry, call *transcript.Call) (isNew bool) {
 	other := e
 	if e.ID < at.entry.ID {
 		other = at.entry
-		b.put(e, held)
-		b.remove(at)
+		m.put(e, held)
+		m.remove(at)
 	}
 	if !other.Forked {
 		other.Forked = true
-		b.touch(other)
+		m.touch(other)
 	}
 	return false
 }
 
-func (b *book) put(e *entry, call *transcript.Call) {
-	b.calls[call.ID] = slot{e, len(e.Calls)}
-	b.placed[shardOf(call.ID)] = append(b.placed[shardOf(call.ID)], owner{call.ID, e.key})
+func (m *merger) put(e *entry, call *transcript.Call) {
+	m.calls[call.ID] = slot{e, len(e.Calls)}
+	m.placed[shardOf(call.ID)] = append(m.placed[shardOf(call.ID)], owner{call.ID, e.key})
 	e.Calls = append(e.Calls, *call)
-	b.touch(e)
+	m.touch(e)
 }
 
-func (b *book) remove(at slot) {
+func (m *merger) remove(at slot) {
 	e, last := at.entry, len(at.entry.Calls)-1
 	if at.index != last {
 		e.Calls[at.index] = e.Calls[last]
-		b.calls[e.Calls[last].ID] = at
+		m.calls[e.Calls[last].ID] = at
 	}
 	e.Calls = e.Calls[:last]
-	b.touch(e)
+	m.touch(e)
 }
 
-func (b *book) find(id uint64) (slot, bool) {
-	if at, ok := b.calls[id]; ok {
+func (m *merger) find(id uint64) (slot, bool) {
+	if at, ok := m.calls[id]; ok {
 		return at, true
 	}
-	key, ok := b.shelf.owner(id)
+	key, ok := m.stored.owner(id)
 	if !ok {
 		return slot{}, false
 	}
-	if e := b.entry(key); e != nil && !e.indexed {
+	if e := m.entry(key); e != nil && !e.indexed {
 		for i := range e.Calls {
-			b.calls[e.Calls[i].ID] = slot{e, i}
+			m.calls[e.Calls[i].ID] = slot{e, i}
 		}
 		e.indexed = true
 	}
-	at, ok := b.calls[id]
+	at, ok := m.calls[id]
 	mustHold(ok, "a call is missing from its session")
 	return at, true
 }
 
-// entry is nil for a session that the book does not have.
-func (b *book) entry(key uint64) *entry {
-	e := b.sessions[key]
+// entry is nil for a session that the merger does not have.
+func (m *merger) entry(key uint64) *entry {
+	e := m.sessions[key]
 	if e == nil {
-		if stored, ok := b.shelf.session(key); ok {
+		if stored, ok := m.stored.session(key); ok {
 			e = &entry{key: key}
 			new(decoder).session(stored.value, &e.Session)
-			b.sessions[key] = e
+			m.sessions[key] = e
 		}
 	}
 	return e
