@@ -1,8 +1,10 @@
 package internal_test
 
 import (
+	"io/fs"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -39,6 +41,13 @@ func layerOf(pkg string) int {
 
 func goList(t *testing.T, args ...string) []string {
 	t.Helper()
+	// Go's test cache sees the folders that this process lists, and nothing that go list reads.
+	_ = filepath.WalkDir("..", func(_ string, entry fs.DirEntry, _ error) error {
+		if slices.Contains([]string{".git", "node_modules"}, entry.Name()) && entry.IsDir() {
+			return fs.SkipDir
+		}
+		return nil
+	})
 	cmd := exec.Command("go", append([]string{"list"}, args...)...)
 	cmd.Dir, cmd.Stderr = "..", os.Stderr
 	out, err := cmd.Output()

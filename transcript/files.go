@@ -1,7 +1,6 @@
 package transcript
 
 import (
-	"cmp"
 	"errors"
 	"path/filepath"
 	"slices"
@@ -56,9 +55,19 @@ func Locate(projects, id string) (string, error) {
 		return "", nil
 	}
 	files, problems := FindSession(projects, id)
-	files = slices.DeleteFunc(files, func(f File) bool { return !f.Main })
-	if len(files) == 0 {
-		return "", errors.Join(problems...)
+	if path := MainPath(files); path != "" {
+		return path, nil
 	}
-	return slices.MaxFunc(files, func(a, b File) int { return cmp.Compare(a.Stamp.Changed, b.Stamp.Changed) }).Path, nil
+	return "", errors.Join(problems...)
+}
+
+// MainPath is [Locate] for a caller that has the session's files already.
+func MainPath(files []File) string {
+	var newest File
+	for _, file := range files {
+		if file.Main && file.Stamp.Changed > newest.Stamp.Changed {
+			newest = file
+		}
+	}
+	return newest.Path
 }

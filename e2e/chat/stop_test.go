@@ -166,8 +166,10 @@ func TestStopTakesBackAPermissionPrompt(t *testing.T) {
 func TestAKilledChildIsReportedAndItsTasksGo(t *testing.T) {
 	s := newScene(t)
 	daemon := s.job("daemon")
+	// A subshell keeps the command line of the CLI's own shell.
 	s.Turn(s.script("start a daemon", mockapi.Answer(
-		s.job("other").inBackground("keep the process"), mockapi.Bash("nohup sh -c '"+daemon.command()+"' >/dev/null 2>&1 &"))))
+		s.job("other").inBackground("keep the process"), mockapi.Bash("(sh -c '"+daemon.command()+"'; true) >/dev/null 2>&1 &"))))
+	daemon.waitRunning()
 	suite := s.startWait()
 	s.signal(syscall.SIGKILL)
 	s.waitRow("never reported back")

@@ -2,13 +2,25 @@
 // reused, so a Process is a PID together with its start.
 package procs
 
-import "time"
+import (
+	"os"
+	"slices"
+	"time"
+)
 
 // A Process is one that has not exited; a zombie has.
 type Process struct {
-	PID, Parent int
+	PID, Parent, Group int
 	// Start is opaque but stable: clock ticks since boot on Linux, microseconds since 1970 on macOS.
 	Start uint64
+}
+
+// Lineage is this process and its ancestors.
+func Lineage() (lineage []Process) {
+	for p, ok := Find(os.Getpid()); ok && !slices.ContainsFunc(lineage, p.Is); p, ok = Find(p.Parent) {
+		lineage = append(lineage, p)
+	}
+	return lineage
 }
 
 // Is reports whether both are the same process. Its Parent changes when it is orphaned, so == would not do.

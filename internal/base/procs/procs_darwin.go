@@ -34,7 +34,7 @@ func All() []Process {
 func fromKernel(info *unix.KinfoProc) (Process, bool) {
 	const zombie = 5
 	start := uint64(info.Proc.P_starttime.Nano() / 1000)
-	return Process{PID: int(info.Proc.P_pid), Parent: int(info.Eproc.Ppid), Start: start}, info.Proc.P_stat != zombie
+	return Process{PID: int(info.Proc.P_pid), Parent: int(info.Eproc.Ppid), Group: int(info.Eproc.Pgid), Start: start}, info.Proc.P_stat != zombie
 }
 
 // Args is the process's command line, or nil.

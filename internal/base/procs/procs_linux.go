@@ -18,12 +18,13 @@ func Find(pid int) (Process, bool) {
 	}
 	// The fields follow the command's name, which can itself hold spaces and brackets.
 	fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:]))
-	const state, parent, start = 0, 1, 19
+	const state, parent, group, start = 0, 1, 2, 19
 	if len(fields) <= start || fields[state] == "Z" {
 		return Process{}, false
 	}
 	p := Process{PID: pid}
 	p.Parent, _ = strconv.Atoi(fields[parent])
+	p.Group, _ = strconv.Atoi(fields[group])
 	p.Start, _ = strconv.ParseUint(fields[start], 10, 64)
 	return p, true
 }

@@ -2,7 +2,6 @@ package procs
 
 import (
 	"context"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -85,17 +84,14 @@ func (t *Tree) End(patience time.Duration) {
 }
 
 // members is the marked, the noted and the given processes, with their descendants.
-// An agent can restart the kit, so this process and its ancestors are left out.
+// An agent can restart the kit, so this process and the shells that run it are left out.
 func (t *Tree) members(given []Process) []Process {
-	own := map[int]bool{}
-	for p, ok := Find(os.Getpid()); ok && !own[p.PID]; p, ok = Find(p.Parent) {
-		own[p.PID] = true
-	}
+	own := slices.DeleteFunc(Lineage(), func(p Process) bool { return p.Group != syscall.Getpgrp() })
 	var members []Process
 	others := map[int][]Process{} // by parent
 	for _, p := range All() {
 		switch {
-		case own[p.PID]:
+		case slices.ContainsFunc(own, p.Is):
 		case slices.ContainsFunc(given, p.Is) || t.has(p):
 			members = append(members, p)
 		default:
@@ -120,8 +116,8 @@ func signalAll(processes []Process, signal syscall.Signal, patience time.Duratio
 			continue
 		}
 		target := p.PID
-		if group, _ := syscall.Getpgid(p.PID); group == p.PID && group != syscall.Getpgrp() {
-			target = -group
+		if p.Group == p.PID && p.Group != syscall.Getpgrp() {
+			target = -p.Group
 		}
 		_ = syscall.Kill(target, signal) // it may have just gone
 	}

@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"syscall"
 	"testing"
@@ -83,6 +84,23 @@ func TestAServerThatAnAgentsShellStartedSparesThatShell(t *testing.T) {
 	shell.Env = []string{scope + "0.a", "HELPER_TEST_CHILD=1", fmt.Sprintf(`HELPER_TEST_REQUEST={"id":7,"method":"killOrphans","mark":%q}`, scope)}
 	if out, err := shell.Output(); string(out) != `{"id":7,"result":null}`+"\nspared\n" {
 		t.Errorf("%q, %v", out, err)
+	}
+}
+
+func TestACLIWhoseCommandStartedThisServerIsAnOrphanUnlessADaemonRunsIt(t *testing.T) {
+	if runtime.GOOS == "darwin" {
+		t.Skip("a shell stands for the CLI, and macOS hides its environment")
+	}
+	for parent, survives := range map[string]bool{`exec "$@" $FLAG`: false, `"$@" $FLAG; exit`: true} {
+		scope := "MARK=" + rand.Text() + "."
+		request := fmt.Sprintf(`{"method":"killOrphans","mark":%q}`, scope)
+		// With -m, the shell gives its command a group of its own, as the CLI does.
+		cmd := exec.Command("/bin/sh", "-c", parent, "daemon", "/bin/bash", "-c", `set -m; "$0" >/dev/null; echo survived`, os.Args[0])
+		cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
+		cmd.Env = []string{scope + "0.a", "FLAG=" + cliFlag, "HELPER_TEST_CHILD=1", "HELPER_TEST_REQUEST=" + request}
+		if out, _ := cmd.Output(); (string(out) == "survived\n") != survives {
+			t.Errorf("under %s: %q", parent, out)
+		}
 	}
 }
 

@@ -18,12 +18,18 @@ type watched struct {
 	stop context.CancelFunc
 }
 
-func treeOf(mark string) *procs.Tree { return &procs.Tree{Mark: mark, Spares: isDaemon} }
+// treeOf spares a daemon, and all that it runs, which may be another claude.
+func treeOf(mark string) *procs.Tree {
+	return &procs.Tree{Mark: mark, Spares: func(p procs.Process) bool {
+		_, parentIsMarked := procs.Process{PID: p.Parent}.Mark(mark)
+		return parentIsMarked || !isCLIOrItsShell(p)
+	}}
+}
 
-// isDaemon is true of all but the CLI and the shells that it runs commands in, which load a file from that folder.
-func isDaemon(p procs.Process) bool {
+// Each shell of the CLI leads a group, and loads a file from that folder. Its subshells have the same command line.
+func isCLIOrItsShell(p procs.Process) bool {
 	command := strings.Join(p.Args(), " ")
-	return !strings.Contains(command, "--permission-prompt-tool") && !strings.Contains(command, "/shell-snapshots/")
+	return strings.Contains(command, "--permission-prompt-tool") || p.Group == p.PID && strings.Contains(command, "/shell-snapshots/")
 }
 
 func (t trees) watch(ctx context.Context, mark string) {

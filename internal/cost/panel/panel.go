@@ -186,12 +186,7 @@ func (p *Panel) findFiles() bool {
 	}
 	before := p.files
 	p.files = p.history.reader.Files(p.sessionID)
-	var newest int64
-	for _, file := range p.files {
-		if file.Main && file.Stamp.Changed > newest {
-			p.transcript, newest = file.Path, file.Stamp.Changed
-		}
-	}
+	p.transcript = cmp.Or(transcript.MainPath(p.files), p.transcript)
 	return !slices.Equal(before, p.files)
 }
 

@@ -65,4 +65,9 @@ func (l *Launcher) Owns(p procs.Process) bool {
 }
 
 // Sweep ends every process of this hub, or of an earlier one on the same folder.
-func (l *Launcher) Sweep() { (&procs.Tree{Mark: l.mark}).End(termPatience) }
+// It spares what this hub runs in, such as a tmux that an agent started.
+func (l *Launcher) Sweep() {
+	lineage := procs.Lineage()
+	tree := procs.Tree{Mark: l.mark, Spares: func(p procs.Process) bool { return slices.ContainsFunc(lineage, p.Is) }}
+	tree.End(termPatience)
+}

@@ -13,16 +13,19 @@ import { kitCommand } from "./command.js";
  * @property {number[] | null} killOrphans the pids of the other servers that run a CLI
  */
 
+/** Longer than the helper waits for a process that will not die. */
+const PATIENCE_MS = 15_000;
+
 /** @type {((request: object) => Promise<unknown>) | undefined} */
 let ask;
 
 /**
- * Starts the helper if it is not running, and rejects if it cannot answer.
+ * Starts the helper if it is not running, and rejects if it cannot answer. One that hangs is ended.
  * @template {keyof Results} Method
  * @param {Method} method
  * @param {{mark: string} | {claudeHome: string, session: string}} fields
  */
-export function askHelper(method, fields) {
+export async function askHelper(method, fields) {
   ask ??= start();
   return /** @type {Promise<Results[Method]>} */ (ask({ method, ...fields }));
 }
@@ -32,21 +35,23 @@ function start() {
   const waiting = new Map();
   let lastId = 0;
   const helper = spawn(kitCommand("cloudcli-patch"), ["helper"], { stdio: ["pipe", "pipe", "inherit"] });
+  // Whatever goes wrong, "close" follows.
+  for (const source of [helper, helper.stdin]) source.on("error", () => {});
   createInterface(helper.stdout).on("line", (line) => {
     const { id, result, error } = JSON.parse(line);
     if (error) waiting.get(id)?.reject(new Error(error));
     else waiting.get(id)?.resolve(result);
     waiting.delete(id);
   });
-  // Whatever goes wrong, "close" follows.
-  for (const source of [helper, helper.stdin]) source.on("error", () => {});
   helper.on("close", () => {
     ask = undefined;
     for (const { reject } of waiting.values()) reject(new Error("the kit's helper, cloudcli-patch, is not running"));
   });
-  return (/** @type {object} */ request) =>
-    new Promise((resolve, reject) => {
+  return (/** @type {object} */ request) => {
+    const deadline = setTimeout(() => helper.kill("SIGKILL"), PATIENCE_MS);
+    return new Promise((resolve, reject) => {
       waiting.set(++lastId, { resolve, reject });
       helper.stdin.write(`${JSON.stringify({ id: lastId, ...request })}\n`);
-    });
+    }).finally(() => clearTimeout(deadline));
+  };
 }

@@ -138,7 +138,8 @@ export class ClaudeProcess {
     const cutShort = this.#killed || this.#crashed || !this.#input.writableEnded;
     this.#gone = true;
     this.#input.end();
-    if (this.#query) await this.#tree.ask(cutShort ? "kill" : "forget");
+    if (this.#query && cutShort) await this.#tree.ask("kill");
+    else if (this.#query) void this.#tree.ask("forget");
     return cutShort;
   }
 

@@ -23,7 +23,10 @@ export async function salvage(sessionId, { cliSessionId, isNew }) {
 /** @param {string} session the CLI's id */
 async function savedRows(session) {
   const claudeHome = process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), ".claude");
-  const file = await askHelper("transcript", { claudeHome, session });
+  // CloudCLI's own record lags behind a transcript that is new or has moved.
+  const file = await askHelper("transcript", { claudeHome, session }).catch(
+    (error) => upstream.sessionsDb.getSessionByProviderSessionId(session)?.jsonl_path ?? Promise.reject(error),
+  );
   // What follows the last newline is half written, and bookkeeping rows have no parent.
   const lines = file ? (await readFile(file, "utf8")).split("\n").slice(0, -1) : [];
   return lines.filter((line) => line.includes('"parentUuid"'));
