@@ -88,20 +88,16 @@ func (p *Plan) half(module string, touches func(Feature) bool) (folder, error) {
 			continue
 		}
 		hooks := "{}"
-		var err error
 		if p.has(f, module) {
 			hooks = hooksName(f.ID) + "_module"
 			fmt.Fprintf(&index, "import * as %s from \"./%s/%s\";\n", hooks, f.ID, module)
-			err = modules.addModule(p.options.Code, path.Join(f.ID, module))
+			if err := modules.addModule(p.options.Code, path.Join(f.ID, module)); err != nil {
+				return nil, fmt.Errorf("feature %s: %w", f.ID, err)
+			}
 		}
-		revisions := map[string]string{}
-		if err == nil {
-			err = p.addRevisions(revisions, f)
-		}
-		if err != nil {
-			return nil, fmt.Errorf("feature %s: %w", f.ID, err)
-		}
-		encoded, _ := json.Marshal(revisions) // strings always encode
+		partners := maps.Clone(p.revisions)
+		maps.DeleteFunc(partners, func(id, _ string) bool { return id != f.ID && !slices.Contains(f.Needs, id) })
+		encoded, _ := json.Marshal(partners) // strings always encode
 		fmt.Fprintf(&index, "export const %s = %s.attach(%q, %s, %s);\n", hooksName(f.ID), hooksName(runtimeID), f.ID, encoded, hooks)
 	}
 	if index.Len() == 0 {
@@ -117,22 +113,23 @@ func (p *Plan) half(module string, touches func(Feature) bool) (folder, error) {
 	return modules, modules.addModule(runtime, path.Join(runtimeID, module))
 }
 
-// addRevisions names the server halves of a feature and of those that it needs. A browser half
-// acts only while the running server announces the very revisions that it was written beside.
-func (p *Plan) addRevisions(revisions map[string]string, f Feature) error {
-	for _, other := range p.applied {
-		if other.ID != f.ID && !slices.Contains(f.Needs, other.ID) || !p.touchesServer(other) {
+// serverRevisions names each server half by its modules. A browser half acts only while
+// the running server announces the very revisions that it was written beside.
+func (p *Plan) serverRevisions() (map[string]string, error) {
+	revisions := map[string]string{}
+	for _, f := range p.applied {
+		if !p.touchesServer(f) {
 			continue
 		}
 		modules := folder{}
-		if p.has(other, serverModule) {
-			if err := modules.addModule(p.options.Code, path.Join(other.ID, serverModule)); err != nil {
-				return err
+		if p.has(f, serverModule) {
+			if err := modules.addModule(p.options.Code, path.Join(f.ID, serverModule)); err != nil {
+				return nil, fmt.Errorf("feature %s: %w", f.ID, err)
 			}
 		}
-		revisions[other.ID] = modules.hash()
+		revisions[f.ID] = modules.hash()
 	}
-	return nil
+	return revisions, nil
 }
 
 func (p *Plan) env() []byte {

@@ -22,6 +22,7 @@ type Plan struct {
 	options   Options
 	originals *originals
 	applied   []Feature
+	revisions map[string]string // of the server halves, by feature
 	splices   map[string][]anchor.Splice
 	page      string
 	sheets    []output

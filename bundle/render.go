@@ -22,7 +22,10 @@ type output struct {
 }
 
 // render makes the outputs, in an order in which each needs only those before it.
-func (p *Plan) render() error {
+func (p *Plan) render() (err error) {
+	if p.revisions, err = p.serverRevisions(); err != nil {
+		return err
+	}
 	if err := p.renderServer(); err != nil {
 		return err
 	}
