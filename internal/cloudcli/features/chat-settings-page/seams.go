@@ -25,8 +25,8 @@ var Feature = bundle.Feature{
 			},
 		}},
 		{File: bundle.Entry, Edits: []anchor.Edit{
-			{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«_»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendMessage:«send»,`},
-			{Near: "Queued file upload failed:", Match: `«react».useCallback(async(«event»,«_»)=>{«event».preventDefault()`},
+			shared.ComposerProps(`sendMessage:«send»,`),
+			shared.ComposerReact,
 			{Near: "Queued file upload failed:", Match: `=«options»(«_»),«_»=«_»;let`},
 			{
 				Match: `⟦⟧return{input:«_»,setInput:«_»,`,

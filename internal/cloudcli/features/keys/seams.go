@@ -4,6 +4,7 @@ package keys
 import (
 	"github.com/cloudcli-kit/cloudcli-kit/anchor"
 	"github.com/cloudcli-kit/cloudcli-kit/bundle"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/shared"
 )
 
 // Feature covers Esc, sending twice, and the composer's menus, in every provider's chats.
@@ -20,7 +21,7 @@ var Feature = bundle.Feature{
 			Before: `if(«kit».closesSomethingElse(!1,«key»))return;`,
 		},
 	}}, {File: bundle.Entry, Edits: []anchor.Edit{
-		{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«_»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendByCtrlEnter:«byCtrl»,`},
+		shared.ComposerProps(`sendByCtrlEnter:«byCtrl»,`),
 		{
 			Match:  `.useCallback(⟦async(«event»,«_»)=>{«event».preventDefault();«…»}⟧,[`,
 			Near:   "Queued file upload failed:",

@@ -16,8 +16,8 @@ var Feature = bundle.Feature{
 
 // The effect runs after every render, so the hook always holds the composer of the session on show.
 var composer = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
-	{Match: `selectedSession:«selected»,currentSessionId:«current»,provider:«provider»,permissionMode:«_»,cyclePermissionMode:«_»,resolvePermissionModeForProvider:«…»sendMessage:«send»,`},
-	{Near: "Queued file upload failed:", Match: `«react».useCallback(async(«event»,«_»)=>{«event».preventDefault()`},
+	shared.ComposerProps(`sendMessage:«send»,`),
+	shared.ComposerReact,
 	{
 		Match: `⟦⟧return{input:«_»,setInput:«setInput»,«…»setAttachedFiles:«setFiles»,`,
 		Before: `«react».useEffect(()=>{«kit».onComposer({sessionId:«selected»?.id||«current»,` +
