@@ -14,9 +14,12 @@ func TestTheSharedCases(t *testing.T) {
 		t.Fatalf("%d cases: %v", len(cases), err)
 	}
 	for _, c := range cases {
-		want := c.Get("typed")
-		if text, ok := Text(c.Get("row")); text != want.Str || ok != (want.Type == gjson.String) {
-			t.Errorf("%s: got %q, %v", c.Get("name"), text, ok)
+		want := Row{Kind(c.Get("kind").Str), c.Get("text").Str, c.Get("detail").Str, c.Get("failed").Bool()}
+		if got := Read(c.Get("row")); got != want {
+			t.Errorf("%s: got %+v", c.Get("name"), got)
+		}
+		if text, ok := Text(c.Get("row")); ok != c.Get("typed").Bool() || ok && text != want.Text {
+			t.Errorf("%s: typed %q, %v", c.Get("name"), text, ok)
 		}
 	}
 }

@@ -31,12 +31,16 @@ export function commandOutput(row) {
     row?.local_command_source ?? (row?.type === "user" ? textOf(row) : row?.type === "system" && row.content);
   const match = typeof tagged === "string" && /^\s*<local-command-std(out|err)>/.exec(tagged);
   if (!match) return null;
-  const text = tagged
-    .replace(/<\/?local-command-std(out|err)>/g, "")
-    // biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colour codes
-    .replace(/\u001b\[[0-9;?]*[ -/]*[@-~]/g, "")
-    .trim();
+  const text = plain(tagged.replace(/<\/?local-command-std(out|err)>/g, ""));
   return { ...(row.local_command_run ?? row.commandRun), text, failed: match[1] === "err" };
+}
+
+// biome-ignore lint/suspicious/noControlCharactersInRegex: these are a terminal's colours, links and the like
+const ESCAPE_CODES = /\x1b(?:\[[0-9;:?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\)|[ -/]*[0-~])/g;
+
+/** @param {string} output what a program wrote for a terminal */
+export function plain(output) {
+  return output.replace(ESCAPE_CODES, "").trim();
 }
 
 const MODEL_ALIAS = /^(default|best|fable|opus|opusplan|sonnet|haiku)(\[1m\])?$/i;

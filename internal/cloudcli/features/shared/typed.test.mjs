@@ -1,10 +1,14 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { isTyped } from "./typed.js";
+import { isTyped, readRow } from "./typed.js";
 
 const table = new URL("../../../claude/typed/testdata/rows.json", import.meta.url);
+const EMPTY = { kind: "", text: "", detail: "", failed: false };
 
-for (const { name, row, typed } of JSON.parse(readFileSync(table, "utf8"))) {
-  test(name, () => assert.equal(isTyped(row), typed !== null));
+for (const { name, row, typed = false, ...read } of JSON.parse(readFileSync(table, "utf8"))) {
+  test(name, () => {
+    assert.deepEqual({ ...EMPTY, ...readRow(row) }, { ...EMPTY, ...read });
+    assert.equal(isTyped(row), typed);
+  });
 }
