@@ -3,6 +3,7 @@ package settings
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -26,6 +27,7 @@ func (s *Settings) Environ() []string {
 	for _, key := range append([]string{"DATABASE_PATH"}, secrets...) {
 		delete(environ, key)
 	}
+	s.keepOneClaudeDir(environ)
 	return entries(environ)
 }
 
@@ -34,7 +36,25 @@ func (s *Settings) Environ() []string {
 func (s *Settings) ServerEnviron() []string {
 	environ := s.passedOn()
 	maps.Copy(environ, s.env)
+	if list := environ["CLAUDE_CONFIG_DIR"]; strings.Contains(list, ",") {
+		environ["CLOUDCLI_KIT_CLAUDE_DIRS"] = list // for those commands too
+	}
+	s.keepOneClaudeDir(environ)
 	return entries(environ)
+}
+
+// keepOneClaudeDir cuts a list down to its first folder, as Claude Code would take the whole for one name.
+func (s *Settings) keepOneClaudeDir(environ map[string]string) {
+	const key = "CLAUDE_CONFIG_DIR"
+	first, _, _ := strings.Cut(environ[key], ",")
+	switch first = strings.TrimSpace(first); {
+	case first == "":
+		delete(environ, key) // even ~/.claude would move .claude.json
+	case filepath.IsAbs(first):
+		environ[key] = first // as it is spelt, which a keychain may know the sign-in by
+	default:
+		environ[key] = s.Expand(first)
+	}
 }
 
 // ServerOnly lists the variables that CloudCLI's children do not get. They do get SLACK_REPORT_URL, to send their reports.

@@ -85,6 +85,17 @@ func TestSecretsAndCloudCLIsOwnSettingsReachTheServerAlone(t *testing.T) {
 	}
 }
 
+func TestChildrenGetTheFirstOfClaudesFolders(t *testing.T) {
+	for list, want := range map[string]string{"/a/": "/a/", " ~/b , /c": "/home/u/b", ",/c": "", "": ""} {
+		s := FromEnviron([]string{"HOME=/home/u", "CLAUDE_CONFIG_DIR=" + list})
+		for _, environ := range [][]string{s.Environ(), s.ServerEnviron()} {
+			if got, isSet := strings.CutPrefix(environ[0], "CLAUDE_CONFIG_DIR="); isSet != (want != "") || isSet && got != want {
+				t.Errorf("%q gives %q", list, environ)
+			}
+		}
+	}
+}
+
 func TestTheOptionsFileCannotMoveItselfForAChild(t *testing.T) {
 	s := Settings{options: map[string]string{"CLOUDCLI_CONF": "/elsewhere"}}
 	if child := s.Environ(); len(child) > 0 {
