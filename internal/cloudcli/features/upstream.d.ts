@@ -305,12 +305,15 @@ declare namespace Claude {
     session_id: string;
     sessionId: string;
     parent_tool_use_id?: string | null;
+    /** What wrote it: "cli" is a terminal, and "sdk-ts" a program such as CloudCLI. */
+    entrypoint?: string;
+    toolEndsTurn?: unknown;
     isSidechain?: boolean;
     isMeta?: boolean;
     isSynthetic?: boolean;
     isCompactSummary?: boolean;
     origin?: { kind: string };
-    message?: { role?: string; model?: string; content?: string | Block[]; usage?: Usage };
+    message?: { id?: string; role?: string; model?: string; content?: string | Block[]; usage?: Usage };
     requestedModel?: string;
     error?: string;
     content: string;
@@ -340,6 +343,15 @@ declare namespace Claude {
     terminal_slash_commands?: string[];
     user_message_uuid: string;
 
+    // Of a call to the model that will be made again.
+    attempt?: number;
+    max_retries?: number;
+    error_status?: number | null;
+
+    // Of a last-prompt row, which says where a process had got to.
+    leafUuid?: string | null;
+    explicit?: boolean;
+
     // Of a slash command, and of a message on its way in.
     local_command_source?: string;
     local_command_run?: { command: string; args: string };
@@ -348,6 +360,7 @@ declare namespace Claude {
     state: string;
 
     // Of a compaction. The kit adds the summary.
+    logicalParentUuid?: string;
     compact_result?: string;
     compact_error?: string;
     compact_metadata?: Compaction;
@@ -374,7 +387,14 @@ declare namespace Claude {
     id: string;
     name: string;
     tool_use_id: string;
-    input?: { run_in_background?: boolean; timeout?: number; reason?: string; prompt?: string };
+    input?: {
+      command?: string;
+      file_path?: string;
+      run_in_background?: boolean;
+      timeout?: number;
+      reason?: string;
+      prompt?: string;
+    };
   }
 
   interface ToolResult {
@@ -401,6 +421,7 @@ declare namespace Claude {
 
   interface Compaction {
     trigger?: string;
+    messagesSummarized?: number;
     pre_tokens?: number;
     preTokens?: number;
     post_tokens?: number;

@@ -1,7 +1,14 @@
-import { renderers, row, upstream } from "./row.js";
+import { h, renderers, row, upstream } from "./row.js";
 
 // For a feature that has no browser half of its own.
-renderers.set("warning", ({ content, kit }) => row({ tone: "warn", text: content, details: kit.details }));
+/** @param {import("./row.js").Row["tone"]} tone @returns {(message: import("./row.js").Drawn) => unknown} */
+const plainRow =
+  (tone) =>
+  ({ content, kit }) =>
+    row({ tone, text: kit.text ?? content, since: kit.since, details: kit.details });
+renderers.set("note", plainRow("done"));
+renderers.set("warning", plainRow("warn"));
+renderers.set("output", ({ kit }) => h("pre", { className: "kit-output", tabIndex: 0 }, kit.text));
 
 /**
  * @param {object} none

@@ -21,6 +21,8 @@ export function kitCommand(name) {
 export function runKitCommand(name, args, { input = "", timeout = 30_000 } = {}) {
   // Unlike other children, it gets the kit's secrets: see environment/server.js.
   const env = Object.fromEntries(Object.getOwnPropertyNames(process.env).map((key) => [key, process.env[key]]));
+  // And the whole list of Claude Code's folders, whose usage it adds up.
+  env.CLAUDE_CONFIG_DIR = env.CLOUDCLI_KIT_CLAUDE_DIRS ?? env.CLAUDE_CONFIG_DIR;
   return new Promise((resolve, reject) => {
     const child = execFile(kitCommand(name), args, { env, timeout, maxBuffer: 64 << 20 }, (error, stdout) =>
       error ? reject(error) : resolve(stdout),

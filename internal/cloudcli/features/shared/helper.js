@@ -7,6 +7,7 @@ import { kitCommand } from "./command.js";
 /**
  * @typedef {object} Results by method
  * @property {string} transcript its path, or ""
+ * @property {Record<string, {place: string, working: boolean}>} holders by the CLI's session id; not this server's own
  * @property {null} watch
  * @property {null} forget
  * @property {null} kill
@@ -23,7 +24,7 @@ let ask;
  * Starts the helper if it is not running, and rejects if it cannot answer. One that hangs is ended.
  * @template {keyof Results} Method
  * @param {Method} method
- * @param {{mark: string} | {claudeHome: string, session: string}} fields
+ * @param {{mark: string} | {claudeHome: string, session?: string}} fields
  */
 export async function askHelper(method, fields) {
   ask ??= start();

@@ -16,6 +16,11 @@ export function textOf(row) {
   return content.flatMap((block) => (block?.type === "text" ? [block.text] : [])).join("\n");
 }
 
+/** Whether it is what a resumed CLI puts where a reply is missing. @param {Claude.Row | null} row */
+export function isFiller(row) {
+  return row?.message?.model === "<synthetic>" && textOf(row) === "No response requested.";
+}
+
 /** A row's blocks. Plain text has none. @param {Claude.Row} row */
 export function blocksOf({ message }) {
   return Array.isArray(message?.content) ? message.content : [];
@@ -41,6 +46,13 @@ const ESCAPE_CODES = /\x1b(?:\[[0-9;:?]*[ -/]*[@-~]|\][^\x07\x1b]*(?:\x07|\x1b\\
 /** @param {string} output what a program wrote for a terminal */
 export function plain(output) {
   return output.replace(ESCAPE_CODES, "").trim();
+}
+
+/** Markdown that shows text as it is. @param {string} text */
+export function codeBlock(text) {
+  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const fence = "`".repeat(longestRun + 1);
+  return `${fence}text\n${text}\n${fence}`;
 }
 
 const MODEL_ALIAS = /^(default|best|fable|opus|opusplan|sonnet|haiku)(\[1m\])?$/i;

@@ -7,6 +7,8 @@ const (
 
 	ClaudeRuntime  = Modules + "providers/list/claude/claude-runtime.provider.js"
 	ClaudeSessions = Modules + "providers/list/claude/claude-sessions.provider.js"
+	ClaudeIndexer  = Modules + "providers/list/claude/claude-session-synchronizer.provider.js"
+	SessionService = Modules + "providers/services/sessions.service.js"
 	SessionsDB     = Modules + "database/repositories/sessions.db.js"
 	RunRegistry    = Modules + "websocket/services/chat-run-registry.service.js"
 	ChatSocket     = Modules + "websocket/services/chat-websocket.service.js"

@@ -76,7 +76,7 @@ function inside(text, tag) {
   return (end < 0 ? rest : rest.slice(0, end)).trim();
 }
 
-/** @param {string} text */
-function unescaped(text) {
+/** Claude Code escapes a report and a shell's output. @param {string} text */
+export function unescaped(text) {
   return text.replaceAll("&lt;", "<").replaceAll("&gt;", ">").replaceAll("&amp;", "&");
 }

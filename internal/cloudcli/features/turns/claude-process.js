@@ -16,8 +16,14 @@ import { TaskList } from "./tasks.js";
  * @typedef {object} Listener
  * @property {(text: string, shown: boolean) => void} onError Told why a turn failed, and if the chat shows that already.
  * @property {(ids: string[]) => void} onBlocked Told which messages a hook has kept from the model after they were taken.
+ * @property {(retry: Claude.Row | null) => void} onRetry Told that a call to the model has failed and will be made again, or that this is over.
+ * @property {() => void} onTerminated Told that another program has asked the process to end.
  * @property {(mode: string) => void} onMode Told of a permission mode that the CLI has taken by itself.
  */
+
+/** How the CLI exits on SIGTERM. */
+const TERMINATED = 143;
+const ENDS_RETRIES = ["stream_event", "assistant", "result"];
 
 export class ClaudeProcess {
   #input = new PassThrough({ objectMode: true });
@@ -160,8 +166,11 @@ export class ClaudeProcess {
       }
     } catch (error) {
       // The CLI exits 1 after a failed or interrupted turn, which the chat has already shown.
-      this.#crashed = /** @type {Claude.Failure} */ (error).exitCode !== 1;
-      if (!this.#killed && !this.#interrupted && !this.#errorShown) throw error;
+      const { exitCode, signal } = /** @type {Claude.Failure} */ (error);
+      this.#crashed = exitCode !== 1;
+      if (this.#killed || this.#interrupted) return;
+      if (exitCode === TERMINATED || signal === "SIGTERM") this.#listener.onTerminated();
+      else if (!this.#errorShown) throw error;
     }
   }
 
@@ -172,6 +181,8 @@ export class ClaudeProcess {
     if (frame.subtype === "status" && frame.permissionMode && this.#settings?.followMode(frame.permissionMode)) {
       this.#listener.onMode(frame.permissionMode);
     }
+    if (frame.subtype === "api_retry") this.#listener.onRetry(frame);
+    else if (ENDS_RETRIES.includes(frame.type ?? "") || frame.compact_result) this.#listener.onRetry(null);
     if (frame.status === "compacting") this.#turns.compacting();
     if (frame.tool_use_result && !frame.parent_tool_use_id) this.#settings?.followMove(frame.tool_use_result);
     if (frame.type === "assistant" && !frame.parent_tool_use_id) {

@@ -10,7 +10,11 @@ async function play(...frames) {
   const events = [];
   const record = (_, name) => (value) => events.push(value === undefined ? name : `${name} ${JSON.stringify(value)}`);
   const onError = (text, shown) => events.push(`${text} ${shown}`);
-  const claude = new ClaudeProcess(new Proxy({}, { get: record }), { onError, onBlocked: record(null, "blocked") });
+  const claude = new ClaudeProcess(new Proxy({}, { get: record }), {
+    onError,
+    onRetry() {},
+    onBlocked: record(null, "blocked"),
+  });
   const query = () => ({
     initializationResult: () => new Promise(() => {}),
     async *[Symbol.asyncIterator]() {

@@ -6,7 +6,7 @@ import { conversationEvents, upstream } from "./conversations.js";
 import { logFaults } from "./log-faults.js";
 import { Turns } from "./machine.js";
 import { asInHistory, forTheSDK, frameFor, settingsIn } from "./message.js";
-import { returnedRow, waitEndedRow, workRow } from "./rows.js";
+import { retryRow, returnedRow, terminatedRow, waitEndedRow, workRow } from "./rows.js";
 import { Tabs } from "./tabs.js";
 import { salvage } from "./transcript.js";
 import { isCommand, Unconfirmed } from "./unconfirmed.js";
@@ -17,6 +17,7 @@ import { isCommand, Unconfirmed } from "./unconfirmed.js";
 /** setTimeout overflows beyond this; the machine asks again when woken early. */
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 const WORK = "work";
+const RETRY = "retry";
 const DRAWN = ["text", "tool_use", "tool_result"];
 
 export class Conversation {
@@ -44,6 +45,8 @@ export class Conversation {
   /** @type {string | undefined} */
   #title;
   #shownWork = "";
+  /** When the model's API began to fail. @type {number | undefined} */
+  #failingSince;
   /** Why the messages in doubt come back, if they were not saved. */
   #doubt = "";
   /** What the process should run with, as in a message's options. @type {Upstream.Settings} */
@@ -197,6 +200,7 @@ export class Conversation {
 
   /** @param {import('./machine.js').RunOutcome} outcome */
   #completeRun({ aborted, failed, report }) {
+    this.#showRetry(null);
     this.#writer.sendComplete({ exitCode: failed ? 1 : 0, aborted });
     const about = {
       userId: this.#writer.userId,
@@ -220,6 +224,8 @@ export class Conversation {
         if (!shown) this.emit({ kind: "error", content: text });
       },
       onBlocked: (ids) => this.#blocked(ids),
+      onRetry: (retry) => this.#showRetry(retry),
+      onTerminated: () => void this.emit(terminatedRow()),
       onMode: (permissionMode) => {
         this.#settings = { ...this.#settings, permissionMode };
         conversationEvents.emit("mode", this.#sessionId, permissionMode);
@@ -326,6 +332,13 @@ export class Conversation {
     this.emit({ ...returnedRow(returned), settles: watcher ? [] : [text] });
     // Drafts are shared between tabs, so only one of them restores it.
     this.tabs.pick(this.#stopper, message.sender)?.send(JSON.stringify(this.#frame({ kind: "status", returned })));
+  }
+
+  /** @param {Claude.Row | null} retry */
+  #showRetry(retry) {
+    this.#failingSince = retry ? (this.#failingSince ?? Date.now()) : undefined;
+    if (retry) this.stand(RETRY, retryRow(retry, Number(this.#failingSince)));
+    else this.withdraw(RETRY);
   }
 
   /** @param {Task[]} tasks @param {Wait | null} wait */

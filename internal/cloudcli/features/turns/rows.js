@@ -1,4 +1,4 @@
-// The rows that tell of background work and of messages that came back.
+// The rows that tell of background work, of retries and of messages that came back.
 
 import { duration } from "../shared/format.js";
 
@@ -34,6 +34,20 @@ export function waitEndedRow(outcome, waitedMs, tasks) {
     silent: `Background work never reported back · waited ${waited}`,
   };
   return kitRow(sentences[outcome], { type: "wait-ended", outcome });
+}
+
+/** @type {Record<string, string>} */
+const API_FAULTS = { overloaded: "is overloaded", rate_limit: "says that a rate limit is reached" };
+
+/** @param {Claude.Row} retry @param {number} since when the first attempt failed */
+export function retryRow({ error = "", error_status: status, attempt, max_retries: most }, since) {
+  const fault = status ? `${API_FAULTS[error] ?? "gave an error"} (${status})` : "does not answer";
+  const text = `The model's API ${fault}. Trying again: ${attempt} of ${most}`;
+  return kitRow(text, { type: "warning", since });
+}
+
+export function terminatedRow() {
+  return kitRow("Stopped: the session was taken over, or Claude Code was ended from outside", { type: "warning" });
 }
 
 /** @param {import("./message.js").Returned} message */

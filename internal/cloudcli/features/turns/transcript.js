@@ -1,8 +1,7 @@
 // What the CLI had saved of a chat when its process was cut short.
 
 import { readFile } from "node:fs/promises";
-import { homedir } from "node:os";
-import path from "node:path";
+import { claudeDir } from "../shared/claude-dir.js";
 import { askHelper } from "../shared/helper.js";
 import { upstream } from "./conversations.js";
 
@@ -22,9 +21,8 @@ export async function salvage(sessionId, { cliSessionId, isNew }) {
 
 /** @param {string} session the CLI's id */
 async function savedRows(session) {
-  const claudeHome = process.env.CLAUDE_CONFIG_DIR || path.join(homedir(), ".claude");
   // CloudCLI's own record lags behind a transcript that is new or has moved.
-  const file = await askHelper("transcript", { claudeHome, session }).catch(
+  const file = await askHelper("transcript", { claudeHome: claudeDir(), session }).catch(
     (error) => upstream.sessionsDb.getSessionByProviderSessionId(session)?.jsonl_path ?? Promise.reject(error),
   );
   // What follows the last newline is half written, and bookkeeping rows have no parent.
