@@ -80,10 +80,13 @@ func (a app) transcript(t *testing.T, id string, rows ...map[string]any) string 
 			t.Fatal(err)
 		}
 	}
-	folder := regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(a.Home.Project, "-")
-	a.Home.Write(t, ".claude/projects/"+folder+"/"+id+".jsonl", text.String())
+	a.Home.Write(t, a.transcriptOf(id), text.String())
 	a.Get(t, "/api/projects") // it indexes new transcripts
 	return id
+}
+
+func (a app) transcriptOf(id string) string {
+	return ".claude/projects/" + regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(a.Home.Project, "-") + "/" + id + ".jsonl"
 }
 
 func row(kind, role, uuid, parent, text string) map[string]any {
@@ -97,11 +100,11 @@ func TestASteerIsShownAndFound(t *testing.T) {
 		return map[string]any{"type": "attachment", "uuid": uuid, "parentUuid": "u", "attachment": attachment}
 	}
 	id := a.transcript(t, "44444444-4444-4444-8444-444444444444", row("user", "user", "u", "", "start it"),
-		queued("n", "task-notification", "a numbat notice"), queued("s", "prompt", "mind the numbat"))
-	wantLines(t, a.history(t, id, "mind the numbat"), "user: start it", "user: mind the numbat")
+		queued("n", "task-notification", "a numbat notice"), queued("s", "prompt", "mind the numbat"), row("assistant", "assistant", "a", "s", "Minded."))
+	wantLines(t, a.history(t, id, "Minded."), "user: start it", "assistant: a numbat notice", "user: mind the numbat", "assistant: Minded.")
 
 	_, found := a.Do(t, "GET", "/api/providers/search/sessions?q=numbat", nil)
-	if !strings.Contains(found, `"snippet":"mind the numbat"`) || strings.Contains(found, "notice") {
+	if !strings.Contains(found, `"role":"user","snippet":"mind the numbat"`) || !strings.Contains(found, `"role":"assistant","snippet":"a numbat notice"`) {
 		t.Errorf("search finds:\n%s", found)
 	}
 }
@@ -118,7 +121,7 @@ func TestSearchFindsATasksReportWithoutItsMarkup(t *testing.T) {
 	}
 }
 
-func TestOnlyAnEditHidesATurn(t *testing.T) {
+func TestBookkeepingAndFillersAreNotShown(t *testing.T) {
 	a := shared(t)
 	filler := map[string]any{"role": "assistant", "model": "<synthetic>", "content": "No response requested."}
 	id := a.transcript(t, "11111111-1111-4111-8111-111111111111",
@@ -126,15 +129,16 @@ func TestOnlyAnEditHidesATurn(t *testing.T) {
 		row("assistant", "assistant", "a1", "u1", "started"),
 		row("user", "user", "u2", "a1", "meanwhile"),
 		row("assistant", "assistant", "a2", "u2", "answered"),
-		row("user", "user", "n", "a1", "<task-notification><summary>done</summary></task-notification>"),
-		row("ledger-of-the-future", "user", "f", "a2", "a ghost"),
+		row("user", "user", "n", "a2", "<task-notification><summary>done</summary></task-notification>"),
+		row("ledger-of-the-future", "user", "f", "n", "a ghost"),
 		row("user", "user", "c", "f", "<local-command-caveat>for the model</local-command-caveat>"),
 		row("user", "user", "e", "c", "<local-command-stderr>no such thing</local-command-stderr>"),
 		map[string]any{"type": "assistant", "uuid": "s", "parentUuid": "e", "message": filler},
 		row("user", "user", "u3", "s", "mistyped"),
 		row("user", "user", "u4", "s", "edited"),
+		row("assistant", "assistant", "a4", "u4", "better"),
 	)
 	wantLines(t, a.history(t, id, "edited"),
 		"user: start it", "assistant: started", "user: meanwhile", "assistant: answered",
-		"user: <task-notification>", "assistant: no such thing", "user: edited")
+		"assistant: done", "assistant: no such thing", "user: edited", "assistant: better")
 }

@@ -1,4 +1,4 @@
-import { commandOutput, sentence } from "../shared/messages.js";
+import { codeBlock, commandOutput, sentence } from "../shared/messages.js";
 
 /**
  * @param {import("../shared/hooks.js").Next} next
@@ -16,8 +16,5 @@ export function normalize(next, row, sessionId) {
  * @param {string} text
  */
 function asMarkdown(text) {
-  if (text.startsWith("#") || !/\S {2,}\S/.test(text)) return text;
-  const longestRun = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
-  const fence = "`".repeat(longestRun + 1);
-  return `${fence}text\n${text}\n${fence}`;
+  return text.startsWith("#") || !/\S {2,}\S/.test(text) ? text : codeBlock(text);
 }

@@ -1,4 +1,5 @@
-import { commandOutput, sentence, textOf } from "../shared/messages.js";
+import { commandOutput, isFiller, sentence, textOf } from "../shared/messages.js";
+import { isTyped, readRow } from "../shared/typed.js";
 import { asSteer, asUserRow, isSteer } from "./steers.js";
 
 export { placeSteers } from "./steers.js";
@@ -17,7 +18,7 @@ const isBookkeeping = (row) => row.message !== undefined && row.type !== "user" 
  */
 function isForTheModel(row) {
   if (row?.type === "user") return textOf(row).trimStart().startsWith("<local-command-caveat>");
-  return row?.message?.model === "<synthetic>" && textOf(row) === "No response requested.";
+  return isFiller(row);
 }
 
 /**
@@ -72,20 +73,9 @@ export function normalize(next, row, sessionId) {
  * @param {Claude.Row} row
  */
 export function searchable(next, row) {
-  if (isSteer(row)) return next(asUserRow(row));
   if (isBookkeeping(row) || row.isMeta || isForTheModel(row)) return null;
-  const output = commandOutput(row);
-  const text = output ? output.text : taskReport(row);
-  if (text === undefined) return next(row);
-  return text ? { text, role: "assistant" } : null;
-}
-
-/**
- * What the chat shows of a background task's notification, which the CLI records as the user's message.
- * @param {Claude.Row} row
- */
-function taskReport(row) {
-  const text = row.type === "user" ? textOf(row).trimStart() : "";
-  if (!text.startsWith("<task-notification>")) return undefined;
-  return [...text.matchAll(/<(summary|result)>(.*?)(?:<\/\1>|$)/gs)].map((match) => match[2].trim()).join("\n");
+  const { kind, text, detail } = readRow(row);
+  if (kind === "message") return next({ ...row, type: "user", message: { role: "user", content: text } });
+  if (!kind) return next(row);
+  return text ? { text: detail ? `${text}\n${detail}` : text, role: isTyped(row) ? "user" : "assistant" } : null;
 }

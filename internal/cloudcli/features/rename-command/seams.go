@@ -1,4 +1,4 @@
-// Package renamecommand makes "/rename X" change the session's name in the sidebar and the header.
+// Package renamecommand gives a session one name, whether it was renamed in the sidebar or with "/rename X", here or in a terminal.
 package renamecommand
 
 import (
@@ -12,10 +12,16 @@ var Feature = bundle.Feature{
 	ID: "rename-command", Group: "commands",
 	Seams: []bundle.Seam{
 		{File: shared.ClaudeRuntime, Edits: []anchor.Edit{shared.OnCLIFrame("live")}},
-		{File: shared.SessionsDB, Edits: []anchor.Edit{
-			{Match: `updateSessionCustomName(sessionId, customName) {`},
-			{Match: `export const sessionsDb = {«…»};`, After: ` «kit».connect(sessionsDb);`},
+		shared.Database,
+		{File: shared.ClaudeIndexer, Wraps: []bundle.Wrap{
+			{Function: "ClaudeSessionSynchronizer.processSessionFile", Hook: "index"},
+			{Function: "ClaudeSessionSynchronizer.synchronize", Hook: "scan"},
 		}},
+		{File: shared.SessionService, Edits: []anchor.Edit{{
+			In:    `renameSessionById(«…») {⟦«…»⟧}`,
+			Match: `sessionsDb.updateSessionCustomName(«id», «name»);`,
+			After: ` «kit».renamed(sessionsDb.getSessionById(«id»), «name»);`,
+		}}},
 		{File: bundle.Entry, Edits: []anchor.Edit{{
 			Match:  `=⟦«open»?.id!==«_»||«open».__provider!==«listed».__provider⟧;`,
 			Before: `«kit».needsRefresh(`,

@@ -12,7 +12,7 @@ var Feature = bundle.Feature{
 	ID:    "session-cwd",
 	Group: "projects",
 	Seams: []bundle.Seam{
-		{File: shared.Modules + "providers/list/claude/claude-session-synchronizer.provider.js", Wraps: []bundle.Wrap{
+		{File: shared.ClaudeIndexer, Wraps: []bundle.Wrap{
 			{Function: "ClaudeSessionSynchronizer.processSessionFile", Hook: "fileSession"},
 			{Function: "ClaudeSessionSynchronizer.synchronize", Hook: "scan", Uses: []string{"sessionsDb"}},
 		}},
