@@ -96,7 +96,7 @@ func TestOnAConnectionThatOnlyLooksOpenWhatDidNotArriveComesBack(t *testing.T) {
 	page.Eval("sockets.at(-1).onmessage = null")
 	page.Send("This arrives")
 	s.waitSteer("pending")
-	page.Eval("sockets.at(-1).send = (frame) => frame.includes('This does not') && (window.swallowed = frame)")
+	page.Eval("sockets.at(-1).send = function (frame) { frame.includes('This does not') ? window.swallowed = frame : WebSocket.prototype.send.call(this, frame) }")
 	page.Send("This does not")
 	page.waitDraft("")
 	swallowed := page.Eval("swallowed").Str

@@ -11,16 +11,22 @@ import (
 	commandmenu "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/command-menu"
 	commandoutput "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/command-output"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/compaction"
+	configdir "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/config-dir"
+	configdirsettings "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/config-dir-settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/connection"
 	costchip "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/cost-chip"
+	cutoff "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/cut-off"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/editor"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/environment"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/history"
+	historyrefresh "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/history-refresh"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/keys"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/links"
 	loginerror "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/login-error"
 	modelcommand "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/model-command"
 	modeldescriptions "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/model-descriptions"
 	modelmenu "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/model-menu"
+	offlinecontrols "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/offline-controls"
 	permissionwait "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/permission-wait"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/reconnect"
 	renamecommand "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/rename-command"
@@ -33,6 +39,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/steer"
 	stopondelete "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/stop-on-delete"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/stream"
+	terminalrows "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/terminal-rows"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/theme"
 	tokenchip "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/token-chip"
 	tokenhistory "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/token-history"
@@ -47,22 +54,23 @@ func list(c *choices) []bundle.Feature {
 	const frontend = "CLOUDCLI_FRONTEND"
 	return []bundle.Feature{
 		{ID: registration, Group: "server"},
-		environment.Feature,
+		environment.Feature, configdir.Feature, configdirsettings.Feature,
 		{ID: "compression", Group: "server"},
 
 		theme.Feature(c.ThemeFile()),
 		{ID: "theme-live", Group: "appearance"},
 		sidebardefault.Feature, sidebarlive.Feature, sendkey.Feature, loginerror.Feature, modeldescriptions.Feature, modelmenu.Feature,
 
-		rows.Feature, history.Feature, branches.Feature,
+		rows.Feature, history.Feature, terminalrows.Feature, branches.Feature, historyrefresh.Feature,
 		commandmenu.Feature, commandoutput.Feature, clearcommand.Feature, clearsidebar.Feature, renamecommand.Feature,
-		compaction.Feature, tokenchip.Feature, tokenhistory.Feature,
+		compaction.Feature, cutoff.Feature, tokenchip.Feature, tokenhistory.Feature,
 
 		reconnect.Feature,
 		c.switched(frontend, stream.Feature), // upstream's script has one buffer for all chats, and would mix their replies
 		permissionwait.Feature, turns.Feature, returnedmessages.Feature, stopondelete.Feature, turnspage.Feature,
 		c.switched("CLOUDCLI_STEER", steer.Feature),
 		chatsettingspage.Feature, chatsettings.Feature(c.offBy(frontend) != ""), modelcommand.Feature,
+		connection.Feature, offlinecontrols.Feature,
 		keys.Feature, approvalcard.Feature,
 
 		c.switched(frontend, c.switched("CLOUDCLI_WORKTREES", worktrees.Feature)), // a joined row would show the wrong checkout's files

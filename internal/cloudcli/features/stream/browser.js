@@ -6,7 +6,7 @@ import { followTheEnd } from "./scroll.js";
 
 export { inPieces } from "./pieces.js";
 
-/** @typedef {{row: {id: string, content: string}, pause: number, timer?: ReturnType<typeof setTimeout>}} Draft */
+/** @typedef {{row: {id: string, content: string}, seq: number, pause: number, timer?: ReturnType<typeof setTimeout>}} Draft */
 
 /** A redraw parses a whole list or code block, however long. So the pause after one is a multiple of its cost. */
 const PAUSE = { shortestMs: 80, longestMs: 2000, perCost: 4 };
@@ -18,6 +18,11 @@ const draftsOf = perStore();
 export function onFrame(handled, frame, store) {
   if (frame.kind === "chat_subscribed" && !frame.isProcessing) discard(store, frame.sessionId);
   if (frame.provider !== "claude") return handled;
+
+  // A tab that was away has missed the draft's end, and has the whole text from history.
+  const open = draftsOf(store).get(frame.sessionId);
+  if (open && frame.seq && frame.seq > open.seq + 1) discard(store, frame.sessionId);
+  else if (open && frame.seq) open.seq = frame.seq;
 
   if (frame.kind === "stream_delta") append(store, frame);
   // The draft stays until the whole text is here, so that nothing flickers.
@@ -33,7 +38,11 @@ export function onFrame(handled, frame, store) {
 function append(store, frame) {
   const drafts = draftsOf(store);
   /** @type {Draft} */
-  const draft = drafts.get(frame.sessionId) ?? { row: { ...frame, content: "" }, pause: PAUSE.shortestMs };
+  const draft = drafts.get(frame.sessionId) ?? {
+    row: { ...frame, content: "" },
+    seq: Number(frame.seq),
+    pause: PAUSE.shortestMs,
+  };
   drafts.set(frame.sessionId, draft);
   draft.row = { ...draft.row, content: draft.row.content + frame.content };
   draft.timer ??= setTimeout(() => redraw(store, frame.sessionId, draft), draft.pause);
