@@ -20,7 +20,7 @@ func main() {
 		Short:   "Install the kit, check it or remove it",
 		Example: "  cloudcli-kit install --start\n  cloudcli-kit doctor",
 	}
-	root.AddCommand(installCommand(), uninstallCommand(), doctorCommand(), unitsCommand())
+	root.AddCommand(installCommand(), uninstallCommand(), doctorCommand(), unitsCommand(), holderCommand())
 	cli.Main(root)
 }
 

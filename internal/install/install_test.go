@@ -92,9 +92,10 @@ func TestForceWritesThroughALinkedStylesheet(t *testing.T) {
 
 func TestLeavingAPartOutRemovesIt(t *testing.T) {
 	for name, paths := range map[string][]string{
-		"cost":  {"bin/cloudcli-cost", ".claude-code-ui"},
-		"slack": {"bin/cloudcli-slack-report", ".claude/skills/reporting-to-slack"},
-		"panel": {"bin/cloudcli-panel", ".claude/skills/cloudcli-panel"},
+		"cost":     {"bin/cloudcli-cost", ".claude-code-ui"},
+		"slack":    {"bin/cloudcli-slack-report", ".claude/skills/reporting-to-slack"},
+		"panel":    {"bin/cloudcli-panel", ".claude/skills/cloudcli-panel"},
+		"handover": {".claude/skills/cloudcli-handover"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			m := newMachine(t)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/part"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/handover"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/mod"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
@@ -49,6 +50,7 @@ var Optional = []Component{
 		Name: "panel", Summary: "cloudcli-panel and Claude Code's sidebar and alerts",
 		commands: []string{"cloudcli-panel"}, files: mod.Files, doctor: panel.Doctor,
 	},
+	{Name: "handover", Summary: "the plugin that keeps a terminal from forking a session that runs elsewhere", files: handover.Files},
 }
 
 func chosen(without []string) []Component {
@@ -58,7 +60,9 @@ func chosen(without []string) []Component {
 }
 
 // strayFolders are made by other programs on the kit's account.
-func strayFolders(s *settings.Settings) []string { return []string{mod.DataDir(s)} }
+func strayFolders(s *settings.Settings) []string {
+	return []string{mod.Plugin.DataDir(s), handover.Plugin.DataDir(s)}
+}
 
 func (p *Changes) removeGenerated(s *settings.Settings, c Component) {
 	if c.generated == nil {

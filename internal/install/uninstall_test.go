@@ -45,7 +45,7 @@ func TestUninstallLeavesTheHomeAsItWas(t *testing.T) {
 				m.check(os.WriteFile(path, nil, 0o600))
 			}
 			if name == "lived in" {
-				m.check(os.Mkdir(mod.DataDir(m.s), 0o755)) // as Claude Code does
+				m.check(os.Mkdir(mod.Plugin.DataDir(m.s), 0o755)) // as Claude Code does
 			}
 			m.uninstall(false)
 			if diff := cmp.Diff(before, m.tree()); diff != "" {

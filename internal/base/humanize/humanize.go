@@ -48,9 +48,13 @@ func grouped(number string) string {
 	return number
 }
 
-// Plural counts a noun that takes an s, as in "1 turn" or "1,200 turns".
+// Plural counts a regular noun, as in "1 turn", "1,200 turns" or "2 replies".
 func Plural(n int, noun string) string {
-	if n != 1 {
+	switch stem, endsInY := strings.CutSuffix(noun, "y"); {
+	case n == 1:
+	case endsInY && stem == strings.TrimRight(stem, "aeou"):
+		noun = stem + "ies"
+	default:
 		noun += "s"
 	}
 	return Count(int64(n)) + " " + noun

@@ -21,7 +21,7 @@ var hidesEnviron = runtime.GOOS == "darwin"
 // A Tree is a program and all that it started. They are found by a mark in the environment
 // that they inherit, and by their parents, as one may drop the mark or hide it.
 type Tree struct {
-	// Mark is the start of a NAME=value entry.
+	// Mark is the start of a NAME=value entry. With none, the tree is what was added.
 	Mark string
 	// Spares, if set, picks marked processes that go only with their parent, such as daemons.
 	Spares func(Process) bool
@@ -105,7 +105,10 @@ func (t *Tree) members(given []Process) []Process {
 }
 
 func (t *Tree) has(p Process) bool {
-	_, marked := p.Mark(t.Mark)
+	marked := false
+	if t.Mark != "" {
+		_, marked = p.Mark(t.Mark)
+	}
 	return (marked || slices.ContainsFunc(t.noted, p.Is)) && (t.Spares == nil || !t.Spares(p))
 }
 

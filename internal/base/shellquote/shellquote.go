@@ -11,3 +11,15 @@ func Join(words ...string) string {
 	}
 	return strings.Join(quoted, " ")
 }
+
+// Readable is Join for a line that a person reads: it quotes only the words that need it.
+func Readable(words ...string) string {
+	const harmless = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./"
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		if quoted[i] = word; word == "" || strings.Trim(word, harmless) != "" {
+			quoted[i] = Join(word)
+		}
+	}
+	return strings.Join(quoted, " ")
+}

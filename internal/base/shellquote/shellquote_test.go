@@ -7,9 +7,11 @@ import (
 )
 
 func TestShellReadsTheSameWords(t *testing.T) {
-	words := []string{"", "two words", "it's", `"$HOME" \n`, "`date`; *", "line\nbreak"}
-	out, err := exec.Command("sh", "-c", `printf '%s|' `+Join(words...)).Output()
-	if want := strings.Join(words, "|") + "|"; err != nil || string(out) != want {
-		t.Errorf("got %q, %v; want %q", out, err, want)
+	words := []string{"", "two words", "it's", `"$HOME" \n`, "`date`; *", "line\nbreak", "--plain", "~"}
+	for _, line := range []string{Join(words...), Readable(words...)} {
+		out, err := exec.Command("sh", "-c", `printf '%s|' `+line).Output()
+		if want := strings.Join(words, "|") + "|"; err != nil || string(out) != want {
+			t.Errorf("got %q, %v; want %q", out, err, want)
+		}
 	}
 }

@@ -1,4 +1,4 @@
-// Package helper is the one Go process beside CloudCLI's server. It finds transcripts and ends
+// Package helper is the one Go process beside CloudCLI's server. It finds transcripts and their holders and ends
 // processes for the features, which call it through features/shared/helper.js.
 package helper
 
@@ -22,6 +22,11 @@ type request struct {
 	Mark       string // a NAME=value entry of a process's environment, or its start
 	ClaudeHome string
 	Session    string
+	Interrupt  bool // a take-over may stop a turn
+}
+
+func (r request) transcript() (string, error) {
+	return transcript.Locate(filepath.Join(r.ClaudeHome, "projects"), r.Session)
 }
 
 type answer struct {
@@ -37,7 +42,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		working sync.WaitGroup
 	)
 	defer working.Wait()
-	trees := trees{}
+	s := server{trees: trees{}, claims: &claims{held: map[string]func(){}}}
 	for requests := json.NewDecoder(in); ; {
 		var r request
 		if err := requests.Decode(&r); errors.Is(err, io.EOF) {
@@ -45,7 +50,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 		} else if err != nil {
 			return err
 		}
-		work := trees.workFor(ctx, r)
+		work := s.workFor(ctx, r)
 		working.Go(func() {
 			result, err := work()
 			a := answer{ID: r.ID, Result: result}
@@ -59,19 +64,36 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer) error {
 	}
 }
 
+// A server is what the helper keeps for the one that it runs beside.
+type server struct {
+	trees
+	*claims
+}
+
 // workFor does at once what must keep the requests' order, and returns the rest.
-func (t trees) workFor(ctx context.Context, r request) func() (any, error) {
+func (s server) workFor(ctx context.Context, r request) func() (any, error) {
 	switch r.Method {
 	case "transcript":
-		return func() (any, error) { return transcript.Locate(filepath.Join(r.ClaudeHome, "projects"), r.Session) }
+		return func() (any, error) { return r.transcript() }
+	case "holders":
+		return func() (any, error) { return mainHolders(r.ClaudeHome), nil }
+	case "claim":
+		return func() (any, error) { return s.claim(r), nil }
+	case "release":
+		s.release(r.Session)
+		return func() (any, error) { return nil, nil }
+	case "takeOver":
+		return func() (any, error) { return nil, otherHolders(r.ClaudeHome)[r.Session].End(r.Interrupt) }
+	case "terminalCommand":
+		return func() (any, error) { return r.terminalCommand() }
 	case "watch":
-		t.watch(ctx, r.Mark)
+		s.watch(ctx, r.Mark)
 		return func() (any, error) { return nil, nil }
 	case "forget":
-		t.take(r.Mark)
+		s.take(r.Mark)
 		return func() (any, error) { return nil, nil }
 	case "kill":
-		tree := t.take(r.Mark)
+		tree := s.take(r.Mark)
 		return func() (any, error) { tree.End(0); return nil, nil }
 	case "killOrphans":
 		return func() (any, error) { return killOrphans(r.Mark), nil }

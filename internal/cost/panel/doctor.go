@@ -40,9 +40,9 @@ func Doctor(ctx context.Context, s *settings.Settings) []part.Check {
 }
 
 func pluginCheck(s *settings.Settings) part.Check {
-	check := part.Check{Name: "panel plugin", Status: part.OK, Detail: mod.Dir(s)}
+	check := part.Check{Name: "panel plugin", Status: part.OK, Detail: mod.Plugin.Dir(s)}
 	file, _ := config.ReadSettings(s.ClaudeSettingsFile())
-	if _, err := os.Stat(filepath.Join(mod.Dir(s), "hooks", "hooks.json")); err != nil {
+	if _, err := os.Stat(filepath.Join(mod.Plugin.Dir(s), "hooks", "hooks.json")); err != nil {
 		check.Status, check.Detail, check.Fix = part.Info, "not installed, so there is no sidebar and no alerts", "run: cloudcli-kit install"
 	} else if file.Get("disableAllHooks").Bool() {
 		check.Status, check.Detail, check.Fix = part.Warn, "disableAllHooks turns off the sidebar and the alerts", "remove it from "+s.ClaudeSettingsFile()

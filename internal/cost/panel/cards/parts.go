@@ -78,13 +78,6 @@ func replyCost(t usage.Turn) string {
 	return humanize.USD(t.USD)
 }
 
-func countOfReplies(n int) string {
-	if n == 1 {
-		return "1 reply"
-	}
-	return humanize.Count(int64(n)) + " replies"
-}
-
 func hourlyRate(sum usage.Summary) (usd float64, ok bool) {
 	rate, _ := sum.Rate()
 	return rate.USDPerHour, sum.HasSteadyRate() && sum.USD > 0

@@ -62,7 +62,7 @@ func (s *snapshot) headline(latest usage.Turn) []ui.Line {
 	if rate, ok := hourlyRate(sum); ok {
 		items = append(items, ui.Figure("", ui.Plain, derived(rate, sum.Totals), "/hr"))
 	}
-	items = append(items, ui.Text(ui.Plain, countOfReplies(len(s.replies))))
+	items = append(items, ui.Text(ui.Plain, humanize.Plural(len(s.replies), "reply")))
 	if times >= 0.5 {
 		items = append(items, ui.Figure("", tone, fmt.Sprintf("%.1fx", times), " avg"))
 	}
@@ -168,7 +168,7 @@ func (s *snapshot) sessionInsights(latest usage.Turn) (list insights) {
 		}
 	}
 	if replies, line := s.repliesLeft(context); replies > 0 {
-		list.addIf(true, ui.Plain, "About %s until %s.", countOfReplies(replies), line)
+		list.addIf(true, ui.Plain, "About %s until %s.", humanize.Plural(replies, "reply"), line)
 	}
 	list.addIf(len(s.replies) >= fewestJudged && median > 0, ui.Dim, "The median reply costs %s.", humanize.USD(median))
 	return list

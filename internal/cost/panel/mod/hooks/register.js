@@ -2,7 +2,16 @@
 // Claude Code scans this file: `$` may be passed to named functions, never stored.
 import { command } from "./command.js";
 
-/** @import { Element, Frame, Host, On } from "./types.js" */
+/**
+ * @import { Element, Host, On } from "../../../../claude/plugin/types.js"
+ *
+ * @typedef {object} Frame One line of the feed.
+ * @property {Element[]} rows
+ * @property {string[]} [toasts]
+ * @property {boolean} isPinned
+ * @property {string} reportFile
+ * @property {boolean} needsReport
+ */
 
 const PANE = { id: "cost-panel", title: "Usage", columns: 58 };
 const HINT = "/show-cost-panel for the usage sidebar";

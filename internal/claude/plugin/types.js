@@ -1,29 +1,30 @@
-// The part of Claude Code's mod API that the sidebar uses, for the type checker.
+// The part of Claude Code's mod API that the kit's plugins use, for the type checker.
 
 /**
  * @typedef {{ type: string, props?: { key?: string, color?: string }, children?: (Element | string)[] }} Element
  *
- * @typedef {object} Frame One line of the feed.
- * @property {Element[]} rows
- * @property {string[]} [toasts]
- * @property {boolean} isPinned
- * @property {string} reportFile
- * @property {boolean} needsReport
- *
  * @typedef {object} Host
- * @property {{ every(ms: number, run: () => void): unknown }} clock
+ * @property {Record<"every" | "after", (ms: number, run: () => void) => unknown>} clock
  * @property {{ register(spec: object): Promise<unknown> }} command
  * @property {{ set(name: string, value: string): Promise<unknown> }} env
- * @property {{ write(path: string, text: string): Promise<void> }} fs
+ * @property {{ write(path: string, text: string): Promise<void>, stat(path: string): Promise<{ size: number }> }} fs
  * @property {HostProcess} process
- * @property {{ id(): Promise<string>, usage(options: object): Promise<object> }} session
+ * @property {HostSession} session
  * @property {HostUI} ui
+ *
+ * @typedef {object} HostSession
+ * @property {() => Promise<string>} id
+ * @property {() => Promise<{ transcriptPath: string }>} info
+ * @property {(session: { id: string }) => Promise<{ id?: string }>} load
+ * @property {(options: object) => Promise<object>} usage
  *
  * @typedef {object} HostProcess
  * @property {(argv: string[]) => Promise<{ stdout: string, stderr: string }>} run
  * @property {(request: { argv: string[] }) => AsyncIterable<{ stream: string, text: string }>} spawn
  *
  * @typedef {object} HostUI
+ * @property {(question: string, options: string[]) => Promise<string>} ask
+ * @property {(text: string | undefined) => void} status
  * @property {(pane: object) => Promise<{ isPlaced: boolean }>} open
  * @property {(pane: { id: string }) => Promise<void>} close
  * @property {(event: string) => void} invalidate

@@ -1,0 +1,32 @@
+package main
+
+import (
+	"encoding/json"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/handover"
+)
+
+func holderCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:    "holder TRANSCRIPT",
+		Short:  "Tell the Claude Code that runs this who else has its session",
+		Hidden: true,
+		Args:   cobra.ExactArgs(1),
+	}
+	since := cmd.Flags().Int64("since", 0, "when it last knew the whole session, in Unix milliseconds")
+	takeOver := cmd.Flags().Bool("take-over", false, "end the others first")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		terminal := handover.Terminal{PID: os.Getppid(), Transcript: args[0]}
+		if *takeOver {
+			if err := terminal.TakeOver(); err != nil {
+				return err
+			}
+		}
+		return json.NewEncoder(cmd.OutOrStdout()).Encode(terminal.Look(time.UnixMilli(*since)))
+	}
+	return cmd
+}

@@ -1,0 +1,98 @@
+// Holds a prompt back while the session runs elsewhere, and loads what was said there.
+// Claude Code scans this file: `$` may be passed to named functions, never stored.
+import { command } from "./command.js";
+
+/** @import { Host, On } from "../../plugin/types.js" */
+/** @typedef {{held: string, working: boolean, movedOn: boolean}} State */
+
+const CHECK_MS = 1000;
+const TAKE_OVER = "Take over";
+/** Where a person's prompts come from. A background task's report cannot be typed again. */
+const TYPED = ["composer", "bridge", "sdk"];
+
+/** When this process last knew the whole session, and the transcript's size at the last look. */
+let known = { at: 0, size: 0 };
+let held = "";
+let isBehind = false;
+let isInTurn = false;
+let isInteractive = false;
+
+/** @param {On} on */
+export function register(on) {
+  on("classic.SessionStart", (_$, e, next) => {
+    if (e.source !== "compact") caughtUp();
+    return next(e);
+  });
+
+  on("session.start", ($, e, next) => {
+    isInteractive = e.isInteractive;
+    if (isInteractive) $.clock.every(CHECK_MS, () => follow($));
+    return next(e);
+  });
+
+  on("turn.start", (_$, e, next) => {
+    if (!e.agentId) isInTurn = true;
+    return next(e);
+  });
+
+  on("turn.complete", (_$, e, next) => {
+    if (!e.agentId) {
+      isInTurn = false;
+      caughtUp();
+    }
+    return next(e);
+  });
+
+  on("prompt.submit", async ($, e, next) => {
+    const reason = !isInTurn && TYPED.includes(e.origin.kind) && (await whyHoldBack($));
+    return reason ? { drop: reason } : next(e);
+  });
+}
+
+function caughtUp() {
+  known = { at: Date.now(), size: 0 };
+  isBehind = false;
+}
+
+/** @param {Host} $ */
+async function whyHoldBack($) {
+  const { working } = await look($);
+  if (!isInteractive) return held && `this session is ${held}. Try again when it has finished.`;
+  if (held) {
+    const question = `This session is ${held}. Take it over?${working ? " That stops the turn there." : ""}`;
+    const answer = await $.ui.ask(question, ["Wait", TAKE_OVER]).catch(() => "");
+    await look($, ...(answer === TAKE_OVER ? ["--take-over"] : []));
+    isBehind = true;
+  }
+  if (held) return `this session is ${held}. This terminal will catch up when that has finished.`;
+  // A session cannot be loaded from inside this hook. Claude Code puts a dropped prompt back in its box.
+  $.clock.after(0, () => follow($));
+  return isBehind && "this session went on elsewhere. Press Enter again once it has been loaded.";
+}
+
+/** @param {Host} $ */
+async function follow($) {
+  if (isInTurn) return;
+  const { transcriptPath } = await $.session.info();
+  const { size } = await $.fs.stat(transcriptPath).catch(() => known); // a new session has none yet
+  if (size !== known.size || held) await look($);
+  isBehind ||= Boolean(held) && size !== known.size;
+  known.size = size;
+  if (!isBehind || held || isInTurn) return;
+  // It is refused while a dialog is open, and tried again at the next check.
+  const { id } = await $.session.load({ id: await $.session.id() }).catch(() => ({ id: "" }));
+  if (id) $.ui.toast("Loaded what was said elsewhere", { timeoutMs: 4000 });
+}
+
+/** @param {Host} $ @param {string[]} flags */
+async function look($, ...flags) {
+  const { transcriptPath } = await $.session.info();
+  const since = known.at;
+  const { stdout } = await $.process.run([command, "holder", `--since=${since}`, ...flags, transcriptPath]);
+  /** @type {State} */
+  const state = JSON.parse(stdout);
+  if (state.held !== held && isInteractive) $.ui.status(state.held ? `This session is ${state.held}` : undefined);
+  held = state.held;
+  isBehind ||= state.movedOn && since === known.at && !isInTurn;
+  return state;
+}

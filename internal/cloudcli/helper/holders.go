@@ -1,0 +1,73 @@
+package helper
+
+import (
+	"errors"
+	"os"
+	"slices"
+	"sync"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+)
+
+// otherHolders leaves out the server's own processes.
+func otherHolders(claudeDir string) map[string]holder.Holders {
+	all := holder.All(claudeDir)
+	for id, holders := range all {
+		holders = slices.DeleteFunc(holders, func(h holder.Holder) bool { return h.Process.Parent == os.Getppid() })
+		for i := range holders {
+			if holders[i].Place == holder.CloudCLI {
+				holders[i].Place = "another CloudCLI"
+			}
+		}
+		if all[id] = holders; len(holders) == 0 {
+			delete(all, id)
+		}
+	}
+	return all
+}
+
+func mainHolders(claudeDir string) map[string]holder.Holder {
+	main := map[string]holder.Holder{}
+	for id, holders := range otherHolders(claudeDir) {
+		main[id] = holders.Main()
+	}
+	return main
+}
+
+// claims are the sessions in which the server may start a process.
+type claims struct {
+	mu   sync.Mutex
+	held map[string]func() // how to release each
+}
+
+// claim returns why the server may not, or "".
+func (c *claims) claim(r request) (refusal string) {
+	path, _ := r.transcript()
+	release, err := holder.Claim(path, func() holder.Holders { return otherHolders(r.ClaudeHome)[r.Session] })
+	if err != nil {
+		return err.Error()
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.held[r.Session] = release
+	return ""
+}
+
+func (c *claims) release(session string) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if release := c.held[session]; release != nil {
+		release()
+		delete(c.held, session)
+	}
+}
+
+func (r request) terminalCommand() (string, error) {
+	path, err := r.transcript()
+	if err != nil || path == "" {
+		return "", errors.Join(err, errors.New("this chat has nothing to continue yet: send a message first"))
+	}
+	dir, err := transcript.Directory(path)
+	return holder.TerminalCommand(dir, holder.Resume(r.ClaudeHome, os.Getenv("HOME"), r.Session)...), err
+}
