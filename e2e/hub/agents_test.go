@@ -251,10 +251,10 @@ func TestPickUpFromATerminal(t *testing.T) {
 
 		p.Eval(fmt.Sprintf(`localStorage.setItem("hub.agent", %q)`, d.name))
 		p.ClickText("button", "From a terminal")
-		p.WaitText(".option", "open in a terminal now")
+		p.WaitText(".option", "Working in ")
 		p.look(d.name + "-pick-up")
 		p.ClickText(".option", "Begun at the desk")
-		p.WaitText(".warning", "read-only")
+		p.WaitText(".holder", "Working in ")
 		p.WaitText(".prose", "Reading first.")
 		id := h.call(t, "GET", "sessions", nil).Get("0.id").Str
 		refused := h.request(t, "POST", "sessions/"+id+"/messages", object{"id": "early", "text": "too early"})
@@ -272,7 +272,7 @@ func TestPickUpFromATerminal(t *testing.T) {
 			}
 			return mockapi.Answer(mockapi.Tool(d.readTool, object{d.pathKey: attachment.FindStringSubmatch(r.Body.Raw)[1]}))
 		})
-		p.WaitFor("textarea")
+		p.Wait(`document.querySelector(".holder").hidden`)
 		p.Eval(`((clipboardData) => {
 			clipboardData.items.add(new File(["what the photo shows"], "my photo.txt"));
 			document.querySelector("textarea").dispatchEvent(new ClipboardEvent("paste", { clipboardData }));

@@ -29,8 +29,9 @@ var builtIn = []struct {
 		return kimi.Agent(l, s.Path("KIMI_CODE_HOME", filepath.Join(s.Home(), ".kimi-code"))), quota.Kimi(l, s.Home())
 	}},
 	{"qwen", func(s *settings.Settings, l *child.Launcher) (agent.Agent, quota.Source) {
-		home := s.Path("QWEN_RUNTIME_DIR", s.Path("QWEN_HOME", filepath.Join(s.Home(), ".qwen")))
-		return qwen.Agent(l, home, s.Get), quota.Qwen(cmp.Or(s.Get("QWEN_CONSOLE_URL"), quota.QwenConsole), s.Get("QWEN_CONSOLE_TICKET"), home)
+		configDir := s.Path("QWEN_HOME", filepath.Join(s.Home(), ".qwen"))
+		home := s.Path("QWEN_RUNTIME_DIR", configDir)
+		return qwen.Agent(l, home, configDir, s.Get), quota.Qwen(cmp.Or(s.Get("QWEN_CONSOLE_URL"), quota.QwenConsole), s.Get("QWEN_CONSOLE_TICKET"), home)
 	}},
 }
 

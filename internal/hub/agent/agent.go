@@ -4,9 +4,13 @@ package agent
 
 import (
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"strings"
 	"time"
 	"unicode"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 )
 
 // An Agent is a CLI that the hub can offer.
@@ -15,6 +19,7 @@ type Agent struct {
 	Program string          // the executable, looked up at each use
 	Allows  map[Mode]string // the modes it has, each with what it really allows
 	Driver
+	Files Files // nil if the hub cannot read the CLI's own files
 }
 
 // A Driver speaks one CLI's protocol.
@@ -26,22 +31,41 @@ type Driver interface {
 	Catalog(ctx context.Context, dir string) (Catalog, error)
 	// Saved lists the CLI's own sessions in a folder, or everywhere if dir is "".
 	Saved(ctx context.Context, dir string) ([]Saved, error)
-	// History replays one of the CLI's sessions, from 0 or from the place that an earlier call returned.
-	History(ctx context.Context, id, dir string, from int64, emit func(Event)) (next int64, err error)
-	// Probe looks at one of the CLI's sessions cheaply, without starting the CLI.
-	Probe(id, dir string) Probe
+	// History replays one of the CLI's sessions, from the start or from the place that an earlier call returned.
+	// A User event has an ID if the CLI saves a message under its [Message.UUID].
+	History(ctx context.Context, id, dir string, from Place, emit func(Event)) (next Place, err error)
+}
+
+// Files are what a CLI keeps on disk. Looking at them is cheap, and starts no CLI.
+type Files interface {
+	// Transcript is a session's path, and a stamp that changes when its history does. Both are "" if it has none.
+	Transcript(id string) (path, stamp string)
+	// Holders looks at the running processes once, and then answers for any session.
+	Holders() func(id, dir string) holder.Holders
+	// Resume is the command that opens a session in a terminal.
+	Resume(id string) []string
+}
+
+// A Place is how far a transcript has been read. The zero value is its start.
+type Place struct {
+	Offset int64 `json:"offset,omitempty"`
+	// Row is the id of a row before Offset. If it is no longer at RowAt, the file has been written anew.
+	Row   string `json:"row,omitempty"`
+	RowAt int64  `json:"rowAt,omitempty"`
 }
 
 // A Process is what one start of a CLI is given. It serves a turn, and more if background work keeps it.
 type Process struct {
 	Dir     string
 	Session string // the CLI's own id, or "" to start a session
-	Model   string // "" leaves the choice to the CLI
-	Effort  string // likewise; only ever what the driver has reported
-	Mode    Mode
-	Uploads string       // a folder outside Dir that the agent may read
-	Inputs  <-chan Input // starts with a Message
-	Emit    func(Event)
+	// HasHistory is false if the CLI has never saved anything of that session, so has nothing to forget.
+	HasHistory bool
+	Model      string // "" leaves the choice to the CLI
+	Effort     string // likewise; only ever what the driver has reported
+	Mode       Mode
+	Uploads    string       // a folder outside Dir that the agent may read
+	Inputs     <-chan Input // starts with a Message
+	Emit       func(Event)
 }
 
 // An Input is something the user does during a turn. One field is set.
@@ -52,9 +76,16 @@ type Input struct {
 	Model   string
 }
 
-// A Message is a prompt. The driver emits Taken once the agent has it; one that
-// is never taken goes to the next turn.
+// A Message is a prompt. The driver emits Taken once the agent has it, or Returned if
+// the agent refuses it. One that gets neither goes to the next turn.
 type Message struct{ ID, Text string }
+
+// UUID stands for the ID where a CLI wants one.
+func (m Message) UUID() string {
+	b := sha256.Sum256([]byte(m.ID))
+	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
+	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:16])
+}
 
 // Command splits a slash command, such as "/model opus". The name is "" for any other message.
 func (m Message) Command() (name, arguments string) {
@@ -93,13 +124,6 @@ type Saved struct {
 	Dir     string    `json:"dir"`
 	Title   string    `json:"title"`
 	Updated time.Time `json:"updated"`
-}
-
-// A Probe is the outward state of a saved session.
-type Probe struct {
-	Open   bool   // a process that the hub did not start has it open
-	Nearby bool   // one runs in its folder and may have it open; the CLI does not say
-	Stamp  string // changes when the CLI's transcript does
 }
 
 // FollowUpWait is how soon the end of the last background task begins a turn of its own, if it does at all.

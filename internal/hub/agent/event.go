@@ -16,6 +16,7 @@ type Kind string
 const (
 	User     Kind = "user"     // ID, Text, Files
 	Taken    Kind = "taken"    // ID: the agent has that message
+	Returned Kind = "returned" // ID: it has not after all; of these two, the later holds
 	Text     Kind = "text"     // Text: a piece of markdown; First
 	Thinking Kind = "thinking" // Text: a piece; First
 	ToolCall Kind = "tool"     // ID, Tool; a repeated ID replaces the call
@@ -23,6 +24,10 @@ const (
 	Asked    Kind = "ask"      // ID, Ask
 	Answered Kind = "answered" // ID, Text
 	Notice   Kind = "notice"   // Text, Failed
+	Output   Kind = "output"   // Text, Failed: what a command printed in a terminal
+	Forked   Kind = "forked"   // Text: what the agent has forgotten by going on from an earlier point
+	Unsaved  Kind = "unsaved"  // ID: the offset of a block or a tool call that the agent's own transcript lacks
+	Replaced Kind = "replaced" // ID: the offset of a block that was cut short, and follows whole
 	Unknown  Kind = "unknown"  // Text: a frame that the driver does not understand
 	End      Kind = "end"      // Outcome, Text
 )
@@ -32,7 +37,7 @@ const (
 	SessionIs  Kind = "session"    // ID: the CLI's own, or "" if the next turn starts a new one
 	ModelIs    Kind = "model"      // Text, set by a command; "" leaves the choice to the CLI
 	EffortIs   Kind = "effort"     // Text, likewise
-	TitleIs    Kind = "title"      // Text, set by a command; Typed
+	TitleIs    Kind = "title"      // Text, set by a command, or the name in a transcript; Typed
 	ModeIs     Kind = "mode"       // Mode, changed by the agent
 	ContextIs  Kind = "context"    // Context
 	CatalogIs  Kind = "catalog"    // Catalog
@@ -100,7 +105,7 @@ func Headline(text string) string {
 	return humanize.Cut(strings.Join(strings.Fields(text[:min(len(text), 16*most)]), " "), most)
 }
 
-// Forgotten is shown when a CLI has cleaned a session away, or was stopped before it saved any of it.
+// Forgotten is shown when a CLI has cleaned a session away.
 var Forgotten = Event{Kind: Notice, Failed: true, Text: "The agent has no record of this conversation, so it starts a new one."}
 
 // SignInHint follows a CLI's own advice, which is for its terminal.

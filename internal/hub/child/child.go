@@ -133,8 +133,15 @@ func (c *Child) drain(patience time.Duration) (exited bool) {
 	}
 }
 
+// ErrTerminated is the failure of a CLI that another program has asked to exit.
+var ErrTerminated = errors.New("the CLI was ended from outside")
+
 // Failure explains an exit that came too soon. Call it once Lines is closed.
 func (c *Child) Failure() error {
+	status := c.cmd.ProcessState.Sys().(syscall.WaitStatus)
+	if status.Signal() == syscall.SIGTERM || status.ExitStatus() == 128+int(syscall.SIGTERM) {
+		return ErrTerminated
+	}
 	message := fmt.Sprintf("%s ended early (%v)", filepath.Base(c.cmd.Path), c.cmd.ProcessState)
 	for line := range strings.Lines(c.stderr.String()) {
 		message += "\n" + terminal.Clean(strings.TrimSpace(line))

@@ -14,10 +14,11 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 )
 
 const (
-	markVariable = "CLOUDCLI_HUB_CHILD"
+	markVariable = holder.HubMark
 	termPatience = 4 * time.Second // kimi takes about three to exit
 )
 
@@ -56,12 +57,6 @@ func Find(program string) (string, error) {
 		return "", fmt.Errorf("%s is not installed, or not on the hub's PATH", program)
 	}
 	return path, nil
-}
-
-// Owns reports whether a process was started by this hub, or by one of its children.
-func (l *Launcher) Owns(p procs.Process) bool {
-	_, marked := p.Mark(l.mark)
-	return marked
 }
 
 // Sweep ends every process of this hub, or of an earlier one on the same folder.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
@@ -34,8 +35,6 @@ func (s *Session) Send(ctx context.Context, message Message) error {
 	}
 	s.mirroring.Lock()
 	defer s.mirroring.Unlock()
-	s.mirror(context.WithoutCancel(ctx)) // the turn starts even if the phone has gone, and what a terminal said comes first
-
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer s.publish()
@@ -51,7 +50,41 @@ func (s *Session) Send(ctx context.Context, message Message) error {
 		return nil
 	}
 	a, err := s.manager.agent(s.record.Agent)
-	if err = cmp.Or(err, s.canTakeMessage()); err != nil {
+	if err != nil {
+		return err
+	}
+	if s.process == nil {
+		return s.begin(ctx, a, message, prompt)
+	}
+	if err = s.accept(message, prompt); err == nil {
+		s.process.offer(agent.Input{Message: &prompt})
+	}
+	return err
+}
+
+// begin starts a process for a message, unless another has the session.
+func (s *Session) begin(ctx context.Context, a agent.Agent, message Message, prompt agent.Message) error {
+	if err := s.markCut(); err != nil {
+		return err
+	}
+	s.mu.Unlock()
+	release, err := s.claim(context.WithoutCancel(ctx), a) // the turn starts even if the phone has gone
+	s.mu.Lock()
+	var held holder.HeldError
+	isHeld := errors.As(err, &held)
+	if s.heldBy(held.Holder); isHeld {
+		return Refusal(held.Error())
+	}
+	if err := s.accept(message, prompt); err != nil {
+		release()
+		return err
+	}
+	s.start(a, release)
+	return nil
+}
+
+func (s *Session) accept(message Message, prompt agent.Message) error {
+	if err := s.canTakeMessage(); err != nil {
 		return err
 	}
 	if err := s.commit(message); err != nil {
@@ -59,11 +92,6 @@ func (s *Session) Send(ctx context.Context, message Message) error {
 	}
 	s.seen[message.ID], s.trouble = true, nil
 	s.pending = append(s.pending, prompt)
-	if s.process == nil {
-		s.start(a)
-	} else {
-		s.process.offer(agent.Input{Message: &prompt})
-	}
 	return nil
 }
 
@@ -97,8 +125,6 @@ func (s *Session) canTakeMessage() error {
 		return ErrNotFound
 	case s.manager.ctx.Err() != nil:
 		return errShuttingDown
-	case s.record.ReadOnly:
-		return Refusal("this session is open in a terminal: quit it there to continue here")
 	case len(s.pending) >= maxPending:
 		return errBacklog
 	}
@@ -107,9 +133,6 @@ func (s *Session) canTakeMessage() error {
 
 // commit saves the record first, so that a message on the disk always has a turn to be marked as cut.
 func (s *Session) commit(message Message) error {
-	if err := s.markCut(); err != nil {
-		return err
-	}
 	before := s.record
 	s.record.MidTurn, s.record.Archived, s.record.Unread, s.record.Updated = true, false, false, time.Now()
 	s.record.Title = cmp.Or(s.record.Title, agent.Headline(message.Text))

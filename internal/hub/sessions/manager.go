@@ -75,14 +75,16 @@ func New(options Options) *Manager {
 	for _, record := range records {
 		s := m.add(record)
 		s.trouble = s.markCut()
-		s.publish()
+		if s.publish(); record.MidTurn || record.Background {
+			s.refresh(m.ctx) // its process may have worked on
+		}
 	}
 	return m
 }
 
 func (m *Manager) add(record store.Record) *Session {
 	s := &Session{manager: m, ID: record.ID, Log: m.Store.Log(record.ID), record: record}
-	s.view.Store(&View{Facts: record.Facts, State: Idle})
+	s.view.Store(&View{Facts: record.Facts, State: Idle, native: record.Native})
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.sessions[record.ID] = s
@@ -128,15 +130,25 @@ func (m *Manager) Get(id string) (*Session, error) {
 	return nil, ErrNotFound
 }
 
+// known is an agent whether or not it is installed, or the zero value.
+func (m *Manager) known(name string) agent.Agent {
+	for _, a := range m.Agents {
+		if a.Name == name {
+			return a
+		}
+	}
+	return agent.Agent{}
+}
+
 func (m *Manager) agent(name string) (agent.Agent, error) {
-	i := slices.IndexFunc(m.Agents, func(a agent.Agent) bool { return a.Name == name })
-	if i < 0 {
-		return agent.Agent{}, refusef("the hub has no agent named %q", name)
+	a := m.known(name)
+	if a.Name == "" {
+		return a, refusef("the hub has no agent named %q", name)
 	}
-	if _, err := child.Find(m.Agents[i].Program); err != nil {
-		return m.Agents[i], Refusal(err.Error())
+	if _, err := child.Find(a.Program); err != nil {
+		return a, Refusal(err.Error())
 	}
-	return m.Agents[i], nil
+	return a, nil
 }
 
 // A Draft describes a session to create.

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 )
 
 // News is what a notification says.
@@ -25,15 +26,15 @@ var errBacklog = Refusal("the agent has not yet read what was sent before: wait,
 
 // A process is a CLI that runs for the session.
 type process struct {
-	ctx    context.Context
-	stop   context.CancelFunc
-	done   chan struct{}
-	inputs chan agent.Input
-	prefix string // makes the CLI's ids unique in the log, so a late answer cannot reach another turn
+	ctx     context.Context
+	stop    context.CancelFunc
+	done    chan struct{}
+	inputs  chan agent.Input
+	release func() // of the claim on the session
+	prefix  string // makes the CLI's ids unique in the log, so a late answer cannot reach another turn
 
 	asks      map[string]*agent.Ask
 	ended     bool   // a turn has, by the agent's own word
-	anchor    string // of the last prompt that it took
 	lastWords string // the end of the agent's latest text
 }
 
@@ -55,10 +56,10 @@ func (p *process) offer(inputs ...agent.Input) {
 }
 
 // start runs the CLI for the pending messages. It needs s.mu.
-func (s *Session) start(a agent.Agent) {
+func (s *Session) start(a agent.Agent, release func()) {
 	p := &process{
 		done: make(chan struct{}), inputs: make(chan agent.Input, 2*maxPending),
-		prefix: rand.Text()[:6] + ":", asks: map[string]*agent.Ask{},
+		prefix: rand.Text()[:6] + ":", asks: map[string]*agent.Ask{}, release: release,
 	}
 	p.ctx, p.stop = context.WithCancel(s.manager.ctx)
 	for _, message := range s.pending {
@@ -67,7 +68,7 @@ func (s *Session) start(a agent.Agent) {
 	s.process = p
 	spec := agent.Process{
 		Dir: s.record.Dir, Session: s.record.Native, Model: s.record.Model, Effort: s.record.Effort, Mode: s.record.Mode,
-		Uploads: s.manager.Store.Uploads(s.ID), Inputs: p.inputs, Emit: s.observe,
+		HasHistory: s.record.Mirror.Offset > 0, Uploads: s.manager.Store.Uploads(s.ID), Inputs: p.inputs, Emit: s.observe,
 	}
 	go func() {
 		defer close(p.done)
@@ -133,8 +134,9 @@ func (s *Session) apply(event agent.Event) error {
 		}
 		p.asks[event.ID] = event.Ask
 		return s.append(event)
-	case agent.Taken:
-		return errors.Join(s.taken(event.ID), s.append(event))
+	case agent.Taken, agent.Returned:
+		s.pending = slices.DeleteFunc(s.pending, func(m agent.Message) bool { return m.ID == event.ID })
+		return s.append(event)
 	}
 	s.follow(&event)
 	return s.append(event)
@@ -160,21 +162,6 @@ func (s *Session) follow(event *agent.Event) {
 	case agent.Answered:
 		delete(p.asks, event.ID)
 	}
-}
-
-func (s *Session) taken(id string) error {
-	i := slices.IndexFunc(s.pending, func(m agent.Message) bool { return m.ID == id })
-	if i < 0 {
-		return nil
-	}
-	if message := s.pending[i]; message.IsCommand() {
-		s.record.Mirror.Commanded = true
-	} else {
-		s.process.anchor = agent.Headline(message.Text)
-		s.record.Mirror.Anchor = s.process.anchor
-	}
-	s.pending = slices.Delete(s.pending, i, i+1)
-	return s.save()
 }
 
 func (s *Session) notify(news News) {
@@ -235,11 +222,17 @@ func (s *Session) exited(a agent.Agent, err error) {
 		end.Outcome, end.Text = agent.Stopped, "The hub was shut down."
 	case p.ctx.Err() != nil:
 		end.Outcome, end.Text = agent.Stopped, ""
+	case errors.Is(err, child.ErrTerminated):
+		end.Outcome, end.Text = agent.Stopped, "The session was taken over, or "+a.Name+" was ended from outside the hub."
 	case err != nil:
 		end.Text = err.Error()
 	case p.ended && len(s.pending) > 0:
-		s.start(a)
+		s.start(a, p.release)
 		return
+	}
+	defer p.release()
+	if trouble := s.settle(a, err == nil && !s.record.MidTurn); trouble != nil {
+		s.trouble = unsaved(trouble)
 	}
 	if s.record.MidTurn || hadTasks && (err != nil || end.Outcome == agent.Stopped) {
 		if err := s.endTurn(end); err != nil {
@@ -247,8 +240,17 @@ func (s *Session) exited(a agent.Agent, err error) {
 		}
 	}
 	s.process = nil
-	if s.record.Native != "" {
-		s.record.Mirror.Stamp = probeOf(a, s.record).Stamp
-	}
 	_ = s.save() // at worst, the CLI's transcript is read again, or tasks that had ended are marked as cut
+}
+
+// settle checks what a process has shown against what it has saved.
+func (s *Session) settle(a agent.Agent, isWhole bool) error {
+	if s.record.Native == "" {
+		return nil
+	}
+	next, err := s.reconcile(context.Background(), a, s.record, isWhole)
+	if err == nil {
+		s.adopt(next)
+	}
+	return err
 }

@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/store"
 )
@@ -26,6 +27,12 @@ type View struct {
 	store.Facts
 	State   State  `json:"state"`
 	Trouble string `json:"trouble,omitempty"` // what could not be written to the log
+	// Holder has the session open outside the hub.
+	Holder holder.Holder `json:"holder,omitzero"`
+	// Resume is a shell's line that goes on with the session in a terminal.
+	Resume string `json:"resume,omitempty"`
+
+	native string
 }
 
 // A Session is one conversation with one agent in one folder.
@@ -43,6 +50,7 @@ type Session struct {
 	process   *process        // nil while no CLI runs
 	pending   []agent.Message // acknowledged, and not yet taken by the agent
 	seen      map[string]bool // message ids; nil until the first Send
+	holder    holder.Holder
 	trouble   error
 	deleted   bool
 }
@@ -93,8 +101,7 @@ func (s *Session) Apply(change Change) error {
 	record.Named = record.Named || change.Title != nil
 	var inputs []agent.Input
 	if record.Mode != s.record.Mode {
-		a, _ := s.manager.agent(record.Agent) // its modes are known even if it is not installed
-		if err := checkMode(a, record.Mode); err != nil {
+		if err := checkMode(s.manager.known(record.Agent), record.Mode); err != nil {
 			return err
 		}
 		inputs = append(inputs, agent.Input{Mode: record.Mode})
@@ -133,7 +140,10 @@ func (s *Session) state() State {
 
 // publish tells the watchers, if anything that they show has changed.
 func (s *Session) publish() {
-	view := View{Facts: s.record.Facts, State: s.state()}
+	view := View{Facts: s.record.Facts, State: s.state(), Holder: s.holder, native: s.record.Native}
+	if a := s.manager.known(view.Agent); a.Files != nil && s.record.Mirror.Offset > 0 {
+		view.Resume = holder.TerminalCommand(view.Dir, a.Files.Resume(view.native)...)
+	}
 	if s.trouble != nil {
 		view.Trouble = s.trouble.Error()
 	}
@@ -168,6 +178,7 @@ func (s *Session) markCut() error {
 		return unsaved(err)
 	}
 	s.record.MidTurn, s.record.Background = false, false
+	s.record.Mirror.Stamp = "" // the turn is still to be checked against the transcript
 	if err := s.save(); err != nil {
 		return unsaved(err)
 	}

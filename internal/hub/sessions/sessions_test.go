@@ -3,7 +3,6 @@ package sessions
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -237,73 +236,6 @@ func TestNotifications(t *testing.T) {
 	if f.waitExit(); len(f.news) > 0 {
 		t.Error("notified with notifications off")
 	}
-}
-
-func TestTurnsInATerminalAreCopiedOnce(t *testing.T) {
-	f := newFixture(t, agenttest.Echo)
-	var history []agent.Event
-	turn := func(text string) {
-		history = append(history, agent.Event{Kind: agent.User, Text: text}, agent.Event{Kind: agent.Text, Text: text})
-	}
-	turn("desk")
-	f.driver.SetSaved(agent.Probe{Stamp: "1", Nearby: true}, history...)
-	var err error
-	f.Session, err = f.manager.Create(Draft{Agent: "fake", Dir: t.TempDir(), Saved: "native"})
-	if must(t, err); f.say("sofa") == nil || f.say("still") == nil {
-		t.Fatal("wrote to a session that a terminal has open")
-	}
-
-	f.driver.SetSaved(agent.Probe{Stamp: "1"}, history...)
-	if f.manager.RefreshReadOnly(t.Context()); f.View().ReadOnly {
-		t.Error("still read-only after the terminal has quit")
-	}
-	must(t, f.say("sofa"))
-	f.waitExit()
-	turn("sofa") // as if said before, too
-	turn("in between")
-	turn("sofa")
-	turn("desk again")
-	f.driver.SetSaved(agent.Probe{Stamp: "2"}, history...)
-	f.mirror(t.Context())
-	f.driver.SetSaved(agent.Probe{Stamp: "2", Nearby: true}, history...) // a terminal on another session
-	must(t, f.say("last"))
-	f.want("user desk", "text desk", "user sofa", "text sofa", "done", "user desk again", "text desk again", "user last", "text last", "done")
-}
-
-func TestACommandFromTheHubIsNotCopiedBack(t *testing.T) {
-	f := newFixture(t, agenttest.Echo)
-	var history []agent.Event
-	saved := func(prompts ...string) {
-		for _, text := range prompts {
-			history = append(history, agent.Event{Kind: agent.User, Text: text}, agent.Event{Kind: agent.Text, Text: text})
-		}
-		f.driver.SetSaved(agent.Probe{Stamp: fmt.Sprint(len(history))}, history...)
-		f.mirror(t.Context())
-	}
-	var err error
-	f.Session, err = f.manager.Create(Draft{Agent: "fake", Dir: t.TempDir(), Saved: "native"})
-	must(t, err)
-	must(t, f.Send(t.Context(), Message{ID: "init", Text: "/init"}))
-	f.waitExit()
-	saved("/init", "desk")
-	must(t, f.Send(t.Context(), Message{ID: "review", Text: "/review"}))
-	f.waitExit()
-	saved("/review", "desk again")
-	saved("/context")
-	f.want("user /init", "text /init", "done", "user desk", "text desk",
-		"user /review", "text /review", "done", "user desk again", "text desk again", "user /context", "text /context")
-}
-
-func TestASendWhoseConnectionDropsStillCopiesTheTerminalsTurns(t *testing.T) {
-	f := newFixture(t, agenttest.Echo)
-	f.driver.SetSaved(agent.Probe{Stamp: "1"}, agent.Event{Kind: agent.User, Text: "desk"})
-	var err error
-	f.Session, err = f.manager.Create(Draft{Agent: "fake", Dir: t.TempDir(), Saved: "native"})
-	must(t, err)
-	dropped, drop := context.WithCancel(t.Context())
-	drop()
-	must(t, f.Send(dropped, Message{ID: "m", Text: "sofa"}))
-	f.want("user desk", "user sofa", "text sofa", "done")
 }
 
 func TestRefusalsSayWhatIsWrong(t *testing.T) {

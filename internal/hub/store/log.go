@@ -8,6 +8,7 @@ import (
 	"os"
 	"sync"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/lines"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
@@ -62,12 +63,12 @@ func (l *Log) findEnd() error {
 	if err != nil {
 		return err
 	}
-	for line, err := range linesBefore(file, info.Size()) {
+	for line, err := range lines.Before(file, info.Size()) {
 		if err != nil {
 			return err
 		}
-		if bytes.HasSuffix(line.text, []byte("\n")) {
-			l.end = line.at + int64(len(line.text))
+		if bytes.HasSuffix(line.Text, []byte("\n")) {
+			l.end = line.At + int64(len(line.Text))
 			return nil
 		}
 	}
@@ -138,7 +139,7 @@ func (w *writer) add(event agent.Event) {
 		event.From = w.block.at
 	case event.IsPiece():
 		w.block = openBlock{event.Kind, w.end}
-	case event.Kind == agent.User && event.ID != "", event.Kind == agent.Taken:
+	case event.Kind == agent.User && event.ID != "", event.Kind == agent.Taken, event.Kind == agent.Returned:
 		// A message sent mid-turn must not split the markdown that is streaming.
 	default:
 		w.block.kind = ""

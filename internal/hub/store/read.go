@@ -5,12 +5,12 @@ import (
 	"bytes"
 	"encoding/json"
 	"io"
-	"iter"
 	"os"
 	"slices"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/lines"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
@@ -20,39 +20,11 @@ const (
 	pageBytes = 256 << 10
 )
 
-type line struct {
-	text []byte
-	at   int64
-}
-
-// linesBefore yields the lines that end at or before an offset, last first.
-func linesBefore(file *os.File, end int64) iter.Seq2[line, error] {
-	return func(yield func(line, error) bool) {
-		var buffer []byte // what the file holds from start
-		for start := end; start > 0 || len(buffer) > 0; {
-			if i := bytes.LastIndexByte(buffer[:max(0, len(buffer)-1)], '\n'); i >= 0 || start == 0 {
-				if !yield(line{buffer[i+1:], start + int64(i+1)}, nil) {
-					return
-				}
-				buffer = buffer[:i+1]
-				continue
-			}
-			more := make([]byte, min(start, max(32<<10, int64(len(buffer)))))
-			start -= int64(len(more))
-			if _, err := file.ReadAt(more, start); err != nil {
-				yield(line{}, err)
-				return
-			}
-			buffer = append(more, buffer...)
-		}
-	}
-}
-
 // decode shows a damaged line as it is, and so loses none of the others.
-func (l line) decode() Entry {
-	entry := Entry{At: l.at}
-	if json.Unmarshal(l.text, &entry.Event) != nil {
-		entry.Event = agent.NotUnderstood(string(l.text))
+func decode(l lines.Line) Entry {
+	entry := Entry{At: l.At}
+	if json.Unmarshal(l.Text, &entry.Event) != nil {
+		entry.Event = agent.NotUnderstood(string(l.Text))
 	}
 	return entry
 }
@@ -67,21 +39,21 @@ func (l *Log) Page(before int64) ([]Entry, error) {
 	defer file.Close()
 	var entries []Entry
 	items, reach := 0, before
-	for line, err := range linesBefore(file, before) {
+	for line, err := range lines.Before(file, before) {
 		if err != nil {
 			return nil, err
 		}
-		if line.at < Beginning {
+		if line.At < Beginning {
 			break
 		}
-		entry := line.decode()
+		entry := decode(line)
 		entries = append(entries, entry)
 		if entry.From > 0 {
 			reach = entry.From
 		} else {
 			items++
 		}
-		if line.at <= reach && (items >= pageItems || before-line.at >= pageBytes) {
+		if line.At <= reach && (items >= pageItems || before-line.At >= pageBytes) {
 			break
 		}
 	}
@@ -89,7 +61,7 @@ func (l *Log) Page(before int64) ([]Entry, error) {
 	return entries, nil
 }
 
-func (l *Log) scan(from, to int64, visit func(line) (more bool)) error {
+func (l *Log) scan(from, to int64, visit func(lines.Line) (more bool)) error {
 	file, err := os.Open(l.path)
 	if err != nil {
 		return err
@@ -101,7 +73,7 @@ func (l *Log) scan(from, to int64, visit func(line) (more bool)) error {
 		if err != nil {
 			return err
 		}
-		if !visit(line{text, at}) {
+		if !visit(lines.Line{Text: text, At: at}) {
 			break
 		}
 		at += int64(len(text))
@@ -112,12 +84,24 @@ func (l *Log) scan(from, to int64, visit func(line) (more bool)) error {
 // Read returns about a page's bytes of the events between two offsets, and the offset to go on from.
 func (l *Log) Read(from, to int64) (entries []Entry, next int64, err error) {
 	next = from
-	err = l.scan(from, to, func(line line) bool {
-		entries = append(entries, line.decode())
-		next += int64(len(line.text))
+	err = l.scan(from, to, func(line lines.Line) bool {
+		entries = append(entries, decode(line))
+		next += int64(len(line.Text))
 		return next-from < pageBytes
 	})
 	return entries, next, err
+}
+
+// Each visits the events from an offset on.
+func (l *Log) Each(from int64, visit func(Entry)) error {
+	end, err := l.End()
+	if err != nil {
+		return err
+	}
+	return l.scan(max(from, Beginning), end, func(line lines.Line) bool {
+		visit(decode(line))
+		return true
+	})
 }
 
 // MessageIDs is the set of the user's messages, for telling a retry from a new one.
@@ -127,9 +111,9 @@ func (l *Log) MessageIDs() (map[string]bool, error) {
 		return nil, err
 	}
 	ids := map[string]bool{}
-	return ids, l.scan(Beginning, end, func(line line) bool {
-		if bytes.HasPrefix(line.text, []byte(`{"kind":"user"`)) {
-			ids[gjson.GetBytes(line.text, "id").Str] = true
+	return ids, l.scan(Beginning, end, func(line lines.Line) bool {
+		if bytes.HasPrefix(line.Text, []byte(`{"kind":"user"`)) {
+			ids[gjson.GetBytes(line.Text, "id").Str] = true
 		}
 		return true
 	})

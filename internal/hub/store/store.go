@@ -13,16 +13,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"strconv"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
 	"github.com/google/renameio/v2"
+	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
-// Format is the version of every file here.
-const Format = 1
+// Format is the version of a session.json.
+const Format = 2
 
 // A Record is what the registry holds of a session.
 type Record struct {
@@ -52,17 +55,17 @@ type Facts struct {
 	Outcome  agent.Outcome `json:"outcome,omitempty"`  // of the last turn
 	Question bool          `json:"question,omitempty"` // which ended by asking something
 	Unread   bool          `json:"unread,omitempty"`
-	ReadOnly bool          `json:"readOnly,omitempty"` // it is open in a terminal
 	Context  agent.Context `json:"context,omitzero"`
 }
 
-// A Mirror says how much of the CLI's own transcript the log holds.
+// A Mirror is the point at which the log and the CLI's own transcript last agreed.
 type Mirror struct {
-	Stamp  string `json:"stamp,omitempty"`  // of the transcript, when the log last had all of it
-	Anchor string `json:"anchor,omitempty"` // the start of the last prompt sent from the hub
-	Copied int64  `json:"copied,omitempty"` // where the driver is to go on reading, if there has been no prompt since
-	// Commanded is whether the hub has run a slash command since then. Not every CLI saves one as it was typed.
-	Commanded bool `json:"commanded,omitempty"`
+	agent.Place        // in the transcript
+	Stamp       string `json:"stamp,omitempty"`  // of the transcript
+	LogEnd      int64  `json:"logEnd,omitempty"` // what follows in the log came from a process as it ran
+	// ChangedAt is where in the log that process went over to another transcript, as it does at /clear.
+	ChangedAt int64  `json:"changedAt,omitempty"`
+	Title     string `json:"title,omitempty"` // the name that the transcript had
 }
 
 // A Store is a data folder that this process has locked.
@@ -121,8 +124,22 @@ func (s *Store) read(id string) (record Record, err error) {
 	if err = json.Unmarshal(data, &record); record.Format > Format {
 		return record, fmt.Errorf("it has format %d and this hub reads %d: upgrade the hub", record.Format, Format)
 	}
-	record.ID = id
+	if record.ID = id; err == nil && record.Format == 1 {
+		record.Mirror, err = s.upgradeMirror(id, gjson.GetBytes(data, "mirror"))
+	}
 	return record, err
+}
+
+// upgradeMirror reads format 1. After a turn in the hub, that had the prompt's text where it now has
+// an offset, but its stamp began with the size of the transcript, all of which the log held.
+func (s *Store) upgradeMirror(id string, old gjson.Result) (mirror Mirror, err error) {
+	mirror.Stamp, mirror.Offset = old.Get("stamp").Str, old.Get("copied").Int()
+	if old.Get("anchor").Exists() || old.Get("commanded").Exists() {
+		size, _, _ := strings.Cut(mirror.Stamp, "@")
+		mirror.Offset, _ = strconv.ParseInt(size, 10, 64) // there is none for an agent without files
+	}
+	mirror.LogEnd, err = s.Log(id).End()
+	return mirror, err
 }
 
 // Create makes a session's files. The record goes last, so a session exists whole or not at all.

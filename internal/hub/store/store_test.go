@@ -108,7 +108,7 @@ func TestASecondHubIsRefused(t *testing.T) {
 func TestARecordFromANewerHubCostsOnlyItsSession(t *testing.T) {
 	s := newStore(t)
 	must(t, s.Create(Record{Facts: Facts{ID: "newer"}}))
-	must(t, os.WriteFile(s.path("newer", "session.json"), []byte(`{"format":2}`), 0o600))
+	must(t, os.WriteFile(s.path("newer", "session.json"), []byte(`{"format":3}`), 0o600))
 	records, err := s.Records()
 	if len(records) != 1 || records[0].Format != 1 || err == nil || !strings.Contains(err.Error(), "upgrade the hub") {
 		t.Errorf("Records = %+v, %v", records, err)

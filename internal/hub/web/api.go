@@ -120,6 +120,14 @@ func stop(session *sessions.Session, _ *http.Request) (any, error) {
 	return session.View(), nil
 }
 
+func takeOver(session *sessions.Session, r *http.Request) (any, error) {
+	request, err := decode[struct{ Interrupt bool }](r, maxRequest)
+	if err == nil {
+		err = session.TakeOver(r.Context(), request.Interrupt)
+	}
+	return session.View(), err
+}
+
 func catalog(session *sessions.Session, r *http.Request) (any, error) {
 	return session.Catalog(r.Context())
 }

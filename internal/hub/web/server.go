@@ -12,6 +12,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/pairing"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/quota"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/repos"
@@ -60,6 +61,7 @@ func (s *Server) Handler() http.Handler {
 	api.Handle("POST /api/sessions/{id}/messages", s.sessionRoute(send))
 	api.Handle("POST /api/sessions/{id}/answers", s.sessionRoute(answer))
 	api.Handle("POST /api/sessions/{id}/stop", s.sessionRoute(stop))
+	api.Handle("POST /api/sessions/{id}/take-over", s.sessionRoute(takeOver))
 	api.Handle("POST /api/sessions/{id}/files", s.sessionRoute(s.upload))
 	api.HandleFunc("GET /api/sessions/{id}/files/{name}", s.download)
 	api.HandleFunc("GET /api/stream", s.stream)
@@ -116,6 +118,8 @@ func statusOf(err error) int {
 		return http.StatusBadRequest
 	case errors.As(err, new(tooLarge)):
 		return http.StatusRequestEntityTooLarge
+	case errors.Is(err, holder.ErrWorking):
+		return http.StatusConflict
 	case errors.Is(err, pairing.ErrBadCode):
 		return http.StatusForbidden
 	case errors.Is(err, sessions.ErrNotFound):

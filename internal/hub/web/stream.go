@@ -38,10 +38,8 @@ func (s *Server) stream(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		log = &follower{log: session.Log}
 		log.cursor, _ = strconv.ParseInt(r.FormValue("after"), 10, 64) // without one, the client gets the last page
-		go session.Watch(ctx)
-	} else {
-		go s.Sessions.RefreshReadOnly(ctx)
 	}
+	go s.Sessions.Watch(ctx, session)
 	w.Header().Set("Content-Type", "application/x-ndjson")
 	w.Header().Set("X-Accel-Buffering", "no")
 	control, encoder := http.NewResponseController(w), newEncoder(w)

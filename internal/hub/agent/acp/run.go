@@ -26,7 +26,7 @@ func (d *Driver) Run(ctx context.Context, spec agent.Process) error {
 	err = p.open(ctx, c, spec)
 	if err != nil && p.session == "" && spec.Session != "" && d.Forgot != nil && d.Forgot(spec.Session) {
 		spec.Session = ""
-		if err = p.open(ctx, c, spec); err == nil {
+		if err = p.open(ctx, c, spec); err == nil && spec.HasHistory {
 			spec.Emit(agent.Forgotten)
 		}
 	}

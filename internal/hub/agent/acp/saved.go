@@ -69,20 +69,17 @@ func (d *Driver) Saved(ctx context.Context, dir string) ([]agent.Saved, error) {
 	return found, err
 }
 
-// History implements agent.Driver. The agent replays it all, so a place is a count of events.
-func (d *Driver) History(ctx context.Context, id, dir string, from int64, emit func(agent.Event)) (next int64, err error) {
+// History implements agent.Driver. The agent replays it all, so a place is never needed:
+// the hub asks once, as it picks the session up.
+func (d *Driver) History(ctx context.Context, id, dir string, _ agent.Place, emit func(agent.Event)) (agent.Place, error) {
 	c, err := d.connect(ctx, dir)
 	if err != nil {
-		return from, err
+		return agent.Place{}, err
 	}
 	defer c.cli.Close()
-	c.handle = replay(func(event agent.Event) {
-		if next++; next > from {
-			emit(event)
-		}
-	})
+	c.handle = replay(emit)
 	_, err = c.call(ctx, "session/load", sessionParams(id, dir))
-	return next, err
+	return agent.Place{}, err
 }
 
 // replay handles what session/load sends, which has the user's side too.
@@ -100,6 +97,3 @@ func replay(emit func(agent.Event)) func(string, gjson.Result) bool {
 		return updates.update(update)
 	}
 }
-
-// Probe implements agent.Driver. The protocol has nothing to tell.
-func (d *Driver) Probe(string, string) agent.Probe { return agent.Probe{} }

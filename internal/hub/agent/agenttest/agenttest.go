@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 	"testing"
@@ -14,6 +15,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
@@ -23,41 +25,62 @@ type Driver struct {
 	Script       func(ctx context.Context, process agent.Process) error
 
 	mu      sync.Mutex
-	probe   agent.Probe
+	holders holder.Holders
 	history []agent.Event
 }
 
 // Agent is named "fake", and has every mode but edits.
 func (d *Driver) Agent() agent.Agent {
 	allows := map[agent.Mode]string{agent.ModePlan: "little", agent.ModeAsk: "some", agent.ModeFull: "all"}
-	return agent.Agent{Name: "fake", Program: "sh", Allows: allows, Driver: d}
+	return agent.Agent{Name: "fake", Program: "sh", Allows: allows, Driver: d, Files: d}
 }
 
 // Run runs the script.
 func (d *Driver) Run(ctx context.Context, process agent.Process) error { return d.Script(ctx, process) }
 
-// SetSaved says what the CLI's own store holds, for every session.
-func (d *Driver) SetSaved(probe agent.Probe, history ...agent.Event) {
+// Save adds to the one transcript that every session has.
+func (d *Driver) Save(events ...agent.Event) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.probe, d.history = probe, history
+	d.history = append(d.history, events...)
 }
 
-// Probe is as set by SetSaved.
-func (d *Driver) Probe(string, string) agent.Probe {
+// SetHolders says who has every session open.
+func (d *Driver) SetHolders(holders ...holder.Holder) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return d.probe
+	d.holders = holders
 }
 
-// History is as set by SetSaved.
-func (d *Driver) History(_ context.Context, _, _ string, from int64, emit func(agent.Event)) (int64, error) {
+// Holders is as set by SetHolders.
+func (d *Driver) Holders() func(id, dir string) holder.Holders {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for _, event := range d.history[from:] {
+	holders := d.holders
+	return func(string, string) holder.Holders { return holders }
+}
+
+// Transcript has a stamp that changes with each Save.
+func (d *Driver) Transcript(string) (path, stamp string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if len(d.history) == 0 {
+		return "", ""
+	}
+	return "", strconv.Itoa(len(d.history))
+}
+
+// Resume names no real program.
+func (d *Driver) Resume(id string) []string { return []string{"fake", id} }
+
+// History is what Save was given.
+func (d *Driver) History(_ context.Context, _, _ string, from agent.Place, emit func(agent.Event)) (agent.Place, error) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	for _, event := range d.history[from.Offset:] {
 		emit(event)
 	}
-	return int64(len(d.history)), nil
+	return agent.Place{Offset: int64(len(d.history))}, nil
 }
 
 // Take takes a turn's next message.
@@ -116,6 +139,8 @@ func Outline(events []agent.Event) (lines []string) {
 			line = "ask " + e.Ask.Title
 		case agent.End:
 			line = strings.Replace(line, "end", string(e.Outcome), 1)
+		case agent.Returned:
+			line += e.ID
 		case agent.ModeIs:
 			line = "mode " + string(e.Mode)
 		case agent.Taken, agent.SessionIs, agent.ContextIs, agent.CatalogIs, agent.LimitsAre, agent.Working:

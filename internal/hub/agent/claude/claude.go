@@ -34,7 +34,7 @@ type Driver struct {
 
 // Agent describes Claude Code to the hub.
 func (d *Driver) Agent() agent.Agent {
-	return agent.Agent{Program: program, Driver: d, Allows: map[agent.Mode]string{
+	return agent.Agent{Program: program, Driver: d, Files: d, Allows: map[agent.Mode]string{
 		agent.ModePlan:  "Reads and plans. No writes, no shell.",
 		agent.ModeAsk:   "Asks before edits and commands, except read-only ones and those your settings allow.",
 		agent.ModeEdits: "Edits, moves and removes files in the folder unasked. Asks before other commands.",

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -53,6 +54,9 @@ func TestCapturedTurns(t *testing.T) {
 		"usage-command":  {"text You are currently using", "done"},
 	} {
 		b, over := newBench(t, agent.ModeFull), false
+		if slices.Contains([]string{"compact", "clear", "usage-command"}, name) {
+			b.out[0].Text = "/" + name
+		}
 		for _, line := range agenttest.Output(t, "testdata/"+name+".jsonl") {
 			over = b.line(line)
 		}
@@ -141,6 +145,24 @@ func TestALateSteerAndACommandWaitTheirTurn(t *testing.T) {
 	b.line(`{"type":"user","isReplay":true,"uuid":"` + b.lastSent("uuid") + `"}`)
 	if b.line(result) || b.lastSent("message.content") != "/compact" || !b.line(result) {
 		t.Errorf("the command did not get a turn of its own: %v", b.sent)
+	}
+}
+
+func TestAMessageThatAHookBlocksComesBackAndEndsNoLater(t *testing.T) {
+	b := newBench(t, agent.ModeAsk)
+	lifecycle := func(state string) {
+		b.line(`{"type":"command_lifecycle","state":"` + state + `","command_uuid":"` + b.lastSent("uuid") + `"}`)
+	}
+	b.line(`{"type":"user","isReplay":true,"uuid":"` + b.lastSent("uuid") + `"}`)
+	b.say("mid-turn", "blocked")
+	lifecycle("started")
+	lifecycle("completed")
+	b.say("late", "blocked too")
+	b.line(`{"type":"result","num_turns":2}`)
+	lifecycle("started")
+	over := b.line(`{"type":"result","num_turns":0}`)
+	if got := agenttest.Outline(b.events); !over || !slices.Equal(got, []string{"returned mid-turn", "returned late", "done"}) {
+		t.Errorf("over = %v after %q", over, got)
 	}
 }
 

@@ -3,12 +3,12 @@ package claude
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/typed"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 )
 
@@ -115,8 +115,6 @@ func blocks(message gjson.Result) []gjson.Result {
 	return content.Array()
 }
 
-var commandOutput = regexp.MustCompile(`(?s)^<local-command-std(?:out|err)>(.*)</local-command-std(?:out|err)>`)
-
 // user shows tool results and a command's output. Other user text is an echo, or is meant for the model.
 func (t *translator) user(frame gjson.Result) {
 	for _, block := range blocks(frame.Get("message")) {
@@ -126,9 +124,10 @@ func (t *translator) user(frame gjson.Result) {
 				Kind: agent.Result, ID: block.Get("tool_use_id").Str,
 				Text: agent.Clip(agent.PlainText(block.Get("content"))), Failed: block.Get("is_error").Bool(),
 			})
-		} else if output := commandOutput.FindStringSubmatch(block.Get("text").Str); output != nil {
-			t.notice(strings.TrimSpace(output[1]))
 		}
+	}
+	if read := typed.Read(frame); read.Kind == typed.CommandOutput {
+		t.notice(read.Text)
 	}
 }
 

@@ -3,7 +3,7 @@ package claude
 import (
 	"cmp"
 	"crypto/rand"
-	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -18,24 +18,29 @@ type process struct {
 	send       func(frame any)
 	configDir  string
 	mode       agent.Mode
-	native     string            // the mode that the CLI is believed to be in
-	bypassable bool              // only a process started in full mode can enter it
-	busy       bool              // a result is due
-	background int               // tasks that outlive the result
-	held       []agent.Message   // commands, and what follows them, wait for the result
-	steers     map[string]string // message ids by uuid, until the CLI echoes them
+	native     string          // the mode that the CLI is believed to be in
+	bypassable bool            // only a process started in full mode can enter it
+	busy       bool            // a result is due
+	background int             // tasks that outlive the result
+	held       []agent.Message // commands, and what follows them, wait for the result
+	out        []*sent         // until the CLI echoes them
 	asks       map[string]request
 	prompt     agent.Message // the one that began the present turn
-	unechoed   string        // its uuid, until the CLI has come to it
 	context    transcript.Reading
 	unapplied  string         // the id of a change of settings that is out
 	waiting    []gjson.Result // hooks that are answered after it
 }
 
+// A sent is a message that the CLI has been given.
+type sent struct {
+	agent.Message
+	isStarted bool // it belongs to the present turn
+}
+
 func newProcess(configDir string, mode agent.Mode, send func(any), emit func(agent.Event)) *process {
 	p := &process{
 		translator: translator{emit: emit}, send: send, configDir: configDir, bypassable: mode == agent.ModeFull,
-		steers: map[string]string{}, asks: map[string]request{},
+		asks: map[string]request{},
 	}
 	send(controlRequest("initialize", object{"subtype": "initialize", "hooks": planGuard()}))
 	p.setMode(mode)
@@ -62,24 +67,33 @@ func (p *process) input(input agent.Input) {
 
 func (p *process) deliver() {
 	for len(p.held) > 0 && !(p.busy && p.held[0].IsCommand()) {
-		message, uuid := p.held[0], newUUID()
+		message := p.held[0]
 		p.held = p.held[1:]
-		p.send(object{"type": "user", "uuid": uuid, "message": object{"role": "user", "content": message.Text}})
-		if p.busy {
-			p.steers[uuid] = message.ID
-		} else {
-			p.busy, p.prompt, p.unechoed = true, message, uuid
-			p.emit(agent.Event{Kind: agent.Taken, ID: message.ID})
+		p.send(object{"type": "user", "uuid": message.UUID(), "message": object{"role": "user", "content": message.Text}})
+		p.out = append(p.out, &sent{Message: message, isStarted: !p.busy})
+		if !p.busy {
+			p.busy, p.prompt = true, message
 		}
 	}
 }
 
-func newUUID() string {
-	var b [16]byte
-	rand.Read(b[:])
-	b[6], b[8] = b[6]&0x0f|0x40, b[8]&0x3f|0x80
-	return fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:])
+// settle says what has become of the messages that match. The model never had one that is
+// not echoed, as a hook has blocked it; but not every command is echoed.
+func (p *process) settle(isTaken bool, match func(*sent) bool) {
+	p.out = slices.DeleteFunc(p.out, func(message *sent) bool {
+		if !match(message) {
+			return false
+		}
+		kind := agent.Returned
+		if isTaken || message.IsCommand() {
+			kind = agent.Taken
+		}
+		p.emit(agent.Event{Kind: kind, ID: message.ID})
+		return true
+	})
 }
+
+func isStarted(message *sent) bool { return message.isStarted }
 
 // line handles one line of output, and reports whether the process has nothing left to do.
 func (p *process) line(line string) (over bool) {
@@ -96,10 +110,11 @@ func (p *process) line(line string) (over bool) {
 	case "control_response":
 		p.response(frame.Get("response"))
 	case "result":
-		if p.unechoed != "" && frame.Get("origin.kind").Str == "task-notification" {
+		if slices.ContainsFunc(p.out, isStarted) && frame.Get("origin.kind").Str == "task-notification" {
 			return false // a resumed session first deals with the tasks that its last process left
 		}
-		p.unechoed = ""
+		// Of a turn that has called the model, only the transcript can tell what it held.
+		p.settle(frame.Get("is_error").Bool() || frame.Get("num_turns").Raw != "0", isStarted)
 		p.carryOver(frame.Get("result").Str)
 		p.reportContext(frame.Get("modelUsage"))
 		return p.finish(readResult(frame))
@@ -126,11 +141,14 @@ func (p *process) response(reply gjson.Result) {
 
 // track follows the state that the conversation's frames reveal.
 func (p *process) track(frame gjson.Result) {
-	if uuid := frame.Get("uuid").Str; uuid == p.unechoed {
-		p.unechoed = ""
-	} else if id, ok := p.steers[uuid]; ok {
-		delete(p.steers, uuid)
-		p.emit(agent.Event{Kind: agent.Taken, ID: id})
+	p.settle(true, func(message *sent) bool { return message.UUID() == frame.Get("uuid").Str })
+	for _, message := range p.out {
+		if frame.Get("state").Str == "started" && message.UUID() == frame.Get("command_uuid").Str {
+			message.isStarted = true
+		}
+	}
+	if frame.Get("state").Str == "completed" {
+		p.settle(false, func(message *sent) bool { return message.UUID() == frame.Get("command_uuid").Str })
 	}
 	if reading, ok := transcript.ReadContext([]byte(frame.Raw)); ok {
 		reading.Model = cmp.Or(reading.Model, p.context.Model)
@@ -182,7 +200,7 @@ func (p *process) modeIs(native string) {
 }
 
 func (p *process) finish(end agent.Event) (over bool) {
-	if len(p.steers) > 0 { // they came too late for this result, and start the next
+	if len(p.out) > 0 { // they came too late for this result, and start the next
 		if end.Outcome == agent.Failed {
 			p.emit(agent.Event{Kind: agent.Notice, Text: end.Text, Failed: true})
 		}

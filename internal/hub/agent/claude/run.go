@@ -2,6 +2,8 @@ package claude
 
 import (
 	"context"
+	"crypto/rand"
+	"slices"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
@@ -23,12 +25,16 @@ func (d *Driver) Run(ctx context.Context, spec agent.Process) error {
 		"--thinking-display=summarized", "--permission-mode=" + nativeModes[spec.Mode], "--add-dir=" + spec.Uploads,
 		"--settings=" + turnSettings, "--allowedTools=" + searchTools,
 	}
-	if spec.Session != "" {
-		if len(d.transcripts(spec.Session)) > 0 {
-			flags = append(flags, "--resume="+spec.Session)
-		} else {
+	if files := d.transcripts(spec.Session); slices.ContainsFunc(files, isResumable) {
+		flags = append(flags, "--resume="+spec.Session)
+	} else {
+		if spec.HasHistory && len(files) == 0 {
 			spec.Emit(agent.Forgotten)
 		}
+		// The hub must know the id before claude can save anything under it.
+		id := agent.Message{ID: rand.Text()}.UUID()
+		spec.Emit(agent.Event{Kind: agent.SessionIs, ID: id})
+		flags = append(flags, "--session-id="+id)
 	}
 	if spec.Model != "" {
 		flags = append(flags, "--model="+spec.Model)

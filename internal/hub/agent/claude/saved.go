@@ -6,13 +6,11 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/running"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/typed"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
@@ -22,6 +20,9 @@ import (
 
 // transcripts has the session's one transcript, if it can be found.
 func (d *Driver) transcripts(id string) []saved.File {
+	if id == "" {
+		return nil
+	}
 	path, _ := transcript.Locate(filepath.Join(d.ConfigDir, "projects"), id)
 	return saved.Stat(path)
 }
@@ -54,40 +55,33 @@ func title(transcript saved.File) string {
 		return name
 	}
 	for row := range transcript.Rows() {
-		if text, _ := typed.Text(row); text != "" && !(agent.Message{Text: text}).IsCommand() {
+		if text, _ := typed.Text(row.Result); text != "" && !(agent.Message{Text: text}).IsCommand() {
 			return text
 		}
 	}
 	return ""
 }
 
-// History implements agent.Driver.
-func (d *Driver) History(_ context.Context, id, _ string, from int64, emit func(agent.Event)) (int64, error) {
-	return saved.RowsFrom(d.transcripts(id), from, func(row gjson.Result) { readRow(row, emit) })
+// Transcript implements agent.Files.
+func (d *Driver) Transcript(id string) (path, stamp string) {
+	return saved.Transcript(d.transcripts(id))
 }
 
-// isFiller reports whether a row is what a resume puts in place of a reply that was stopped.
-func isFiller(row gjson.Result) bool {
-	return row.Get("message.model").Str == "<synthetic>" && agent.PlainText(row.Get("message.content")) == "No response requested."
+// Holders implements agent.Files.
+func (d *Driver) Holders() func(id, dir string) holder.Holders {
+	all := holder.All(d.ConfigDir)
+	return func(id, _ string) holder.Holders { return all[id] }
 }
 
-func readRow(row gjson.Result, emit func(agent.Event)) {
-	text, _ := typed.Text(row)
-	switch kind := row.Get("type").Str; {
-	case row.Get("isSidechain").Bool() || isFiller(row):
-	case text != "":
-		emit(agent.Event{Kind: agent.User, Text: text})
-	case row.Get("isApiErrorMessage").Bool():
-		emit(agent.Event{Kind: agent.Notice, Text: agent.PlainText(row.Get("message.content")), Failed: true})
-	case kind == "user" || kind == "assistant" || row.Get("subtype").Str == "compact_boundary":
-		(&translator{emit: emit}).frame(row)
+// Resume implements agent.Files.
+func (d *Driver) Resume(id string) []string { return holder.Resume(d.ConfigDir, d.Home, id) }
+
+// isResumable is false of a transcript that has only bookkeeping, as a process leaves that is stopped at once.
+func isResumable(transcript saved.File) bool {
+	for row := range transcript.Rows() {
+		if kind := row.Get("type").Str; kind == "user" || kind == "assistant" {
+			return true
+		}
 	}
-}
-
-// Probe implements agent.Driver.
-func (d *Driver) Probe(id, _ string) agent.Probe {
-	open := slices.ContainsFunc(running.Running(d.ConfigDir), func(s running.Session) bool {
-		return s.ID == id && !d.Launcher.Owns(procs.Process{PID: s.PID})
-	})
-	return agent.Probe{Open: open, Stamp: saved.Stamp(d.transcripts(id))}
+	return false
 }

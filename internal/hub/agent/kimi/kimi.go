@@ -5,13 +5,14 @@ package kimi
 import (
 	"cmp"
 	"context"
-	"slices"
+	"path/filepath"
 	"strings"
 	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
@@ -31,6 +32,8 @@ var config = acp.Config{
 	PlanFolder: "agents/main/plans",
 	Unfinished: "it runs in the background",
 }
+
+const mainTranscript = "agents/main/wire.jsonl"
 
 var actions = map[string]agent.Action{"Write": agent.Edit, "Edit": agent.Edit, "Bash": agent.Execute}
 
@@ -53,7 +56,7 @@ func Agent(launcher *child.Launcher, home string) agent.Agent {
 		}
 	}
 	kimi := d.Agent()
-	kimi.Driver = d
+	kimi.Driver, kimi.Files = d, d
 	return kimi
 }
 
@@ -61,7 +64,7 @@ func (d driver) find(id, pattern string) []saved.File {
 	return saved.Find(d.home, "sessions/*/"+id+"/"+pattern)
 }
 
-func (d driver) transcripts(id string) []saved.File { return d.find(id, "agents/main/wire.jsonl") }
+func (d driver) transcripts(id string) []saved.File { return d.find(id, mainTranscript) }
 
 func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
 	return saved.List(d.find("*", "state.json"), dir, func(file saved.File) agent.Saved {
@@ -73,8 +76,13 @@ func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
 	}), nil
 }
 
-func (d driver) History(_ context.Context, id, _ string, from int64, emit func(agent.Event)) (int64, error) {
-	return saved.RowsFrom(d.transcripts(id), from, func(row gjson.Result) { readRow(row, emit) })
+func (d driver) History(_ context.Context, id, _ string, from agent.Place, emit func(agent.Event)) (agent.Place, error) {
+	for _, file := range d.find(id, "state.json") {
+		if state := file.JSON(); state.Get("isCustomTitle").Bool() {
+			emit(agent.Event{Kind: agent.TitleIs, Text: state.Get("title").Str})
+		}
+	}
+	return saved.NewRows(d.transcripts(id), from, func(row gjson.Result) { readRow(row, emit) })
 }
 
 func readRow(row gjson.Result, emit func(agent.Event)) {
@@ -99,11 +107,29 @@ func readRow(row gjson.Result, emit func(agent.Event)) {
 	}
 }
 
-// Probe goes by the marker that each process leaves in a session while it has that open.
-func (d driver) Probe(id, _ string) agent.Probe {
-	open := slices.ContainsFunc(d.find(id, "presence/*.json"), func(marker saved.File) bool {
+func (d driver) Transcript(id string) (path, stamp string) {
+	return saved.Transcript(append(d.transcripts(id), d.find(id, "state.json")...))
+}
+
+func (d driver) Resume(id string) []string { return []string{"kimi", "--session", id} }
+
+// Holders goes by the marker that each process leaves in a session while it has that open.
+func (d driver) Holders() func(id, dir string) holder.Holders {
+	all := map[string]holder.Holders{}
+	for _, marker := range d.find("*", "presence/*.json") {
 		p, alive := procs.Find(int(marker.JSON().Get("pid").Int()))
-		return alive && p.StartedAt().Before(marker.Changed.Add(time.Second)) && !d.Launcher.Owns(p)
-	})
-	return agent.Probe{Open: open, Stamp: saved.Stamp(d.transcripts(id))}
+		if !alive || p.StartedAt().After(marker.Changed.Add(time.Second)) {
+			continue
+		}
+		session := filepath.Dir(filepath.Dir(marker.Path))
+		working := saved.File{Path: filepath.Join(session, mainTranscript)}.IsWorking(p.StartedAt(), tellsOfTurn)
+		id := filepath.Base(session)
+		all[id] = append(all[id], holder.Holder{Place: holder.Terminal, Working: working, Process: p})
+	}
+	return func(id, _ string) holder.Holders { return all[id] }
+}
+
+func tellsOfTurn(row gjson.Result) (working, sure bool) {
+	kind := row.Get("type").Str
+	return kind != "turn.ended", kind == "turn.ended" || kind == "turn.prompt" || kind == "context.append_loop_event"
 }

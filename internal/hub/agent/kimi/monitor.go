@@ -7,6 +7,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
 )
@@ -17,7 +18,7 @@ var ownOrigins = []string{"task", "cron_job", "cron_missed", "system_trigger"}
 // A monitor reads what the process adds to the session's transcript. Over ACP, kimi tells nothing of its tasks.
 type monitor struct {
 	transcripts func() []saved.File
-	offset      int64
+	place       agent.Place
 	running     map[string]bool
 	promptEnded bool // since the last look
 	activity    acp.Activity
@@ -26,7 +27,7 @@ type monitor struct {
 func newMonitor(transcripts func() []saved.File) *monitor {
 	m := &monitor{transcripts: transcripts, running: map[string]bool{}}
 	if files := transcripts(); len(files) > 0 {
-		m.offset = files[0].Size // the tasks of earlier processes have gone with them
+		m.place.Offset = files[0].Size // the tasks of earlier processes have gone with them
 	}
 	return m
 }
@@ -45,7 +46,7 @@ func (m *monitor) Look(_ func(string) gjson.Result, afterTools bool) acp.Activit
 }
 
 func (m *monitor) catchUp() {
-	m.offset, _ = saved.RowsFrom(m.transcripts(), m.offset, m.read) // a new session has no file yet
+	m.place, _ = saved.NewRows(m.transcripts(), m.place, m.read) // a new session has no file yet
 }
 
 func (m *monitor) read(row gjson.Result) {

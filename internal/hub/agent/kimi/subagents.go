@@ -8,20 +8,21 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
 )
 
 // subAgents reads what a process's sub-agents ask approval for. Over ACP, kimi leaves out their arguments.
 type subAgents struct {
 	transcripts func() []saved.File
-	offsets     map[string]int64
+	places      map[string]agent.Place
 	unclaimed   []gjson.Result // each is used once, as two sub-agents can give their calls the same id
 }
 
 func newSubAgents(transcripts func() []saved.File) *subAgents {
-	s := &subAgents{transcripts: transcripts, offsets: map[string]int64{}}
+	s := &subAgents{transcripts: transcripts, places: map[string]agent.Place{}}
 	for _, file := range transcripts() {
-		s.offsets[file.Path] = file.Size
+		s.places[file.Path] = agent.Place{Offset: file.Size}
 	}
 	return s
 }
@@ -48,7 +49,7 @@ func (s *subAgents) Arguments(callID string) gjson.Result {
 
 func (s *subAgents) catchUp() {
 	for _, file := range s.transcripts() {
-		s.offsets[file.Path], _ = saved.RowsFrom([]saved.File{file}, s.offsets[file.Path], func(row gjson.Result) {
+		s.places[file.Path], _ = saved.NewRows([]saved.File{file}, s.places[file.Path], func(row gjson.Result) {
 			if row.Get("type").Str == "interaction.request" {
 				s.unclaimed = append(s.unclaimed, row)
 			}

@@ -6,12 +6,10 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/acp"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
@@ -44,17 +42,18 @@ var actions = map[string]agent.Action{"write_file": agent.Edit, "edit": agent.Ed
 
 type driver struct {
 	*acp.Driver
-	home string
+	home     string
+	registry string // where each qwen in a terminal names its session
 }
 
-// Agent is the qwen on the PATH, whose own folder is home.
-func Agent(launcher *child.Launcher, home string, getenv func(string) string) agent.Agent {
-	d := driver{&acp.Driver{Config: config, Launcher: launcher}, home}
+// Agent is the qwen on the PATH, whose sessions are under home and whose settings are under configDir.
+func Agent(launcher *child.Launcher, home, configDir string, getenv func(string) string) agent.Agent {
+	d := driver{&acp.Driver{Config: config, Launcher: launcher}, home, filepath.Join(configDir, "sessions")}
 	d.Forgot = func(id string) bool { return len(d.find(id+".jsonl")) == 0 }
 	d.NewGate = func() (acp.Gate, error) { return newGate(systemDefaults(getenv)) }
 	d.NewMonitor = func(string) acp.Monitor { return &monitor{} }
 	qwen := d.Agent()
-	qwen.Driver = d
+	qwen.Driver, qwen.Files = d, d
 	return qwen
 }
 
@@ -63,7 +62,7 @@ func (d driver) find(name string) []saved.File { return saved.Find(d.home, "proj
 func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
 	return saved.List(d.find("*.jsonl"), dir, func(file saved.File) agent.Saved {
 		for row := range file.Rows() {
-			if text := typed(row); text != "" {
+			if text := typed(row.Result); text != "" {
 				return agent.Saved{ID: row.Get("sessionId").Str, Dir: row.Get("cwd").Str, Title: text}
 			}
 		}
@@ -71,8 +70,8 @@ func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
 	}), nil
 }
 
-func (d driver) History(_ context.Context, id, _ string, from int64, emit func(agent.Event)) (int64, error) {
-	return saved.RowsFrom(d.find(id+".jsonl"), from, func(row gjson.Result) { readRow(row, emit) })
+func (d driver) History(_ context.Context, id, _ string, from agent.Place, emit func(agent.Event)) (agent.Place, error) {
+	return saved.NewRows(d.find(id+".jsonl"), from, func(row gjson.Result) { readRow(row, emit) })
 }
 
 // typed is what the user typed to make a row, or "".
@@ -87,6 +86,9 @@ func readRow(row gjson.Result, emit func(agent.Event)) {
 	if text := typed(row); text != "" {
 		emit(agent.Event{Kind: agent.User, Text: text})
 		return
+	}
+	if name := row.Get("systemPayload"); row.Get("subtype").Str == "custom_title" && name.Get("titleSource").Str != "auto" {
+		emit(agent.Event{Kind: agent.TitleIs, Text: name.Get("customTitle").Str})
 	}
 	for _, part := range row.Get("message.parts").Array() {
 		switch call, result, text := part.Get("functionCall"), part.Get("functionResponse"), part.Get("text").Str; {
@@ -107,17 +109,8 @@ func readRow(row gjson.Result, emit func(agent.Event)) {
 	}
 }
 
-// Probe looks for a qwen that has run in the folder since before the session's
-// files last changed. Opening a session in a terminal writes its ID.runtime.json.
-func (d driver) Probe(id, dir string) agent.Probe {
-	files := d.find(id + ".*")
-	nearby := len(files) > 0 && slices.ContainsFunc(procs.All(), func(p procs.Process) bool {
-		return p.StartedAt().Before(files[0].Changed) && isQwen(p.Args()) && !d.Launcher.Owns(p) && p.Dir() == dir
-	})
-	return agent.Probe{Nearby: nearby, Stamp: saved.Stamp(files)}
+func (d driver) Transcript(id string) (path, stamp string) {
+	return saved.Transcript(d.find(id + ".jsonl"))
 }
 
-// isQwen allows for node in front.
-func isQwen(args []string) bool {
-	return slices.ContainsFunc(args[:min(len(args), 2)], func(arg string) bool { return filepath.Base(arg) == "qwen" })
-}
+func (d driver) Resume(id string) []string { return []string{"qwen", "--resume", id} }

@@ -2,9 +2,8 @@
 package saved
 
 import (
-	"bytes"
+	"cmp"
 	"fmt"
-	"io"
 	"io/fs"
 	"iter"
 	"os"
@@ -14,8 +13,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/lines"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/child"
 )
 
 // A File is one that Find found.
@@ -46,26 +45,20 @@ func Stat(paths ...string) []File {
 	return files
 }
 
-// Stamp is a Probe's stamp for a session's files.
-func Stamp(files []File) string {
-	if len(files) == 0 {
-		return ""
+// Transcript is the path of the first of a session's files, and a stamp of them all.
+func Transcript(files []File) (path, stamp string) {
+	for _, file := range files {
+		path, stamp = cmp.Or(path, file.Path), fmt.Sprint(stamp, file.Size, "@", file.Changed.UnixNano(), ";")
 	}
-	return fmt.Sprint(files[0].Size, "@", files[0].Changed.UnixNano())
+	return path, stamp
 }
 
 // Rows yields a file's lines of JSON, but for one that is half written. A file that cannot be read has none.
-func (f File) Rows() iter.Seq[gjson.Result] {
-	return func(yield func(gjson.Result) bool) {
-		file, err := os.Open(f.Path)
-		if err != nil {
-			return
-		}
-		defer file.Close()
-		for line := range child.ReadLines(file) {
-			if gjson.Valid(line) && !yield(gjson.Parse(line)) {
-				return
-			}
+func (f File) Rows() iter.Seq[Row] {
+	return func(yield func(Row) bool) {
+		if file, err := os.Open(f.Path); err == nil {
+			defer file.Close()
+			rowsBetween(file, 0, f.Size)(yield)
 		}
 	}
 }
@@ -92,40 +85,15 @@ func List(files []File, dir string, describe func(File) agent.Saved) []agent.Sav
 	return list
 }
 
-// RowsFrom reads a session's transcript, the first of files, from an offset.
-// It returns the offset to go on from, which is before any row that is half written.
-func RowsFrom(files []File, from int64, read func(row gjson.Result)) (next int64, err error) {
-	if len(files) == 0 {
-		return from, fs.ErrNotExist
-	}
-	file, err := os.Open(files[0].Path)
-	if err != nil {
-		return from, err
-	}
-	defer file.Close()
-	next, err = wholeRowsEnd(file, files[0].Size)
-	if err != nil {
-		return from, err
-	}
-	for line := range child.ReadLines(io.NewSectionReader(file, from, max(0, next-from))) {
-		if gjson.Valid(line) {
-			read(gjson.Parse(line))
+// IsWorking reports whether a process that started at a time is in the middle of a turn of this transcript.
+// The last row of which tells is sure decides.
+func (f File) IsWorking(started time.Time, tells func(row gjson.Result) (working, sure bool)) bool {
+	for line := range lines.Backward(f.Path) {
+		row := gjson.ParseBytes(line.Text)
+		if working, sure := tells(row); sure {
+			written := cmp.Or(row.Get("timestamp").Time(), time.UnixMilli(row.Get("time").Int()))
+			return working && written.After(started)
 		}
 	}
-	return next, nil
-}
-
-func wholeRowsEnd(file *os.File, size int64) (int64, error) {
-	buffer := make([]byte, 4<<10)
-	for end := size; end > 0; end -= int64(len(buffer)) {
-		start := max(0, end-int64(len(buffer)))
-		n, err := file.ReadAt(buffer[:end-start], start)
-		if err != nil {
-			return 0, err
-		}
-		if i := bytes.LastIndexByte(buffer[:n], '\n'); i >= 0 {
-			return start + int64(i) + 1, nil
-		}
-	}
-	return 0, nil
+	return false
 }

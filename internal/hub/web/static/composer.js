@@ -64,7 +64,6 @@ export class Composer {
   /** @param {View} view */
   show(view) {
     const working = ["running", "waiting"].includes(view.state);
-    this.element.hidden = Boolean(view.readOnly);
     this.#stop.hidden = view.state === "idle";
     this.#text.placeholder = working ? `Steer ${view.agent}` : `Message ${view.agent}`;
   }

@@ -1,4 +1,4 @@
-/** @import { View } from "./types" */
+/** @import { Holder, View } from "./types" */
 
 /** A span of time in its largest units. @param {number} milliseconds */
 export function span(milliseconds) {
@@ -46,6 +46,9 @@ export const plainOutput = (text) => text.replace(terminalCodes, "").replace(/\r
 /** An attachment's name without the hub's prefix. @param {string} stored */
 export const fileName = (stored) => stored.slice(stored.indexOf("-") + 1);
 
+/** @param {Holder} holder */
+export const holderLabel = ({ place, working }) => `${working ? "Working" : "Open"} in ${place}`;
+
 /**
  * The mark beside a session, or null. The list is ordered by rank.
  * @param {View} session
@@ -58,7 +61,7 @@ export function markOf(session) {
     const label = { running: "Running", stopping: "Stopping", background: "Background task" }[session.state];
     return { kind: "running", label, rank: 1 };
   }
-  if (session.readOnly) return { kind: "terminal", label: "In a terminal", rank: 0 };
+  if (session.holder) return { kind: "held", label: holderLabel(session.holder), rank: Number(session.holder.working) };
   if (session.outcome === "failed") return { kind: "failed", label: "Failed", rank: 0 };
   if (session.outcome === "cut") return { kind: "failed", label: "Cut off", rank: 0 };
   return session.unread ? { kind: "finished", label: "Finished", rank: 0 } : null;

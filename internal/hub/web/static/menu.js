@@ -4,6 +4,7 @@
 import { askAgent, call } from "./api.js";
 import { button, closeSheet, el, later, option, sheet, toast } from "./dom.js";
 import { within } from "./format.js";
+import { continueInTerminal } from "./holder.js";
 
 /** @param {View} view @param {Partial<View>} fields */
 export const change = (view, fields) => call("PATCH", `sessions/${view.id}`, fields);
@@ -58,7 +59,9 @@ export function openMenu(view, setup) {
     : option("Archive", "Hides it from the list.", () => change(view, { archived: true }).then(leave));
   const remove = option("Delete", undefined, () => confirmDelete(view));
   remove.classList.add("error");
-  sheet("Session", rename, el("p", "detail", within(view.dir, setup.home, "~/")), notify, archive, remove);
+  const { resume } = view;
+  const handOver = resume && option("Continue in a terminal", "Copies the command.", () => continueInTerminal(resume));
+  sheet("Session", rename, el("p", "detail", within(view.dir, setup.home, "~/")), handOver, notify, archive, remove);
 }
 
 const leave = () => location.assign("#/");

@@ -1,7 +1,7 @@
 /** @import { Repos, Saved, Setup } from "./types" */
 import { askAgent, call, newId } from "./api.js";
 import { button, el, fill, later, messageOf, option, sheet } from "./dom.js";
-import { ago, baseName, within } from "./format.js";
+import { holderLabel, ago, baseName, within } from "./format.js";
 import { modesOf } from "./menu.js";
 
 const agentKey = "hub.agent";
@@ -100,8 +100,8 @@ export function openPickUp(setup) {
   const optionsOf = async (/** @type {string} */ agent) => {
     /** @type {Saved[]} */
     const all = await askAgent(`saved?agent=${encodeURIComponent(agent)}`);
-    const options = all.map(({ id, dir, title, updated, open }) => {
-      const detail = `${within(dir, setup.home, "~/")} · ${open ? "open in a terminal now" : ago(updated)}`;
+    const options = all.map(({ id, dir, title, updated, holder }) => {
+      const detail = `${within(dir, setup.home, "~/")} · ${holder ? holderLabel(holder) : ago(updated)}`;
       return option(title, detail, () => create({ agent, dir, title, saved: id }));
     });
     return options.length > 0

@@ -3,6 +3,7 @@ import { call } from "./api.js";
 import { Composer } from "./composer.js";
 import { button, el, fill, iconButton, toast } from "./dom.js";
 import { baseName, modelLabel, percent } from "./format.js";
+import { holderNotice } from "./holder.js";
 import { change, modesOf, openMenu, openModels, openModes } from "./menu.js";
 import { unsent } from "./message.js";
 import { outbox, waiting } from "./outbox.js";
@@ -26,6 +27,7 @@ export class SessionPane {
   #activity = el("p", { className: "activity", role: "status" });
   #intro = el("p", { className: "hint intro", hidden: true });
   #warning = el("p", { className: "warning", hidden: true });
+  #holder = el("div", { className: "warning holder", role: "status", hidden: true });
   #earlier = button("quiet earlier", () => this.#loadEarlier(), "Earlier messages");
   #jump = iconButton("down", "Go to the end", () => this.#follow());
   #back = iconButton("back", "All sessions", () => location.assign("#/"));
@@ -44,7 +46,7 @@ export class SessionPane {
     this.composer = Composer.open(id, setup, () => this.#follow());
     this.transcript = this.#newTranscript();
     const more = iconButton("more", "Session menu", () => this.#view && openMenu(this.#view, setup));
-    const footer = el("footer", "", this.#jump, this.#warning, this.composer.element, this.#chips);
+    const footer = el("footer", "", this.#jump, this.#warning, this.#holder, this.composer.element, this.#chips);
     this.element = el("section", "session", el("header", "", this.#back, this.#heading, more), this.#scroller, footer);
     this.composer.attachments.acceptDrops(this.element);
     this.#earlier.hidden = true;
@@ -165,10 +167,10 @@ export class SessionPane {
     const mode = modesOf(view, this.setup).find(({ id }) => id === view.mode);
     fill(this.#intro, el("b", "", `Mode: ${view.mode}`), el("br"), mode?.detail);
     fill(this.#activity, activities[view.state]);
-    const warning =
-      view.trouble ?? (view.readOnly && "Open in a terminal, so read-only here. Quit it there to take over.");
-    fill(this.#warning, warning);
-    this.#warning.hidden = !warning;
+    fill(this.#warning, view.trouble);
+    this.#warning.hidden = !view.trouble;
+    fill(this.#holder, ...(view.holder ? holderNotice(view, view.holder) : []));
+    this.#holder.hidden = !view.holder;
     this.composer.show(view);
     if (view.unread) change(view, { unread: false }).catch(() => {}); // it stays unread, no more
   }

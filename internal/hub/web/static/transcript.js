@@ -23,8 +23,12 @@ export class Transcript {
   #answers = new Map();
   /** @type {Map<string | undefined, {at: number, place: HTMLElement}>} the last time that each was asked */
   #asked = new Map();
-  #messages = new Set();
-  #taken = new Set();
+  /** @type {Map<string, () => boolean>} draws each message's status, and reports whether that is known */
+  #messages = new Map();
+  /** @type {Map<string, Item>} the last word on whether the agent has each message */
+  #fates = new Map();
+  /** @type {Map<number, HTMLElement>} the blocks and tool calls, by offset */
+  #placed = new Map();
   #lastEnd = 0;
   #lastBadEnd = 0;
   /** @type {(() => boolean)[]} each reports whether it is settled */
@@ -43,18 +47,22 @@ export class Transcript {
   /** @param {Item[]} items */
   append(items) {
     this.element.append(...this.#nodes(items));
+    this.#settle();
   }
 
   /** @param {Item[]} items */
   prepend(items) {
     this.element.prepend(...this.#nodes(items));
+    this.#settle();
   }
 
   /** @param {Item[]} items */
   #nodes(items) {
-    const nodes = items.flatMap((item) => this.#node(item) ?? []);
+    return items.flatMap((item) => this.#node(item) ?? []);
+  }
+
+  #settle() {
     this.#open = this.#open.filter((settle) => !settle());
-    return nodes;
   }
 
   /** @param {Item} item @returns {HTMLElement | undefined} what the item adds to the page */
@@ -75,8 +83,18 @@ export class Transcript {
         return this.#end(item);
       case "notice":
         return el("p", `notice ${item.failed ? "error" : ""}`, text);
+      case "forked":
+        return el("p", "warning", text);
+      case "output":
+        return el("pre", `output ${item.failed ? "error" : ""}`, text);
       case "taken":
-        this.#taken.add(id);
+      case "returned":
+        if (item.at > (this.#fates.get(id)?.at ?? 0)) this.#fates.set(id, item);
+        this.#messages.get(id)?.();
+        return undefined;
+      case "unsaved":
+      case "replaced":
+        this.#open.push(() => this.#withdraw(item));
         return undefined;
       case "answered":
         this.#answers.set(id, text);
@@ -90,15 +108,17 @@ export class Transcript {
   #message({ id, at, text = "", files = [] }) {
     const status = el("div", "status", id && "Waiting for the agent…");
     if (id) {
-      this.#messages.add(id);
-      this.#open.push(() => {
-        if (this.#taken.has(id)) fill(status);
-        else if (this.#lastBadEnd > at) {
+      const draw = () => {
+        const fate = this.#fates.get(id)?.kind ?? (this.#lastBadEnd > at && "returned");
+        if (fate === "taken") fill(status);
+        else if (fate) {
           const edit = button("quiet", () => this.session.edit({ text, files }), "Edit");
           fill(status, el("span", "error", "The agent did not get this."), edit);
-        } else return false;
-        return true;
-      });
+        }
+        return Boolean(fate);
+      };
+      this.#messages.set(id, draw);
+      this.#open.push(draw);
     }
     return bubble(this.session.id, { text, files }, status);
   }
@@ -112,9 +132,23 @@ export class Transcript {
     block.body.append(item.text ?? rendered(item.html));
     fill(block.tail, item.tail && rendered(item.tail));
     if (known) return undefined;
-    return item.kind === "text"
-      ? el("div", "prose", block.body, block.tail)
-      : fold("thinking", ["Thinking"], () => [block.body]);
+    const node =
+      item.kind === "text"
+        ? el("div", "prose", block.body, block.tail)
+        : fold("thinking", ["Thinking"], () => [block.body]);
+    this.#placed.set(item.at, node);
+    return node;
+  }
+
+  /** Reports whether the page has what the item is about. @param {Item} item */
+  #withdraw({ kind, id }) {
+    const node = this.#placed.get(Number(id));
+    if (kind === "replaced") node?.remove();
+    else if (node && !node.classList.contains("unsaved")) {
+      node.classList.add("unsaved");
+      node.append(el("p", "notice", "Not saved, so the agent will not remember this."));
+    }
+    return Boolean(node);
   }
 
   /** @param {Item} item */
@@ -122,6 +156,7 @@ export class Transcript {
     const known = this.#tools.get(item.id ?? "");
     const card = known ?? new ToolCard();
     this.#tools.set(item.id ?? "", card);
+    this.#placed.set(item.at, card.element);
     if (item.tool) card.describe(item.tool, item.at, this.session.dir());
     else card.finish(item);
     if (known) return undefined;

@@ -15,6 +15,11 @@ export interface Setup {
   maxAttachments: number;
 }
 
+export interface Holder {
+  place: string;
+  working: boolean;
+}
+
 export interface View {
   id: string;
   agent: string;
@@ -31,7 +36,8 @@ export interface View {
   outcome?: string;
   question?: boolean;
   unread?: boolean;
-  readOnly?: boolean;
+  holder?: Holder;
+  resume?: string;
   context?: { used: number; size: number };
   trouble?: string;
 }
@@ -130,7 +136,7 @@ export interface Saved {
   dir: string;
   title: string;
   updated: string;
-  open: boolean;
+  holder?: Holder;
 }
 
 export interface Draft {

@@ -1,0 +1,190 @@
+package sessions
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/store"
+)
+
+// A liveCopy is what the log got from a process as it ran. The agent's transcript is the record, and
+// after a Stop or a crash it can hold more than that, or less. Passing it through a liveCopy gives the difference.
+type liveCopy struct {
+	// isWhole says that the process ended in good order, so the log has all that it did.
+	isWhole  bool
+	messages []*liveMessage
+	items    []*liveItem
+	unseen   map[itemKey][]*liveItem // those that the transcript has not matched yet
+	callIDs  map[string]string       // the log's, by the transcript's
+	// doubtedFrom is the log's offset after the last turn that ended well, or the last change of transcript.
+	doubtedFrom, transcriptFrom int64
+	// isForeign is set once the transcript has shown a message from elsewhere.
+	isForeign bool
+}
+
+type liveMessage struct {
+	agent.Message
+	takenAt int64 // 0 unless the log says that the agent has it
+	isSaved bool
+}
+
+// A liveItem is a whole block, or any other event.
+type liveItem struct {
+	store.Entry
+	isSaved bool
+}
+
+type itemKey struct {
+	kind agent.Kind
+	what string
+}
+
+// logPrefix is what the hub, and kimi on its stream, put before a tool call's id.
+var logPrefix = regexp.MustCompile(`^[A-Z2-7]{6}:(\d+:)?`)
+
+func keyOf(event agent.Event) itemKey {
+	switch event.Kind {
+	case agent.ToolCall, agent.Result:
+		return itemKey{event.Kind, logPrefix.ReplaceAllString(event.ID, "")}
+	case agent.Output, agent.End: // live, a command's output is a notice and an API error ends the turn
+		return itemKey{agent.Notice, strings.TrimSpace(event.Text)}
+	}
+	return itemKey{event.Kind, strings.TrimSpace(event.Text)}
+}
+
+// readLive reads the log from where it last agreed with the transcript.
+func (s *Session) readLive(mirror store.Mirror, isWhole bool) (*liveCopy, error) {
+	live := &liveCopy{
+		isWhole: isWhole, unseen: map[itemKey][]*liveItem{}, callIDs: map[string]string{},
+		doubtedFrom: mirror.ChangedAt, transcriptFrom: mirror.ChangedAt,
+	}
+	var block *liveItem
+	var text strings.Builder
+	err := s.Log.Each(mirror.LogEnd, func(entry store.Entry) {
+		switch {
+		case entry.Kind == agent.User && entry.ID != "":
+			prompt, _ := s.prompt(Message{ID: entry.ID, Text: entry.Text, Files: entry.Files}) // it was accepted once
+			live.messages = append(live.messages, &liveMessage{Message: prompt})
+		case entry.Kind == agent.Taken || entry.Kind == agent.Returned:
+			live.noteFate(entry)
+		case entry.From > 0 && block != nil:
+			text.WriteString(entry.Text)
+			block.Text = text.String()
+		default:
+			item := &liveItem{Entry: entry}
+			if live.items = append(live.items, item); entry.IsPiece() {
+				block = item
+				text.Reset()
+				text.WriteString(entry.Text)
+			}
+		}
+		if entry.Outcome == agent.Done {
+			live.doubtedFrom = max(live.doubtedFrom, entry.At)
+		}
+	})
+	for _, item := range live.items {
+		key := keyOf(item.Event)
+		live.unseen[key] = append(live.unseen[key], item)
+		if item.Kind == agent.ToolCall {
+			live.callIDs[key.what] = item.ID
+		}
+	}
+	return live, err
+}
+
+func (l *liveCopy) noteFate(entry store.Entry) {
+	for _, message := range l.messages {
+		if message.ID == entry.ID {
+			if message.takenAt = 0; entry.Kind == agent.Taken {
+				message.takenAt = entry.At
+			}
+		}
+	}
+}
+
+// pass adds one of the transcript's events, unless the log has it.
+func (l *liveCopy) pass(event agent.Event, add func(agent.Event)) {
+	if event.Kind == agent.User {
+		if l.claim(event, add) {
+			return
+		}
+		// A CLI that saves no ids may also word a message of the hub's in its own way.
+		l.isForeign = l.isForeign || !l.isWhole || event.ID != "" && !(agent.Message{Text: event.Text}).IsCommand()
+		event.ID = ""
+	}
+	isOwn := len(l.messages) > 0 && !l.isForeign
+	if isOwn && event.Kind != agent.Forked && (l.isWhole || event.Kind == agent.End) || l.match(event) {
+		return
+	}
+	if id, isLive := l.callIDs[event.ID]; isLive {
+		event.ID = id
+	} else if event.IsPiece() {
+		l.replaceStartOf(event, add)
+	}
+	add(event)
+}
+
+// claim finds the hub's message that a row of the transcript holds.
+func (l *liveCopy) claim(row agent.Event, add func(agent.Event)) bool {
+	last := slices.IndexFunc(l.messages, func(m *liveMessage) bool {
+		hasOnlyText := row.ID == "" || m.IsCommand()
+		return !m.isSaved && (row.ID == m.UUID() || hasOnlyText && slices.Equal(strings.Fields(row.Text), strings.Fields(m.Text)))
+	})
+	for i, message := range l.messages[:last+1] {
+		// Claude Code joins the messages that begin a turn together into one row, under the last one's id.
+		if i == last || !message.isSaved && row.ID != "" && strings.Contains(row.Text, message.Text+"\n") {
+			if message.isSaved = true; message.takenAt == 0 {
+				add(agent.Event{Kind: agent.Taken, ID: message.ID})
+			}
+		}
+	}
+	return last >= 0
+}
+
+// match reports whether the log has an event. A tool call can be logged more than once, as more of it is known.
+func (l *liveCopy) match(event agent.Event) bool {
+	key := keyOf(event)
+	items := l.unseen[key]
+	if len(items) == 0 || key.what == "" {
+		return false
+	}
+	if event.Kind != agent.ToolCall {
+		items, l.unseen[key] = items[:1], items[1:]
+	}
+	for _, item := range items {
+		item.isSaved = true
+	}
+	return true
+}
+
+// replaceStartOf withdraws the last block if it broke off while the agent went on.
+func (l *liveCopy) replaceStartOf(whole agent.Event, add func(agent.Event)) {
+	for _, item := range slices.Backward(l.items) {
+		if item.Kind != whole.Kind {
+			continue
+		}
+		if !item.isSaved && strings.HasPrefix(strings.TrimSpace(whole.Text), strings.TrimSpace(item.Text)) {
+			item.isSaved = true
+			add(agent.Event{Kind: agent.Replaced, ID: strconv.FormatInt(item.At, 10)})
+		}
+		return
+	}
+}
+
+// finish marks what the transcript has turned out to lack.
+func (l *liveCopy) finish(add func(agent.Event)) {
+	for _, message := range l.messages {
+		if !message.isSaved && message.takenAt > 0 && message.takenAt >= l.transcriptFrom && !message.IsCommand() { // a command may leave no row
+			add(agent.Event{Kind: agent.Returned, ID: message.ID})
+		}
+	}
+	for _, item := range l.items {
+		isAgents := item.Kind == agent.Text || item.Kind == agent.ToolCall && !item.Tool.Nested
+		if isAgents && !item.isSaved && !l.isWhole && item.At >= l.doubtedFrom {
+			add(agent.Event{Kind: agent.Unsaved, ID: strconv.FormatInt(item.At, 10)})
+		}
+	}
+}
