@@ -110,7 +110,7 @@ func TestARecordFromANewerHubCostsOnlyItsSession(t *testing.T) {
 	must(t, s.Create(Record{Facts: Facts{ID: "newer"}}))
 	must(t, os.WriteFile(s.path("newer", "session.json"), []byte(`{"format":3}`), 0o600))
 	records, err := s.Records()
-	if len(records) != 1 || records[0].Format != 1 || err == nil || !strings.Contains(err.Error(), "upgrade the hub") {
+	if len(records) != 1 || records[0].Format != Format || err == nil || !strings.Contains(err.Error(), "upgrade the hub") {
 		t.Errorf("Records = %+v, %v", records, err)
 	}
 }
