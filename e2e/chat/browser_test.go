@@ -166,7 +166,8 @@ func TestStopGivesSteersBackToTheComposer(t *testing.T) {
 	page.waitDraft("First thought\n\nSecond thought")
 	page.WaitFor(".chat-composer-shell img")
 	page.waitCount(".kit-steer", 0)
-	page.waitCount(".kit-row-warn", 2)
+	page.WaitText(".kit-row-warn", "Stopped before Claude finished")
+	page.waitCount(".kit-row-warn", 3)
 	page.waitCount(".chat-message.user", 1)
 	page.Screenshot("steer-returned")
 }

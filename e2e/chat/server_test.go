@@ -1,6 +1,7 @@
 package chat
 
 import (
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -82,6 +83,25 @@ func TestTheAgentAPIStartsNoSecondProcessInAChat(t *testing.T) {
 	if !strings.Contains(answer, "working or waiting") || !suite.running() {
 		t.Errorf("got %s", answer)
 	}
+}
+
+func TestATurnThatAWaitingProcessNeverSawIsAForkAndNoEdit(t *testing.T) {
+	s := newScene(t)
+	s.Turn("hello")
+	s.startWait()
+	s.wantHistory("hello", mockapi.DefaultText, s.script("run it in the background"), "Started.")
+	s.Home.MustRun(t, "claude", "-p", "--resume", s.cliSession(), "from elsewhere")
+	next := s.script("go on", mockapi.Say("Going on."))
+	s.Turn(next)
+	s.wantHistory("hello", mockapi.DefaultText, s.script("run it in the background"), "Started.", next, "Going on.")
+	if shown := fmt.Sprint(values(s.History(t, s.Session), "content")); !strings.Contains(shown, "no longer remembers “from elsewhere”") {
+		t.Errorf("got %s", shown)
+	}
+}
+
+// cliSession is the id that the one running claude has for the chat.
+func (s *scene) cliSession() string {
+	return gjson.Get(s.Home.Read(s.t, fmt.Sprintf(".claude/sessions/%d.json", s.claude())), "sessionId").Str
 }
 
 // The oldest release with steering lacks message editing, and its runs have one listener each.

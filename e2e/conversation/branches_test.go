@@ -87,8 +87,23 @@ func TestHistoryIsWhatTheNextRequestHolds(t *testing.T) {
 	}
 }
 
-func TestAForkIsShownAndARewindIsNot(t *testing.T) {
+func TestAResumeThatLeavesOutThinkingIsNoFork(t *testing.T) {
 	a := shared(t)
+	a.api.ScriptFunc("only-think", func(r mockapi.Request) mockapi.Reply {
+		if r.Contains("and-now") {
+			return mockapi.Say("Thought.")
+		}
+		return mockapi.Answer(mockapi.Thinking("hm"))
+	})
+	chat := a.Chat(t)
+	chat.Turn("only-think")
+	a.history(t, chat.Session, "only-think")
+	chat.Turn("and-now")
+	wantLines(t, a.history(t, chat.Session, "Thought."), "user: only-think", "user: and-now", "assistant: Thought.")
+}
+
+func TestAForkIsShownAndARewindIsNot(t *testing.T) {
+	a := desk(t)
 	term := a.terminal(t)
 	var want []string
 	// More than a page, so that the open tab cannot simply load it all again.

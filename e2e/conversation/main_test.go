@@ -21,14 +21,16 @@ type app struct {
 	api *mockapi.Server
 }
 
-var shared = harness.Shared(func(t testing.TB) app {
+var shared = harness.Shared(launch)
+
+func launch(t testing.TB) app {
 	home, api := harness.NewCloudCLIHome(t)
 	if os.Getenv("E2E_STOCK") != "" {
 		return app{home.StartStock(t), api}
 	}
 	home.Install(t, "cloudcli-models", "cloudcli-worktrees")
 	return app{home.Launch(t), api}
-})
+}
 
 // said is each text among messages, as "role: content".
 func said(messages []gjson.Result) []string {

@@ -16,6 +16,9 @@ func newID() string {
 	return fmt.Sprintf("77777777-7777-4777-8777-%x", id)
 }
 
+// desk has a model of its own: a terminal's requests hold words that other tests use as markers.
+var desk = harness.Shared(launch)
+
 // A terminal is the real claude in tmux.
 type terminal struct {
 	harness.Pane
@@ -44,7 +47,7 @@ func (term terminal) exit() {
 }
 
 func TestATerminalsRowsAreDrawnAsWhatTheyAre(t *testing.T) {
-	a := shared(t)
+	a := desk(t)
 	term := a.terminal(t)
 	a.api.Script("<bash-stdout>", mockapi.Say("Noted."))
 	term.Say(`!printf '\033[31m<b>a & *b*\033[0m\n'; ls nope`)
@@ -65,7 +68,6 @@ func TestATerminalsRowsAreDrawnAsWhatTheyAre(t *testing.T) {
 	term.WaitFor("The first half")
 	term.Keys("Escape")
 	term.WaitFor("Interrupted")
-	a.api.Script(mockapi.Compaction, mockapi.Say("<summary>"+mockapi.DefaultSummary+"</summary>"))
 	term.Say("/compact")
 	term.WaitFor("Compacted")
 	term.exit()
@@ -106,12 +108,12 @@ func TestAnAgentsReportAndALongPasteLoseTheirMarkup(t *testing.T) {
 }
 
 func TestTheLatestRenameWinsFromEitherSide(t *testing.T) {
-	home, api := harness.NewCloudCLIHome(t)
-	a := app{home.Launch(t), api}
+	a := launch(t)
+	home := a.Home
 	term := a.terminal(t)
 	term.ask("name-me")
 	a.Get(t, "/api/projects")
-	page := a.open(t, harness.Desktop, term.session)
+	page := a.Open(t, harness.Desktop, "/session/"+term.session)
 	page.WaitText("header", "name-me")
 	term.Say("/rename From the desk")
 	page.WaitText("[data-testid=recent-conversation-row]", "From the desk")

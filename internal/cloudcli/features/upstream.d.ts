@@ -189,9 +189,11 @@ declare namespace Upstream {
     pendingToolApprovals: Map<string, { _sessionId?: string }>;
     MAX_BUFFERED_EVENTS_PER_RUN: number;
     AppError: AppError;
+    isClaudeSDKSessionActive(sessionId?: string): boolean | undefined;
     buildPromptMessages(text: string, images?: Attachment[], files?: Attachment[], cwd?: string): Promise<Claude.Row[]>;
     mapCliOptionsToSDK(options: Settings & { effortModels?: unknown }): Claude.Options;
     createNormalizedMessage(fields: object): Frame;
+    onUpdate(event: "change", file: string, provider: string): Promise<void>;
     notifyRunStopped(about: object): void;
     notifyRunFailed(about: object): void;
     notifyBackgroundWorkCompleted(about: object): void;
@@ -313,7 +315,7 @@ declare namespace Claude {
     isSynthetic?: boolean;
     isCompactSummary?: boolean;
     origin?: { kind: string };
-    message?: { id?: string; role?: string; model?: string; content?: string | Block[]; usage?: Usage };
+    message?: { id?: string; stop_reason?: string | null; role?: string; model?: string; content?: string | Block[]; usage?: Usage };
     requestedModel?: string;
     error?: string;
     content: string;

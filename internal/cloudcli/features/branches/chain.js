@@ -1,12 +1,13 @@
 // A transcript is a tree, and the model is given one path through it. This picks the path as `claude --resume` does.
 
-import { blocksOf, isFiller } from "../shared/messages.js";
+import { blocksOf, isFiller, textOf } from "../shared/messages.js";
 import { isTyped, readRow } from "../shared/typed.js";
 
 /**
  * @typedef {object} Node
  * @property {Claude.Row} row
  * @property {number} at its place in the file
+ * @property {number} exits how many processes had ended by then
  * @property {Node} [parent] always earlier in the file, so there is no loop
  * @property {boolean} [rewound] a terminal went back to write this prompt
  *
@@ -36,7 +37,9 @@ export function conversationIn(rows, isHeld) {
     const first = branch.find(speaks);
     // Tools that ran side by side leave their results off the path. A process that only looked in leaves fillers.
     const isStale = branch.some((node) => isFiller(node.row) || resultsIn(node).some((id) => answered.has(id)));
-    const isOtherTurn = first && (beginsTurn(first) || !rival || beginsTurn(rival));
+    // A resumed CLI can leave out a tool call that never ran.
+    const isEmpty = !branch.some((node) => beginsTurn(node) || hasWords(node) || resultsIn(node).length > 0);
+    const isOtherTurn = first && !isEmpty && (beginsTurn(first) || !rival || beginsTurn(rival));
     if (isStale || isOtherTurn) for (const { row } of branch) dropped.add(row);
     if (!isOtherTurn) continue;
     const onPurpose = rival ? replaces(rival, branch) : marked?.isFinal;
@@ -58,8 +61,10 @@ function readTree(rows) {
   let prompt;
   /** Where the last process to say so had got to. It is final if the user chose it. @type {{node?: Node, isFinal: boolean} | undefined} */
   let marked;
+  let exits = 0;
 
   for (const [at, row] of rows.entries()) {
+    if (row.type === "cost-state") exits++;
     if (row.type === "last-prompt" && row.leafUuid !== undefined) {
       const node = nodes.get(row.leafUuid);
       const isFinal = Boolean(row.explicit || (marked?.isFinal && marked.node === node));
@@ -72,7 +77,7 @@ function readTree(rows) {
       continue;
     }
     const isNew = !nodes.has(row.uuid);
-    const node = nodes.get(row.uuid) ?? { row, at, parent: parentOf(row, nodes, newest) };
+    const node = nodes.get(row.uuid) ?? { row, at, exits, parent: parentOf(row, nodes, newest) };
     nodes.set(row.uuid, node);
     if (LEAVES.includes(row.type ?? "")) newest = node;
     if (isNew) once.push(row);
@@ -146,17 +151,29 @@ function beginsTurn({ row }) {
 }
 
 /** @param {Node} node */
+function hasWords({ row }) {
+  return row.type === "assistant" && !isFiller(row) && textOf(row).trim() !== "";
+}
+
+/** Thinking alone does not count, as a resumed CLI leaves it out. @param {Node} node */
 function speaks(node) {
-  return node.row.type === "assistant" ? !isFiller(node.row) : beginsTurn(node);
+  return beginsTurn(node) || hasWords(node) || blocksOf(node.row).some((block) => block?.type === "tool_use");
+}
+
+/** Whether the user wrote a prompt in place of a branch. @param {Node} rival @param {Node[]} branch */
+function replaces(rival, branch) {
+  const spoken = branch.filter(speaks);
+  return isTyped(rival.row) && spoken.every(({ at }) => at < rival.at) && (rival.rewound || isEdit(rival, spoken[0]));
 }
 
 /**
- * Whether the user wrote a prompt in place of a branch. CloudCLI, the one program that edits, leaves no sign but its name.
- * @param {Node} rival @param {Node[]} branch
+ * CloudCLI, the one program that edits, leaves no sign but its name. An edit takes a new process, though:
+ * if the one that wrote the reply above was still there when another program joined in, it has simply gone on.
+ * @param {Node} prompt @param {Node} replaced
  */
-function replaces(rival, branch) {
-  const isEdit = (rival.row.entrypoint ?? "sdk-ts") === "sdk-ts" && readRow(rival.row).kind !== "report";
-  const first = /** @type {Node} */ (branch.find(speaks));
-  const cameLater = branch.filter(speaks).every(({ at }) => at < rival.at);
-  return beginsTurn(rival) && cameLater && (rival.rewound || (isEdit && isTyped(first.row)));
+function isEdit(prompt, replaced) {
+  const byCloudCLI = (/** @type {Node} */ { row }) => (row.entrypoint ?? "sdk-ts") === "sdk-ts";
+  const above = prompt.parent;
+  const wentOn = above && byCloudCLI(above) && !byCloudCLI(replaced) && above.exits === replaced.exits;
+  return byCloudCLI(prompt) && isTyped(replaced.row) && !wentOn;
 }

@@ -10,7 +10,10 @@ import (
 // Feature is needed because upstream takes any two prompts with one parent for an edit, hides the first, and shows all else.
 var Feature = bundle.Feature{
 	ID: "branches", Group: "history",
-	Seams: []bundle.Seam{{
+	Seams: []bundle.Seam{shared.Database, {
+		File:  shared.ClaudeRuntime,
+		Edits: []anchor.Edit{{Match: `function isClaudeSDKSessionActive(«…») {«…»}`, After: ` «kit».connect({ isClaudeSDKSessionActive });`}},
+	}, {
 		File: shared.ClaudeSessions, Versions: ">=1.37.3",
 		Wraps: []bundle.Wrap{{Function: "dropSupersededPromptBranches", Hook: "insteadOfUpstream"}},
 		Edits: []anchor.Edit{{Match: `= ⟦⟧dropSupersededPromptBranches(await`, Before: `await `}},

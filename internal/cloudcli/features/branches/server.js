@@ -1,7 +1,9 @@
-import { isHeld } from "../shared/held.js";
+import { isHeld } from "./held.js";
 import { sentence } from "../shared/messages.js";
 import { conversationIn } from "./chain.js";
 import { forkNotice } from "./notice.js";
+
+export { connect } from "./held.js";
 
 /** @import { Next } from "../shared/hooks.js" */
 

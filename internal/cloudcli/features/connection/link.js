@@ -7,6 +7,8 @@ const LONGEST_PATIENCE_MS = 60_000;
 
 /** Its events are "up" and "down". */
 export class Link extends EventTarget {
+  /** False in a tab that connected before the server had this feature. */
+  isInUse = false;
   /** Whether the last socket was given up for dead. */
   wasAbandoned = false;
   /** @type {WebSocket | undefined} */
@@ -24,6 +26,7 @@ export class Link extends EventTarget {
   watch(socket) {
     this.#forget();
     this.#socket = socket;
+    this.isInUse = true;
     this.wasAbandoned = false;
     /** @param {"open" | "message" | "close"} type @param {(event: Event) => void} listener */
     const on = (type, listener) => socket.addEventListener(type, (event) => socket === this.#socket && listener(event));

@@ -7,7 +7,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/shared"
 )
 
-// Feature needs branches, which has history read again when a session's process has gone.
+// Feature needs branches, which knows whether a session's process has gone.
 var Feature = bundle.Feature{
 	ID: "cut-off", Group: "history",
 	Needs: []string{"branches"},

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { isHeld } from "../shared/held.js";
+import { isHeld } from "../branches/held.js";
 import { sentence } from "../shared/messages.js";
 import { readRow } from "../shared/typed.js";
 import { unfinishedTurns } from "./unfinished.js";

@@ -31,7 +31,8 @@ export function unfinishedTurns(rows) {
 
 /** @param {Claude.Row} reply */
 function leadsOn(reply) {
-  return !textOf(reply) || blocksOf(reply).some(({ type }) => type === "tool_use");
+  const onlyThinks = !textOf(reply) && reply.message?.stop_reason !== "end_turn";
+  return onlyThinks || blocksOf(reply).some(({ type }) => type === "tool_use");
 }
 
 /** A terminal notes each turn's end, and a hook or a tool can end one with no reply. @param {Claude.Row} row */

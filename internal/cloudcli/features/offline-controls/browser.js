@@ -13,7 +13,7 @@ const setStop = (sessionId, pressedAt) =>
 
 /** Sees each frame just before upstream sends or drops it. @param {Upstream.Request} frame */
 export function onSend({ type, sessionId }) {
-  if (type !== "chat.abort") return;
+  if (type !== "chat.abort" || !link.isInUse) return;
   setStop(sessionId, Date.now());
   queueMicrotask(() => awaitArrival(sessionId));
 }
@@ -42,6 +42,7 @@ link.addEventListener("up", () =>
  * @param {(update: unknown) => void} setPrompts upstream's, about to take the answered ones away
  */
 export function onceAnswered(setPrompts) {
+  if (!link.isInUse) return setPrompts;
   return (/** @type {unknown} */ update) => {
     const withdraw = noteWhileDown("Your answer did not arrive. Give it again when the connection is back.");
     link.confirm(() => {
