@@ -65,7 +65,7 @@ func All(claudeDir string) map[string]Holders {
 	all := map[string]Holders{}
 	for _, s := range running.Running(claudeDir) {
 		if p, alive := procs.Find(s.PID); alive {
-			all[s.ID] = append(all[s.ID], Holder{Place: placeOf(s, p), Working: s.Status == "busy" || s.Status == "waiting", Process: p})
+			all[s.ID] = append(all[s.ID], Holder{Place: placeOf(s, p), Working: s.InTurn(), Process: p})
 		}
 	}
 	return all
@@ -89,14 +89,14 @@ func placeOf(s running.Session, p procs.Process) Place {
 type HeldError struct{ Holder }
 
 func (e HeldError) Error() string {
-	return fmt.Sprintf("this session is %s. Take it over to go on here", e.Holder)
+	return fmt.Sprintf("this session is %s. Take it over, or quit it there", e.Holder)
 }
 
 // ErrWorking refuses to take over without having asked the user.
 var ErrWorking = errors.New("a turn is running there, and taking over would stop it")
 
-// claimPatience covers a CLI's start, after which it is listed among the holders.
-const claimPatience = 5 * time.Second
+// claimPatience is how long another's claim is waited out. Its process is about to be listed, or has just gone.
+const claimPatience = 2 * time.Second
 
 // Claim makes the caller a session's only writer, or fails with a [HeldError].
 // A new process takes a moment to be listed, so the claim is a lock on the transcript, which

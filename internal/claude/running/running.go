@@ -21,6 +21,7 @@ type Session struct {
 	Dir        string `json:"cwd"`
 	Name       string `json:"name"`
 	Status     string `json:"status"` // idle, busy or waiting
+	WaitingFor string `json:"waitingFor"`
 	Entrypoint string `json:"entrypoint"`
 	StartedAt  int64  `json:"startedAt"` // Unix milliseconds
 	ProcStart  string `json:"procStart"`
@@ -28,6 +29,11 @@ type Session struct {
 
 // Interactive tells a session in a terminal from a -p run, which registers too.
 func (s Session) Interactive() bool { return s.Entrypoint == "cli" }
+
+// InTurn is true too while the turn waits for an answer. A dialog such as /config is no turn.
+func (s Session) InTurn() bool {
+	return s.Status == "busy" || s.Status == "waiting" && s.WaitingFor != "dialog open"
+}
 
 // Running lists the sessions whose process is alive.
 func Running(claudeDir string) []Session {

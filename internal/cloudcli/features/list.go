@@ -14,12 +14,15 @@ import (
 	configdir "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/config-dir"
 	configdirsettings "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/config-dir-settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/connection"
+	continueinterminal "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/continue-in-terminal"
 	costchip "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/cost-chip"
 	cutoff "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/cut-off"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/editor"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/environment"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/history"
 	historyrefresh "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/history-refresh"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/holder"
+	holderpage "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/holder-page"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/keys"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/links"
 	loginerror "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/login-error"
@@ -68,6 +71,7 @@ func list(c *choices) []bundle.Feature {
 		reconnect.Feature,
 		c.switched(frontend, stream.Feature), // upstream's script has one buffer for all chats, and would mix their replies
 		permissionwait.Feature, turns.Feature, returnedmessages.Feature, stopondelete.Feature, turnspage.Feature,
+		holder.Feature, holderpage.Feature, continueinterminal.Feature,
 		c.switched("CLOUDCLI_STEER", steer.Feature),
 		chatsettingspage.Feature, chatsettings.Feature(c.offBy(frontend) != ""), modelcommand.Feature,
 		connection.Feature, offlinecontrols.Feature,

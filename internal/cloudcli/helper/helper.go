@@ -26,6 +26,9 @@ type request struct {
 }
 
 func (r request) transcript() (string, error) {
+	if r.Session == "" {
+		return "", nil
+	}
 	return transcript.Locate(filepath.Join(r.ClaudeHome, "projects"), r.Session)
 }
 
@@ -83,7 +86,7 @@ func (s server) workFor(ctx context.Context, r request) func() (any, error) {
 		s.release(r.Session)
 		return func() (any, error) { return nil, nil }
 	case "takeOver":
-		return func() (any, error) { return nil, otherHolders(r.ClaudeHome)[r.Session].End(r.Interrupt) }
+		return func() (any, error) { return r.takeOver() }
 	case "terminalCommand":
 		return func() (any, error) { return r.terminalCommand() }
 	case "watch":

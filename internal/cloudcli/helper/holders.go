@@ -14,7 +14,7 @@ import (
 func otherHolders(claudeDir string) map[string]holder.Holders {
 	all := holder.All(claudeDir)
 	for id, holders := range all {
-		holders = slices.DeleteFunc(holders, func(h holder.Holder) bool { return h.Process.Parent == os.Getppid() })
+		holders = slices.DeleteFunc(holders, func(h holder.Holder) bool { return h.Process.Parent == os.Getppid() && h.Place != holder.Terminal })
 		for i := range holders {
 			if holders[i].Place == holder.CloudCLI {
 				holders[i].Place = "another CloudCLI"
@@ -50,6 +50,9 @@ func (c *claims) claim(r request) (refusal string) {
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	if earlier := c.held[r.Session]; earlier != nil { // the server had given up on that answer
+		earlier()
+	}
 	c.held[r.Session] = release
 	return ""
 }
@@ -63,10 +66,18 @@ func (c *claims) release(session string) {
 	}
 }
 
+func (r request) takeOver() (isDone bool, err error) {
+	err = otherHolders(r.ClaudeHome)[r.Session].End(r.Interrupt)
+	if errors.Is(err, holder.ErrWorking) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 func (r request) terminalCommand() (string, error) {
 	path, err := r.transcript()
 	if err != nil || path == "" {
-		return "", errors.Join(err, errors.New("this chat has nothing to continue yet: send a message first"))
+		return "", errors.Join(err, errors.New("Claude Code has saved nothing of this chat"))
 	}
 	dir, err := transcript.Directory(path)
 	return holder.TerminalCommand(dir, holder.Resume(r.ClaudeHome, os.Getenv("HOME"), r.Session)...), err

@@ -61,7 +61,7 @@ async function whyHoldBack($) {
   if (held) {
     const question = `This session is ${held}. Take it over?${working ? " That stops the turn there." : ""}`;
     const answer = await $.ui.ask(question, ["Wait", TAKE_OVER]).catch(() => "");
-    await look($, ...(answer === TAKE_OVER ? ["--take-over"] : []));
+    await look($, answer === TAKE_OVER);
     isBehind = true;
   }
   if (held) return `this session is ${held}. This terminal will catch up when that has finished.`;
@@ -84,11 +84,17 @@ async function follow($) {
   if (id) $.ui.toast("Loaded what was said elsewhere", { timeoutMs: 4000 });
 }
 
-/** @param {Host} $ @param {string[]} flags */
-async function look($, ...flags) {
+/** @param {Host} $ */
+async function look($, takeOver = false) {
   const { transcriptPath } = await $.session.info();
   const since = known.at;
-  const { stdout } = await $.process.run([command, "holder", `--since=${since}`, ...flags, transcriptPath]);
+  const { stdout } = await $.process.run([
+    command,
+    "holder",
+    `--since=${since}`,
+    `--take-over=${takeOver}`,
+    transcriptPath,
+  ]);
   /** @type {State} */
   const state = JSON.parse(stdout);
   if (state.held !== held && isInteractive) $.ui.status(state.held ? `This session is ${state.held}` : undefined);

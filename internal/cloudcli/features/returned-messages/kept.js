@@ -58,23 +58,20 @@ export class KeptMessages {
     return this.#read("sent");
   }
 
-  /** The pid of another live server whose CLI has one of the chat's messages. @param {string} sessionId */
-  otherServerOf(sessionId) {
-    const ofChat = this.unsettled().filter((message) => message.sessionId === sessionId);
-    return ofChat.map(({ server }) => server).find((server) => server !== process.pid && isAlive(server));
+  /** Whether this server or one before it has taken charge of the message. @param {string} id its tab's own */
+  hasReceipt(id) {
+    this.#arrived ??= new Set(this.receipts());
+    return this.#arrived.has(id);
   }
 
-  /** Says whether this server and those before it had never heard of the message. @param {string} id its tab's own */
+  /** @param {string} id */
   noteReceipt(id) {
-    this.#arrived ??= new Set(this.receipts());
-    if (this.#arrived.has(id)) return false;
-    this.#arrived.add(id);
+    this.#arrived?.add(id);
     const file = this.#receiptsFile;
     orWarn(file, () => {
       mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
       appendFileSync(file, `${encodeURIComponent(id)}\n`, { mode: 0o600 });
     });
-    return true;
   }
 
   /** The newest ids that were noted. Older ones are forgotten. */
@@ -129,15 +126,6 @@ export class KeptMessages {
       .map((file) => orWarn(file, () => JSON.parse(readFileSync(file, "utf8"))))
       .filter((record) => record?.format === FORMAT)
       .sort((a, b) => a.order - b.order);
-  }
-}
-
-/** @param {number} pid */
-function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
   }
 }
 

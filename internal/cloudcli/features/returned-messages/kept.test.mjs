@@ -37,22 +37,15 @@ test("another server finds each message in order, sent or returned, until it is 
   assert.deepEqual([ids(kept.unsettled()), ids(kept.returned("a"))], ["w", "x"]);
 });
 
-test("a chat is another server's while that is alive and has one of its messages", (t) => {
-  const { folder, kept } = setUp(t);
-  kept.keep(message("m", "ours"));
-  const noSuchProcess = 2 ** 30;
-  for (const [sessionId, server] of Object.entries({ theirs: process.ppid, left: noSuchProcess })) {
-    writeFileSync(path.join(folder, `sent/${sessionId}.json`), JSON.stringify({ format: 1, sessionId, server }));
-  }
-  const servers = ["ours", "theirs", "left", "idle"].map((sessionId) => kept.otherServerOf(sessionId));
-  assert.deepEqual(servers, [undefined, process.ppid, undefined, undefined]);
-});
-
 test("a message whose receipt was lost is no news to the next server", (t) => {
   const { folder, kept } = setUp(t);
-  assert.equal(kept.noteReceipt("arrived"), true);
+  kept.noteReceipt("arrived");
   const next = new KeptMessages(() => folder);
-  const isNews = ["arrived", "lost", "lost"].map((id) => next.noteReceipt(id));
+  const isNews = ["arrived", "lost", "lost"].map((id) => {
+    const isNew = !next.hasReceipt(id);
+    next.noteReceipt(id);
+    return isNew;
+  });
   assert.deepEqual(isNews, [false, true, false]);
 });
 

@@ -10,8 +10,5 @@ import (
 var Feature = bundle.Feature{
 	ID: "returned-messages", Group: "chat",
 	Needs: []string{"turns"},
-	Seams: []bundle.Seam{
-		shared.OnRequest("admit"),
-		{File: shared.ClaudeRuntime, Wraps: []bundle.Wrap{{Function: "queryClaudeSDK", Hook: "run"}}},
-	},
+	Seams: []bundle.Seam{shared.OnRequest("admit")},
 }

@@ -3,8 +3,7 @@
 import { randomUUID } from "node:crypto";
 import path from "node:path";
 import { databaseId } from "../shared/database-id.js";
-import { deliberate } from "../shared/hooks.js";
-import { conversationEvents, ORIGIN, upstream } from "../turns/conversations.js";
+import { conversationEvents, upstream } from "../turns/conversations.js";
 import { returnedRow } from "../turns/rows.js";
 import { KeptMessages } from "./kept.js";
 import { recover } from "./recovery.js";
@@ -17,6 +16,10 @@ import { recover } from "./recovery.js";
 const kept = new KeptMessages(() => path.join(String(process.env.CLOUDCLI_KIT_DATA), "unsent", databaseId()));
 /** Settles once what the last server left behind is accounted for. @type {Promise<void> | undefined} */
 let recovered;
+/** The receipts of messages that have arrived and are not yet on disk. @type {Set<string>} */
+const owed = new Set();
+/** The key under which a message's options carry the way to give its receipt. */
+const CONFIRM = Symbol("confirm");
 
 export function start() {
   // A session also goes when its transcript does, which no hook sees.
@@ -28,6 +31,7 @@ export function start() {
       // The user has seen what came back, and gone on. CloudCLI's own page says so in no other way.
       if (message.sender) kept.release(kept.returned(message.sessionId));
       kept.keep(message);
+      /** @type {{[CONFIRM]?: () => void}} */ (message.options)[CONFIRM]?.();
     })
     .on("settled", (messages) => kept.release(messages))
     .on("returned", (message) => kept.markReturned(message))
@@ -51,21 +55,30 @@ function releaseDeleted() {
 export async function admit(next, socket, data) {
   await recovered;
   if (data.type === "kit.restored") return kept.release(data.ids.map((id) => ({ id })));
-  if (data.type === "kit.unreceived") {
-    return receive(socket, data.message.id) && giveBack(socket, data.message, "Not sent: the connection was lost");
-  }
+  const isLost = data.type === "kit.unreceived";
+  const id = isLost ? data.message.id : data.receipt;
+  if (!id) return next(socket, data);
   // A message that was given up for lost can still turn up on the old connection.
-  if (!data.receipt || receive(socket, data.receipt)) return next(socket, data);
+  if (owed.has(id) || kept.hasReceipt(id)) return sendReceipt(socket, id);
+
+  // The tab keeps the message until it has the receipt, so that waits until the server keeps it.
+  owed.add(id);
+  const confirm = () => {
+    if (!owed.delete(id)) return;
+    kept.noteReceipt(id);
+    sendReceipt(socket, id);
+  };
+  try {
+    if (isLost) return giveBack(socket, data.message, "Not sent: the connection was lost");
+    return await next(socket, { ...data, options: { ...data.options, [CONFIRM]: confirm } });
+  } finally {
+    confirm();
+  }
 }
 
-/**
- * Gives a tab its receipt, and says whether this is the first that is heard of the message.
- * @param {Upstream.Socket} socket @param {string} id
- */
-function receive(socket, id) {
-  const isNews = kept.noteReceipt(id);
+/** @param {Upstream.Socket} socket @param {string} id */
+function sendReceipt(socket, id) {
   socket.send(JSON.stringify({ kind: "status", received: id }));
-  return isNews;
 }
 
 /** @param {Upstream.Socket} socket @param {Omit<Typed, "id">} message @param {string} reason */
@@ -79,16 +92,4 @@ function giveBack(socket, message, reason) {
 function offer(socket, returned) {
   const { sessionId, text } = returned;
   socket.send(JSON.stringify({ ...returnedRow(returned), sessionId, provider: "claude", settles: [text], returned }));
-}
-
-/**
- * Wraps queryClaudeSDK. Servers that share a database share their chats and their kept messages, but not their processes.
- * @param {Next} next @param {string} text @param {import("../turns/conversations.js").Options} options @param {unknown[]} rest
- */
-export function run(next, text, options, ...rest) {
-  const server = kept.otherServerOf(options?.sessionId);
-  if (!server) return next(text, options, ...rest);
-  const reason = `another CloudCLI server (pid ${server}) has Claude Code running in this chat. Stop it there, or let it finish`;
-  if (options[ORIGIN]) options[ORIGIN].refusal = reason;
-  return Promise.reject(deliberate(new Error(reason)));
 }

@@ -8,6 +8,10 @@ import { kitCommand } from "./command.js";
  * @typedef {object} Results by method
  * @property {string} transcript its path, or ""
  * @property {Record<string, {place: string, working: boolean}>} holders by the CLI's session id; not this server's own
+ * @property {string} claim why the server may not start a process in the session, or ""
+ * @property {null} release
+ * @property {boolean} takeOver false if a turn is running there, and `interrupt` is not set
+ * @property {string} terminalCommand
  * @property {null} watch
  * @property {null} forget
  * @property {null} kill
@@ -24,7 +28,7 @@ let ask;
  * Starts the helper if it is not running, and rejects if it cannot answer. One that hangs is ended.
  * @template {keyof Results} Method
  * @param {Method} method
- * @param {{mark: string} | {claudeHome: string, session?: string}} fields
+ * @param {{mark: string} | {claudeHome: string, session?: string, interrupt?: boolean}} fields
  */
 export async function askHelper(method, fields) {
   ask ??= start();
