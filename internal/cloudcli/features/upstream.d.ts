@@ -315,7 +315,14 @@ declare namespace Claude {
     isSynthetic?: boolean;
     isCompactSummary?: boolean;
     origin?: { kind: string };
-    message?: { id?: string; stop_reason?: string | null; role?: string; model?: string; content?: string | Block[]; usage?: Usage };
+    message?: {
+      id?: string;
+      stop_reason?: string | null;
+      role?: string;
+      model?: string;
+      content?: string | Block[];
+      usage?: Usage;
+    };
     requestedModel?: string;
     error?: string;
     content: string;
