@@ -113,6 +113,16 @@ func TestASocketThatDiesUnseenIsReplacedAndTheReplyShowsOnce(t *testing.T) {
 	woke := time.Now()
 	page.Wait("sockets.at(-1) !== dead && sockets.at(-1).subscribed")
 	t.Logf("replaced %v after waking", time.Since(woke))
+
+	// A Stop that goes into a dead socket outlasts a reload.
+	lint := s.job("lint")
+	page.Send(s.script("Lint", lint.inForeground()))
+	lint.waitRunning()
+	line.era.Add(1)
+	page.Click(stopButton)
+	page.Reload()
+	lint.waitGone()
+	page.wantOnceInOrder("Built.", "Lint", "Stopped before Claude finished")
 }
 
 func TestAnAnswerThatDoesNotArriveLeavesItsPromptAndAStopArrivesLate(t *testing.T) {
