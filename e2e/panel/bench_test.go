@@ -48,18 +48,18 @@ func benchmarkHook(b *testing.B, home *harness.Home) {
 // benchmarkSidebar times a reply from the API's answer to the real Claude Code's screen, and then watches the feed idle.
 func benchmarkSidebar(b *testing.B, home *harness.Home, api *mockapi.Server) {
 	claude := openPane(b, home, 180, 60, "claude")
-	claude.waitFor("Usage +live")
+	claude.WaitFor("Usage +live")
 	var delays []float64
 	for b.Loop() {
 		for range 9 {
 			reply, gate := len(delays)+1, mockapi.NewGate()
 			marker := fmt.Sprintf("ask-%d-now", reply)
 			api.Script(marker, mockapi.Answer(mockapi.Hold(gate), mockapi.Text("done")))
-			claude.say(marker)
+			claude.Say(marker)
 			gate.Wait(b)
 			delays = append(delays, milliseconds(func() {
 				gate.Release()
-				claude.waitFor(fmt.Sprintf("· %d repl", reply))
+				claude.WaitFor(fmt.Sprintf("· %d repl", reply))
 			}))
 		}
 	}

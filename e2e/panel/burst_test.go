@@ -68,10 +68,10 @@ func TestBurst(t *testing.T) {
 	home.Write(t, ".config/claude-burst/metrics.jsonl", log.String())
 
 	claude := openPane(t, home, 180, 130, "claude", "--session-id", "1"+session[1:])
-	claude.waitFor(`Burst +secondary · 0\.21\.0`, `http://127\.0\.0\.1:\d+`, "Key �.2J expires soon", "Burst savings")
+	claude.WaitFor(`Burst +secondary · 0\.21\.0`, `http://127\.0\.0\.1:\d+`, "Key �.2J expires soon", "Burst savings")
 
 	panel := openPane(t, home, 58, 130, "cloudcli-panel", "--session", session)
-	panel.waitFor(
+	panel.WaitFor(
 		`\$3\.00 · `, `3 +glm-5\* .* \* │\n│ 2 .*\n│ ── compaction finished \(\$0\.42\).*\n│ ── compaction started.*\n│ 1 `,
 		"Tool results 90k", `compacts at 300k \(learned\)`, "uncompacted 310k", "compacting…", "Tool results: 75% of the context",
 		`net saving +\$40\.00`, `for each +\$10\.00`, "296k → 64k", `saving +\$35\.00`, "Since 8 Oct", `as predicted +\$20\.00`, `net saving +\$4\.00`,
@@ -81,21 +81,21 @@ func TestBurst(t *testing.T) {
 	var opened string
 	press := func(p pane, want string) {
 		t.Helper()
-		p.keys("v")
+		p.Keys("v")
 		opened += want + "\n"
 		harness.Eventually(t, "a browser at "+want, func() bool { return home.Read(t, "opened") == opened })
 	}
 	press(panel, server.URL)
 	const promptHasTheKeys = `shift\+tab to cycle`
-	claude.waitFor(promptHasTheKeys)
+	claude.WaitFor(promptHasTheKeys)
 	claude.click("This session")
-	claude.waitFor("!" + promptHasTheKeys)
+	claude.WaitFor("!" + promptHasTheKeys)
 	press(claude, server.URL)
 	isDown.Store(true)
 	home.Write(t, "no-browser", "")
 	for _, p := range []pane{panel, claude} {
 		press(p, "http://"+console)
-		p.waitFor("no browser opened")
+		p.WaitFor("no browser opened")
 	}
 }
 
@@ -104,7 +104,7 @@ func TestSilentBurstDelaysNothing(t *testing.T) {
 	useBurst(t, home, func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	spend(t, home, "s", "/src/shop", time.Now(), 1)
 	panel := openPane(t, home, 58, 60, "cloudcli-panel", "--session", "s")
-	panel.waitFor("live", "1 reply")
+	panel.WaitFor("live", "1 reply")
 	spend(t, home, "s", "/src/shop", time.Now(), 1)
-	panel.waitFor("2 replies", "Burst +not answering", "timed out")
+	panel.WaitFor("2 replies", "Burst +not answering", "timed out")
 }

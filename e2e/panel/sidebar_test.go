@@ -38,61 +38,61 @@ func TestSidebar(t *testing.T) {
 	api.Script("ask-two", limits(mockapi.Say("second answer").WithUsage(mockapi.Usage{Input: 10, Output: 1_600_000, CacheRead: 50_000, CacheWrite1h: 80_000}), 0.81, 0.5))
 
 	claude := openPane(t, home, 180, 130, "claude", "--model", "claude-sonnet-5-6")
-	claude.waitFor(`Usage +live`, "No replies yet", "compacts at 267k", "Projects", `�\]0;title��\[2Jname`)
+	claude.WaitFor(`Usage +live`, "No replies yet", "compacts at 267k", "Projects", `�\]0;title��\[2Jname`)
 	if len(claude.neighbours()) > 0 {
 		t.Error("a split opened beside the sidebar")
 	}
 
 	t.Log("a reply, with its context, cache and limits")
-	claude.say("ask-one")
-	claude.waitFor(`\$0\.21 · 1 reply`, `1 +Sonnet 5\.6 +\S+ +50k +\+50k +0% +\$0\.21`, "17% of 300k", "expensive 120k", "wasteful 210k",
+	claude.Say("ask-one")
+	claude.WaitFor(`\$0\.21 · 1 reply`, `1 +Sonnet 5\.6 +\S+ +50k +\+50k +0% +\$0\.21`, "17% of 300k", "expensive 120k", "wasteful 210k",
 		`1h cache, warm to 1[45]:\d\d · then costs \$0\.20`, `5h +▆+▁+│▁+ +42%`, `weekly +▆+▁+│▁+ +20%`, "project ≈42%")
 
 	t.Log("toasts, and then alerts at the next prompt")
 	written := claude.record()
-	claude.say("ask-two")
-	claude.waitFor("Subscription limit: 81%", "Subscription pace: 30%")
+	claude.Say("ask-two")
+	claude.WaitFor("Subscription limit: 81%", "Subscription pace: 30%")
 	prompts := 0
 	harness.Eventually(t, "the alerts", func() bool { // on a busy machine they come a prompt late
 		prompts++
 		prompt, reply := fmt.Sprintf("ask-%d-more", prompts), fmt.Sprintf("answer %d more", prompts)
 		api.Script(prompt, mockapi.Say(reply))
-		claude.say(prompt)
-		return strings.Contains(claude.waitFor(reply), "DAILY SPEND: $16")
+		claude.Say(prompt)
+		return strings.Contains(claude.WaitFor(reply), "DAILY SPEND: $16")
 	})
-	claude.waitFor(`RUNAWAY COST: \$16`)
+	claude.WaitFor(`RUNAWAY COST: \$16`)
 
 	harness.Eventually(t, "the terminal notification", func() bool {
 		return strings.Contains(written(), "\x1b]777;notify;Claude Code;🟥 DAILY SPEND")
 	})
 
 	t.Log("hiding and showing, each way")
-	claude.say("/hide-cost-panel")
-	claude.waitFor(hidden, hint)
+	claude.Say("/hide-cost-panel")
+	claude.WaitFor(hidden, hint)
 	claude.click("Show usage sidebar")
-	claude.waitFor("This session", "!"+hint, "!Show usage sidebar")
-	claude.say("/usage-panel hide turns")
-	claude.waitFor("Hidden: turns", "!╭ Replies")
-	claude.say("/usage-panel show turnips")
-	claude.waitFor("there is no card", "!cloudcli-panel: cloudcli-panel:")
-	claude.say("/usage-panel reset")
-	claude.waitFor("╭ Replies")
+	claude.WaitFor("This session", "!"+hint, "!Show usage sidebar")
+	claude.Say("/usage-panel hide turns")
+	claude.WaitFor("Hidden: turns", "!╭ Replies")
+	claude.Say("/usage-panel show turnips")
+	claude.WaitFor("there is no card", "!cloudcli-panel: cloudcli-panel:")
+	claude.Say("/usage-panel reset")
+	claude.WaitFor("╭ Replies")
 
 	t.Log("narrower")
 	claude.resize(112, 60)
-	claude.waitFor(`#  model +ctx +grew +hit +cost │`, `\[ Hide \]`)
+	claude.WaitFor(`#  model +ctx +grew +hit +cost │`, `\[ Hide \]`)
 
 	t.Log("/clear")
-	claude.say("/clear")
-	claude.waitFor("No replies yet", "!╭ Replies")
-	claude.say("ask-one")
-	claude.waitFor(`\$0\.21 · 1 reply`)
+	claude.Say("/clear")
+	claude.WaitFor("No replies yet", "!╭ Replies")
+	claude.Say("ask-one")
+	claude.WaitFor(`\$0\.21 · 1 reply`)
 
 	t.Log("a feed that dies")
 	for _, feed := range home.Processes("cloudcli-panel feed") {
 		syscall.Kill(feed.PID, syscall.SIGKILL)
 	}
-	claude.waitFor("stopped just now", "This session")
+	claude.WaitFor("stopped just now", "This session")
 
 	for _, request := range api.AllRequests() {
 		wantNone(t, request.Body.Raw, "cost-panel", "usage-panel", "Cards:", "DAILY SPEND", "Subscription limit")
@@ -115,14 +115,14 @@ func TestNarrowTerminalOffersTheSidebarAndResumeFollows(t *testing.T) {
 	}
 
 	claude := openPane(t, home, 120, 50, "claude", "--resume", session)
-	claude.waitFor("Show usage sidebar", hidden)
-	claude.say("/show-cost-panel")
-	screen := claude.waitFor(`\$0\.21 · 1 reply`, "25% of 200k", "200k cap forced", "API key", "Today")
+	claude.WaitFor("Show usage sidebar", hidden)
+	claude.Say("/show-cost-panel")
+	screen := claude.WaitFor(`\$0\.21 · 1 reply`, "25% of 200k", "200k cap forced", "API key", "Today")
 	wantNone(t, screen, "Subscription limits", "Burst")
 	claude.click("[ Hide ]")
-	claude.waitFor(hidden, hint)
-	claude.say("/usage-panel")
-	claude.waitFor("This session")
+	claude.WaitFor(hidden, hint)
+	claude.Say("/usage-panel")
+	claude.WaitFor("This session")
 
 	if feeds := home.Processes("cloudcli-panel feed"); len(feeds) != 1 {
 		t.Errorf("want one child, got %v", feeds)
@@ -139,11 +139,11 @@ func TestUnpinnedSidebarWaitsToBeAsked(t *testing.T) {
 	home, _ := newClaudeHome(t)
 	home.MustRun(t, "cloudcli-panel", "cards", "unpin")
 	claude := openPane(t, home, 180, 40, "CLAUDE_PANEL_SESSION_TITLE=true", "claude")
-	claude.say("hello")
+	claude.Say("hello")
 	harness.Eventually(t, "the folder's name as the title", func() bool { return strings.HasSuffix(claude.get("#{pane_title}"), " project") })
-	claude.waitFor(mockapi.DefaultText, hidden, "!"+hint, "!Show usage sidebar")
-	claude.say("/usage-panel pin")
-	claude.waitFor("1 reply", "opens with each")
+	claude.WaitFor(mockapi.DefaultText, hidden, "!"+hint, "!Show usage sidebar")
+	claude.Say("/usage-panel pin")
+	claude.WaitFor("1 reply", "opens with each")
 }
 
 func TestClaudeCodeAcceptsThePlugin(t *testing.T) {

@@ -38,34 +38,34 @@ func TestEachSplitKeepsToItsOwnSession(t *testing.T) {
 		t.Errorf("width, focus and the other's width are %s", got)
 	}
 
-	one.say("ask-one")
-	two.say("ask-two")
-	twosPanel.waitFor(`\$2\.00 · 1 reply`)
-	onesPanel.waitFor(`\$1\.00 · 1 reply`)
+	one.Say("ask-one")
+	two.Say("ask-two")
+	twosPanel.WaitFor(`\$2\.00 · 1 reply`)
+	onesPanel.WaitFor(`\$1\.00 · 1 reply`)
 
 	t.Log("a nested claude -p, in the same folder and pane")
 	home.Write(t, "bin/nested", "#!/bin/sh\nclaude --model claude-sonnet-5 -p ask-nested </dev/null >/dev/null && echo finished-well\n")
-	one.say("!nested")
-	one.waitFor("finished-well")
+	one.Say("!nested")
+	one.WaitFor("finished-well")
 	pid := one.get("#{pane_pid}")
 	wantAll(t, home.MustRun(t, "cloudcli-panel", "--pid", pid), "$1.00 · ", "$4.00")
 	wantAll(t, home.MustRun(t, "cloudcli-panel"), "Several sessions run in this folder", pid)
-	onesPanel.waitFor(`\$1\.00 · `)
+	onesPanel.WaitFor(`\$1\.00 · `)
 	if splits := one.neighbours(); len(splits) != 1 {
 		t.Errorf("%d splits", len(splits))
 	}
 
 	t.Log("/clear, then exit")
-	one.say("/clear")
-	onesPanel.waitFor("No replies yet")
-	one.say("/exit")
+	one.Say("/clear")
+	onesPanel.WaitFor("No replies yet")
+	one.Say("/exit")
 	home.WaitGone(t, "cloudcli-panel --pid "+pid)
 
 	t.Log("a panel started by hand finds the only session, and says when it has stopped")
 	byHand := openPane(t, home, 60, 30, "cloudcli-panel")
-	byHand.waitFor("live", `\$2\.00 · 1 reply`)
-	two.say("/exit")
-	byHand.waitFor("stopped <1m ago", `\$2\.00 · 1 reply`)
+	byHand.WaitFor("live", `\$2\.00 · 1 reply`)
+	two.Say("/exit")
+	byHand.WaitFor("stopped <1m ago", `\$2\.00 · 1 reply`)
 }
 
 func TestSplitBesideTheSidebarSharesItsFigures(t *testing.T) {
@@ -73,7 +73,7 @@ func TestSplitBesideTheSidebarSharesItsFigures(t *testing.T) {
 	home, _ := newClaudeHome(t)
 	home.Write(t, ".config/cloudcli/options", "CLAUDE_PANEL_SPLIT=true\n")
 	claude := openPane(t, home, 200, 40, "CLAUDE_CODE_AUTO_COMPACT_WINDOW=300000", "claude")
-	claude.waitForSplit().waitFor("compacts at 267k")
+	claude.waitForSplit().WaitFor("compacts at 267k")
 }
 
 func TestFailedLaunchIsSaidAndLogged(t *testing.T) {
@@ -81,7 +81,7 @@ func TestFailedLaunchIsSaidAndLogged(t *testing.T) {
 	home, _ := newClaudeHome(t)
 	home.Env["CLAUDE_PANEL_SPLIT"] = "true"
 	claude := openPane(t, home, 140, 40, "TMUX_PANE=%99", "claude")
-	claude.waitFor("NO COST PANEL: tmux: can't find pane", "cloudcli-panel --pid")
+	claude.WaitFor("NO COST PANEL: tmux: can't find pane", "cloudcli-panel --pid")
 	wantAll(t, home.Read(t, ".cache/cloudcli/panel/panel.log"), "can't find pane")
 }
 
@@ -102,18 +102,18 @@ func TestResizeNeverCutsTheReplyTable(t *testing.T) {
 		for reply := 9; reply <= 20; reply++ {
 			wanted = append(wanted, fmt.Sprintf(`(?m)^(│ )? ?%d .* \$0\.%02d( │)?$`, reply, reply))
 		}
-		fresh.waitFor(wanted...)
+		fresh.WaitFor(wanted...)
 		clock := regexp.MustCompile(`\d+:\d\d|\d+h\d+m|\$[\d.]+`) // figures that move with the time
-		panel.waitUntil("the same as a fresh panel", func(screen string) bool {
-			return clock.ReplaceAllString(screen, "") == clock.ReplaceAllString(fresh.screen(), "")
+		panel.WaitUntil("the same as a fresh panel", func(screen string) bool {
+			return clock.ReplaceAllString(screen, "") == clock.ReplaceAllString(fresh.Screen(), "")
 		})
-		fresh.keys("q")
+		fresh.Keys("q")
 	}
-	panel.keys(strings.Fields(strings.Repeat("PageDown ", 5))...)
-	panel.waitFor("Projects", "!This session")
-	panel.keys(strings.Fields(strings.Repeat("PageUp ", 5))...)
+	panel.Keys(strings.Fields(strings.Repeat("PageDown ", 5))...)
+	panel.WaitFor("Projects", "!This session")
+	panel.Keys(strings.Fields(strings.Repeat("PageUp ", 5))...)
 	spend(t, home, "long", "/src/shop", time.Now(), 0.77)
-	panel.waitFor("This session", `21 .* \$0\.77`)
-	panel.keys("q")
+	panel.WaitFor("This session", `21 .* \$0\.77`)
+	panel.Keys("q")
 	home.WaitGone(t, "cloudcli-panel --session")
 }
