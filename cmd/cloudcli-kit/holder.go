@@ -22,9 +22,7 @@ func holderCommand() *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		terminal := handover.Terminal{PID: os.Getppid(), Transcript: args[0]}
 		if *takeOver {
-			if err := terminal.TakeOver(); err != nil {
-				return err
-			}
+			terminal.TakeOver()
 		}
 		return json.NewEncoder(cmd.OutOrStdout()).Encode(terminal.Look(time.UnixMilli(*since)))
 	}

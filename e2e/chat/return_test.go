@@ -112,7 +112,7 @@ func TestOnAConnectionThatOnlyLooksOpenWhatDidNotArriveComesBack(t *testing.T) {
 	}
 }
 
-func TestAMessageThatAHookBlocksIsShownWithTheReason(t *testing.T) {
+func TestAMessageThatAHookBlocksComesBackWithTheReason(t *testing.T) {
 	s := newScene(t)
 	s.SaveTools(t)
 	const hook = `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"if grep -q hunter; then printf 'no %s' secrets >&2; exit 2; fi"}]}]}}`
@@ -122,6 +122,8 @@ func TestAMessageThatAHookBlocksIsShownWithTheReason(t *testing.T) {
 	page.Send("the password is hunter2")
 	page.WaitText(".chat-message.error", "no secrets")
 	page.waitCount(stopButton, 0)
+	page.Wait(`document.querySelector("` + harness.Composer + `").value === "the password is hunter2"`)
+	page.Eval(`document.querySelector("` + harness.Composer + `").select()`)
 	next := s.script("Never mind", mockapi.Say("Fine."))
 	page.Send(next)
 	s.wantHistory(next, "Fine.")

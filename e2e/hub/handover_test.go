@@ -151,7 +151,7 @@ func TestAForkIsShownWhereThePluginIsMissing(t *testing.T) {
 func TestATerminalsRowsAndNameReachTheHub(t *testing.T) {
 	t.Parallel()
 	h := newHub(t).start(t)
-	h.Write(t, ".claude/commands/greet.md", "Say hello to $ARGUMENTS")
+	h.Write(t, ".claude/commands/greet.md", "---\ndescription: Greets\n---\nSay hello to $ARGUMENTS")
 	h.api.Script("Say hello", mockapi.Say("Hello."))
 	h.api.Script("yes, do", mockapi.Say("Done."))
 	id := h.create(t, "claude", "ask")

@@ -367,7 +367,7 @@ func (m *mix) check() {
 	}
 	waitEqual(m.t, "the terminal", want, func() []string {
 		above, _, _ := strings.Cut(m.terminal.Screen(), "─\n❯")
-		return shown(above)
+		return shown(regexp.MustCompile(`∷[^❯●]*`).ReplaceAllString(above, "")) // a hook's note quotes the prompt
 	})
 	m.checkEachMessage(messages)
 }
@@ -375,8 +375,8 @@ func (m *mix) check() {
 func (m *mix) checkCloudCLI(want []string, shown func(screen string) []string) {
 	page := m.cloud.Open(m.t, harness.Desktop, "/session/"+m.chat.Session)
 	waitEqual(m.t, "CloudCLI's page", want, func() []string {
-		page.Eval(`[...document.querySelectorAll(".chat-messages-pane button")].find((b) => /Load all/.test(b.textContent))?.click()`)
-		return shown(strings.Join(page.Texts(".chat-message:not(:has(.kit-row))"), " "))
+		page.Eval(`((pane) => pane && (pane.scrollTop = pane.scrollTop > 0 ? 0 : 300))(document.querySelector(".chat-messages-pane"))`) // loads earlier messages
+		return shown(strings.Join(page.Texts(".chat-message:not(.error, :has(.kit-row))"), " "))
 	})
 	if text := strings.Join(page.Texts(".kit-row"), "\n"); strings.Contains(text, "remembers") {
 		m.t.Errorf("the transcript has forked: %s", text)

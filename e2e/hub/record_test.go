@@ -70,12 +70,12 @@ func TestAPromptAndASteerThatAHookBlocksComeBack(t *testing.T) {
 	t.Parallel()
 	h := newHub(t).addTerminal(t).start(t)
 	gate := mockapi.NewGate()
-	h.api.Script("Work", mockapi.Answer(mockapi.Hold(gate), mockapi.Bash("sleep 0")), mockapi.Say("Worked."))
+	h.api.Script("Build it", mockapi.Answer(mockapi.Hold(gate), mockapi.Bash("sleep 0")), mockapi.Say("Worked."))
 	id := h.create(t, "claude", "ask")
 	p := h.open(t, id)
 	p.say("A " + forbidden + " prompt")
 	p.waitEnd(1, "Finished")
-	p.say("Work")
+	p.say("Build it")
 	gate.Wait(t)
 	p.say("A " + forbidden + " steer")
 	p.Wait(`document.querySelectorAll(".transcript .user").length === 3`)
@@ -87,20 +87,20 @@ func TestAPromptAndASteerThatAHookBlocksComeBack(t *testing.T) {
 	}
 	h.waitUnheld(t, h.native(t, id))
 	h.MustRun(t, "claude", "-p", "--resume", h.native(t, id), "At the desk")
-	h.wantSaid(t, id, "Work", "Worked.", "At the desk", mockapi.DefaultText)
+	h.wantSaid(t, id, "Build it", "Worked.", "At the desk", mockapi.DefaultText)
 }
 
 func TestASteerThatStopOvertakesComesBackAndATerminalIsTakenOver(t *testing.T) {
 	eachAgent(t, func(t *testing.T, h *hub, d dialect) {
-		h.api.Script("Work", mockapi.Answer(mockapi.Text("Working."), d.shell("python3 -c 'import time; time.sleep(6021)'")))
+		h.api.Script("Build it", mockapi.Answer(mockapi.Text("Working."), d.shell("python3 -c 'import time; time.sleep(6021)'")))
 		h.api.Script("At the desk", mockapi.Say("Noted."))
 		h.api.Script("On the sofa", mockapi.Say("Back."))
 		id := h.start(t).create(t, d.name, "full")
-		h.send(t, id, "Work")
+		h.send(t, id, "Build it")
 		h.waitForProcess(t, "python3 -c import time; time.sleep(6021)")
 		h.send(t, id, "Steer")
 		if d.name == "kimi" { // it says that it has the steer long before it saves it
-			h.wantSaid(t, id, "Work", "Working.", "Steer")
+			h.wantSaid(t, id, "Build it", "Working.", "Steer")
 		}
 		h.call(t, "POST", "sessions/"+id+"/stop", nil)
 
@@ -118,7 +118,11 @@ func TestASteerThatStopOvertakesComesBackAndATerminalIsTakenOver(t *testing.T) {
 				return regexp.MustCompile(step[1]).MatchString(terminal.Screen())
 			})
 		}
-		h.wantSaid(t, id, "Work", "Working.", "At the desk", "Noted.")
+		said := []string{"Build it", "Working.", "At the desk", "Noted."}
+		if d.name == "claude" {
+			said = append(said, "/rename Desk work")
+		}
+		h.wantSaid(t, id, said...)
 
 		p := h.open(t, id)
 		p.WaitText("h1", "Desk work")
@@ -129,7 +133,7 @@ func TestASteerThatStopOvertakesComesBackAndATerminalIsTakenOver(t *testing.T) {
 		if request := h.api.WaitStep(t, "On the sofa", 0); !request.Contains("Noted.") || request.Contains(`"Steer"`) {
 			t.Errorf("the model was given %s", request.Body.Get("messages"))
 		}
-		h.wantSaid(t, id, "Work", "Working.", "At the desk", "Noted.", "On the sofa", "Back.")
+		h.wantSaid(t, id, append(said, "On the sofa", "Back.")...)
 		if got := p.Texts(".status .error"); len(got) != 1 || len(p.Texts(".tool")) != 1 {
 			t.Errorf("the page shows %q", p.Texts(".transcript"))
 		}

@@ -11,9 +11,13 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/lines"
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/typed"
 )
+
+// startMargin allows for the clock of a process's start. Too wide a margin costs one needless load.
+const startMargin = time.Second
 
 // A Terminal is the Claude Code that asks.
 type Terminal struct {
@@ -28,35 +32,37 @@ type State struct {
 	MovedOn bool   `json:"movedOn"` // the transcript has a message or a reply that the terminal lacks
 }
 
-// Look takes the time at which the terminal loaded the session, or ended its last turn.
-func (t Terminal) Look(since time.Time) State {
-	self, writers := t.holders()
-	if self.IsKits() { // its front end has asked already
-		return State{}
+// Look takes the time at which the terminal began to load the session, or ended its last turn.
+// An earlier one than the terminal's own start stands for that.
+func (t Terminal) Look(since time.Time) (state State) {
+	if slices.ContainsFunc(t.holders(), func(h holder.Holder) bool { return t.isSelf(h) && h.IsKits() }) {
+		return state // its front end has asked already
 	}
-	state := State{MovedOn: lastSaid(t.Transcript).After(since)}
-	if len(writers) > 0 {
+	if writers := t.writers(); len(writers) > 0 {
 		state.Held, state.Working = writers.Main().String(), writers.Main().Working
 	}
+	if p, ok := procs.Find(t.PID); ok && since.Before(p.StartedAt().Add(-startMargin)) {
+		since = p.StartedAt().Add(-startMargin)
+	}
+	state.MovedOn = lastSaid(t.Transcript).After(since)
 	return state
 }
 
-// TakeOver ends those that write to the session.
-func (t Terminal) TakeOver() error {
-	_, writers := t.holders()
-	return writers.End(true)
+// TakeOver ends those that write to the session. The next Look tells of any that is left.
+func (t Terminal) TakeOver() { _ = t.writers().End(true) }
+
+func (t Terminal) holders() holder.Holders {
+	claudeDir, id := filepath.Join(t.Transcript, "../../.."), strings.TrimSuffix(filepath.Base(t.Transcript), ".jsonl")
+	return holder.All(claudeDir)[id]
 }
 
-// holders leaves out another terminal that is idle. That one catches up in its turn.
-func (t Terminal) holders() (self holder.Holder, writers holder.Holders) {
-	claudeDir, id := filepath.Join(t.Transcript, "../../.."), strings.TrimSuffix(filepath.Base(t.Transcript), ".jsonl")
-	writers = slices.DeleteFunc(holder.All(claudeDir)[id], func(h holder.Holder) bool {
-		if h.Process.PID == t.PID {
-			self = h
-		}
-		return h.Process.PID == t.PID || !h.Working && !h.IsKits()
+func (t Terminal) isSelf(h holder.Holder) bool { return h.Process.PID == t.PID }
+
+// writers leaves out another terminal that is idle. That one catches up in its turn.
+func (t Terminal) writers() holder.Holders {
+	return holder.Await(t.Transcript, func() holder.Holders {
+		return slices.DeleteFunc(t.holders(), func(h holder.Holder) bool { return t.isSelf(h) || !h.Working && !h.IsKits() })
 	})
-	return self, writers
 }
 
 // lastSaid passes over the rows that an idle terminal writes too, such as a slash command's.

@@ -86,10 +86,10 @@ func placeOf(s running.Session, p procs.Process) Place {
 }
 
 // A HeldError refuses a message for a session that another process has open.
-type HeldError struct{ Holder }
+type HeldError struct{ Holders }
 
 func (e HeldError) Error() string {
-	return fmt.Sprintf("this session is %s. Take it over, or quit it there", e.Holder)
+	return fmt.Sprintf("this session is %s. Take it over, or quit it there", e.Main())
 }
 
 // ErrWorking refuses to take over without having asked the user.
@@ -109,13 +109,23 @@ func Claim(transcript string, holders func() Holders) (release func(), err error
 		switch others := holders(); {
 		case len(others) > 0:
 			release()
-			return nil, HeldError{others.Main()}
+			return nil, HeldError{others}
 		case locked || err != nil:
 			return release, nil
 		case time.Now().After(deadline):
-			return nil, HeldError{Holder{Place: Elsewhere, Working: true}}
+			return nil, HeldError{Holders{{Place: Elsewhere, Working: true}}}
 		}
 	}
+}
+
+// Await is what holders gives once no claim is waiting for its process to start.
+func Await(transcript string, holders func() Holders) Holders {
+	release, err := Claim(transcript, holders)
+	if held, ok := errors.AsType[HeldError](err); ok {
+		return held.Holders
+	}
+	release()
+	return nil
 }
 
 // exitPatience is how long a CLI gets to save its session and restore its terminal. Kimi takes three seconds.

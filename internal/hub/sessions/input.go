@@ -72,7 +72,7 @@ func (s *Session) begin(ctx context.Context, a agent.Agent, message Message, pro
 	s.mu.Lock()
 	var held holder.HeldError
 	isHeld := errors.As(err, &held)
-	if s.heldBy(held.Holder); isHeld {
+	if s.heldBy(held.Main()); isHeld {
 		return Refusal(held.Error())
 	}
 	if err := s.accept(message, prompt); err != nil {

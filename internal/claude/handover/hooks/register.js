@@ -10,7 +10,10 @@ const TAKE_OVER = "Take over";
 /** Where a person's prompts come from. A background task's report cannot be typed again. */
 const TYPED = ["composer", "bridge", "sdk"];
 
-/** When this process last knew the whole session, and the transcript's size at the last look. */
+/** Claude Code writes a row this long after the time that the row bears, at most. */
+const WRITE_LAG_MS = 250;
+
+/** When this process last knew the whole session (0 for its start), and the transcript's size at the last look. */
 let known = { at: 0, size: 0 };
 let held = "";
 let isBehind = false;
@@ -19,9 +22,12 @@ let isInteractive = false;
 
 /** @param {On} on */
 export function register(on) {
-  on("classic.SessionStart", (_$, e, next) => {
-    if (e.source !== "compact") caughtUp();
-    return next(e);
+  // As for /resume. What is written while it loads can be missed, so the time is that of the start.
+  on("session.load", async (_$, e, next) => {
+    const began = Date.now() - WRITE_LAG_MS;
+    const result = /** @type {{id?: string}} */ (await next(e));
+    if (result.id) caughtUp(began);
+    return result;
   });
 
   on("session.start", ($, e, next) => {
@@ -38,7 +44,7 @@ export function register(on) {
   on("turn.complete", (_$, e, next) => {
     if (!e.agentId) {
       isInTurn = false;
-      caughtUp();
+      caughtUp(Date.now());
     }
     return next(e);
   });
@@ -49,8 +55,9 @@ export function register(on) {
   });
 }
 
-function caughtUp() {
-  known = { at: Date.now(), size: 0 };
+/** @param {number} at */
+function caughtUp(at) {
+  known = { at, size: 0 };
   isBehind = false;
 }
 
@@ -80,8 +87,11 @@ async function follow($) {
   known.size = size;
   if (!isBehind || held || isInTurn) return;
   // It is refused while a dialog is open, and tried again at the next check.
+  const began = Date.now();
   const { id } = await $.session.load({ id: await $.session.id() }).catch(() => ({ id: "" }));
-  if (id) $.ui.toast("Loaded what was said elsewhere", { timeoutMs: 4000 });
+  if (!id) return;
+  caughtUp(began);
+  $.ui.toast("Loaded what was said elsewhere", { timeoutMs: 4000 });
 }
 
 /** @param {Host} $ */

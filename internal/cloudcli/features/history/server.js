@@ -28,6 +28,9 @@ function isForTheModel(row) {
 const isHookVerdict = (row) =>
   row?.subtype === "informational" && (row.prevent_continuation ?? row.preventContinuation);
 
+/** What the kit's plugin told a terminal, which still has the prompt. @param {Claude.Row} row */
+const isHeldBackNote = (row) => isHookVerdict(row) && row.content.startsWith("Prompt dropped by a hook: this session ");
+
 /**
  * Another model answers than the composer names.
  * @param {Claude.Row} row
@@ -58,7 +61,7 @@ export function withoutBookkeeping(row) {
  * @param {string} sessionId
  */
 export function normalize(next, row, sessionId) {
-  if (isForTheModel(row)) return [];
+  if (isForTheModel(row) || isHeldBackNote(row)) return [];
   if (isSteer(row)) return next(asUserRow(row), sessionId).map((bubble) => asSteer(bubble, "taken"));
   if (isHookVerdict(row)) return [{ ...sentence(row, sessionId, row.content), kind: "error" }];
   if (isFallback(row)) return [fallbackNotice(row, sessionId)];

@@ -288,13 +288,9 @@ export class Conversation {
     for (const message of messages) message.frame = undefined; // It can hold megabytes of images.
   }
 
-  /** The hook's verdict shows these, so they never come back. @param {string[]} ids */
+  /** Messages that begin a turn together are blocked together, so these can be innocent. @param {string[]} ids */
   #blocked(ids) {
-    this.#unconfirmed.forget(ids);
-    conversationEvents.emit(
-      "settled",
-      ids.map((id) => ({ id })),
-    );
+    for (const message of this.#unconfirmed.forget(ids)) this.#giveBack(message, "Not sent: a hook blocked it");
     this.emit({ kind: "status", blocked: ids });
   }
 

@@ -20,9 +20,11 @@ export class Unconfirmed {
     this.#inDoubt = messages;
   }
 
-  /** No row will hold these. @param {string[]} ids */
+  /** Drops and returns those that no row will hold. @param {string[]} ids */
   forget(ids) {
-    for (const message of this.#taken.keys()) if (ids.includes(message.id)) this.#taken.delete(message);
+    const messages = [...this.#taken.keys()].filter(({ id }) => ids.includes(id));
+    for (const message of messages) this.#taken.delete(message);
+    return messages;
   }
 
   /** Drops and returns what was taken so far: it is safe, or in another transcript, as after /clear. */

@@ -61,7 +61,8 @@ func (d *Driver) Run(ctx context.Context, spec agent.Process) error {
 		}
 		select {
 		case <-ctx.Done():
-			cli.Stop(controlRequest("interrupt", object{"subtype": "interrupt"}))
+			// Without cancel_queued, a steer that is still waiting would begin another turn.
+			cli.Stop(controlRequest("interrupt", object{"subtype": "interrupt", "cancel_queued": true}))
 			return ctx.Err()
 		case <-quiet:
 			cli.Close()
