@@ -17,7 +17,7 @@ import (
 )
 
 // startMargin allows for the clock of a process's start. Too wide a margin costs one needless load.
-const startMargin = time.Second
+const startMargin = 250 * time.Millisecond
 
 // A Terminal is the Claude Code that asks.
 type Terminal struct {

@@ -13,7 +13,7 @@ var Feature = bundle.Feature{
 	Seams: []bundle.Seam{shared.SignedInRoutes, shared.Database, menu, phoneSheet},
 }
 
-var menu = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
+var menu = bundle.Seam{File: bundle.Entry, Versions: shared.HasSessionMenu, Edits: []anchor.Edit{
 	shared.SessionMenuProps,
 	{
 		In:     `{label:"Session options",⟦«…»⟧})`,

@@ -28,10 +28,10 @@ var openChat = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
 
 var notice = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
 	shared.ComposerReact,
-	{Match: `«_».jsx(«_»,{scheduledMessages:«_»,onCancel:«_»})`, Before: `«kit».notice(null,«react»),`},
+	{Match: `«_».jsx(«_»,{pendingPermissionRequests:«_»,handlePermissionDecision:«_»,handleGrantToolPermission:«_»})})`, After: `,«kit».notice(null,«react»)`},
 }}
 
-var mark = bundle.Seam{File: bundle.Entry, Edits: []anchor.Edit{
+var mark = bundle.Seam{File: bundle.Entry, Versions: shared.HasSessionMenu, Edits: []anchor.Edit{
 	shared.ComposerReact,
 	shared.SessionMenuProps,
 	{Match: `«_».jsx(«_»,{label:"Session options",«…»})`, Before: `«kit».mark(`, After: `,«session»,«react»)`},

@@ -9,6 +9,3 @@ func ComposerProps(later string) anchor.Edit {
 
 // ComposerReact binds «react» in that hook.
 var ComposerReact = anchor.Edit{Near: "Queued file upload failed:", Match: `«react».useCallback(async(«event»,«_»)=>{«event».preventDefault()`}
-
-// SessionMenuProps binds «session» and «provider» in the component that has a session's menu in the sidebar.
-var SessionMenuProps = anchor.Edit{Match: `({sessionId:«session»,sessionName:«_»,provider:«provider»,«…»onRenameDraftChange:«_»,onStartEditingSession:`}

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/typed"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
@@ -56,7 +58,7 @@ func (c *chain) add(row saved.Row) link {
 	next := &said{parent: from, depth: from.length() + 1}
 	if read := typed.Read(row.Result); read.Kind == typed.Message || read.Kind == typed.Shell {
 		next.message = agent.Headline(cmp.Or(read.Text, "[image]"))
-	} else if row.Get("type").Str == "assistant" && row.Get("message.model").Str != "<synthetic>" {
+	} else if hasWords(row) {
 		next.reply = cmp.Or(row.Get("message.id").Str, id)
 	} else {
 		c.latest[id] = from
@@ -69,6 +71,13 @@ func (c *chain) add(row saved.Row) link {
 	forgotten := describe(c.head, from)
 	c.latest[id], c.head = next, next
 	return link{isSaid: true, forgotten: forgotten}
+}
+
+// hasWords passes over thinking and tool calls: a resume itself goes on from above those that end a transcript.
+func hasWords(row saved.Row) bool {
+	isText := func(block gjson.Result) bool { return block.Get("type").Str == "text" }
+	message := row.Get("message")
+	return row.Get("type").Str == "assistant" && message.Get("model").Str != "<synthetic>" && slices.ContainsFunc(blocks(message), isText)
 }
 
 func (c *chain) readBefore(end int64) {
