@@ -162,6 +162,9 @@ func (m *mix) typeInTerminal(text string, takesOver bool) {
 	before := len(m.terminalsRows())
 	m.terminal.Keys("C-u")
 	m.terminal.WaitFor(`!─\n❯.(say-|` + forbidden + `)`)
+	if strings.HasPrefix(text, forbidden) { // in the middle of a turn, its refusal would leave no row
+		m.terminal.WaitFor("!esc to interrupt")
+	}
 	m.terminal.Keys("-l", text)
 	m.terminal.WaitFor(`─\n❯.` + text)
 	m.terminal.Keys("Enter")
