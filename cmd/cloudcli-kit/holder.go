@@ -18,11 +18,16 @@ func holderCommand() *cobra.Command {
 		Args:   cobra.ExactArgs(1),
 	}
 	since := cmd.Flags().Int64("since", 0, "when it last knew the whole session, in Unix milliseconds")
-	takeOver := cmd.Flags().Bool("take-over", false, "end the others first")
+	first := cmd.Flags().String("first", "", `"take-over" ends the others, and "yield" makes a resume go on from their work`)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		terminal := handover.Terminal{PID: os.Getppid(), Transcript: args[0]}
-		if *takeOver {
+		switch *first {
+		case "take-over":
 			terminal.TakeOver()
+		case "yield":
+			if err := terminal.Yield(); err != nil {
+				return err
+			}
 		}
 		return json.NewEncoder(cmd.OutOrStdout()).Encode(terminal.Look(time.UnixMilli(*since)))
 	}

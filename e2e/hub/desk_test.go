@@ -67,6 +67,11 @@ func (h *hub) waitUnheld(t testing.TB, native string) {
 	})
 }
 
+func (h *hub) waitSaved(t testing.TB, text string) {
+	t.Helper()
+	harness.Eventually(t, "claude to save "+text, func() bool { return h.Run(t, "grep", "-rq", text, h.Path(".claude/projects")).Code == 0 })
+}
+
 func (h *hub) resumeInTerminal(t testing.TB, native string) harness.Pane {
 	pane := h.OpenPane(t, 140, 150, "claude", "--permission-mode=default", "--resume", native)
 	pane.WaitFor(`─\n❯`)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
@@ -96,7 +97,7 @@ func TestOneConversationGoesRoundTheThreeFrontEnds(t *testing.T) {
 	d.wantSaid(t, c.hub, append(all, "Welcome back.")...)
 	browser.WaitText(".chat-message", "Welcome back.")
 
-	t.Log("CloudCLI gives the same command, on a phone too")
+	t.Log("CloudCLI gives the same command")
 	browser.Click(`[aria-label^="Session options for"]`)
 	browser.ClickText("[role=menuitem]", "Continue in a terminal")
 	browser.WaitText("dialog pre", command)
@@ -112,7 +113,7 @@ func TestATerminalCatchesUpWithTheTurnThatItOpenedOn(t *testing.T) {
 	p.say("On the sofa")
 	h.waitState(t, id, "waiting")
 	native := h.native(t, id)
-	harness.Eventually(t, "claude to save the turn", func() bool { return h.Run(t, "grep", "-rq", "touch asked", h.Path(".claude/projects")).Code == 0 })
+	h.waitSaved(t, "touch asked")
 
 	terminal := h.resumeInTerminal(t, native)
 	terminal.Say("At the desk")
@@ -131,6 +132,61 @@ func TestATerminalCatchesUpWithTheTurnThatItOpenedOn(t *testing.T) {
 	}
 }
 
+func TestATerminalThatEndsWhileBehindHidesNoWork(t *testing.T) {
+	t.Parallel()
+	h := newHub(t).addTerminal(t).start(t)
+	h.api.Script("On the sofa", mockapi.Answer(mockapi.Bash("touch asked")), mockapi.Answer(mockapi.Text("Touched."), mockapi.Bash("touch again")))
+	id := h.create(t, "claude", "ask")
+	p := h.open(t, id)
+	p.say("On the sofa")
+	h.waitSaved(t, "touch asked")
+	terminal := h.resumeInTerminal(t, h.native(t, id))
+	p.ClickText(".asks button", "Allow")
+	h.waitSaved(t, "touch again")
+	terminal.Say("At the desk")
+	answer(terminal, false)
+	terminal.WaitFor("will catch up")
+	terminal.Tmux("kill-pane", "-t", terminal.ID)
+	h.WaitGone(t, "=default --resume ")
+
+	// Killed, the hub's claude has no last word on where to go on from.
+	for _, claude := range h.Processes(frontEndsClaude) {
+		must(t, syscall.Kill(claude.PID, syscall.SIGKILL))
+	}
+	h.waitState(t, id, "idle")
+	h.send(t, id, "And then")
+	if request := h.api.WaitRequest(t, func(r mockapi.Request) bool { return r.Contains("And then") }); !request.Contains("Touched.") {
+		t.Errorf("the model was given %s", request.Body.Get("messages"))
+	}
+}
+
+func TestTwoServersOnOneDatabaseShareNoProcess(t *testing.T) {
+	t.Parallel()
+	home, api := harness.NewCloudCLIHome(t)
+	api.Script("Build", mockapi.Answer(mockapi.Bash("sleep 6013")))
+	first := home.Launch(t)
+	delete(home.Env, "PORT")
+	second := home.Launch(t)
+	chat := first.Chat(t)
+	chat.Send("Build")
+	(&hub{Home: home}).waitForProcess(t, "sleep 6013")
+
+	page := second.Open(t, harness.Phone, "/session/"+chat.Session)
+	page.WaitText(cloudNotice, "Working in another CloudCLI")
+	page.Send("Also this")
+	page.WaitText(".kit-row", "Not sent: this session is working in another CloudCLI")
+	page.Screenshot("cloudcli-held-phone")
+	page.Click(`[aria-label="Open menu"]`)
+	page.ClickText("button", "Projects")
+	page.Click(`[aria-label^="Session options for"]`)
+	page.Screenshot("cloudcli-menu-phone")
+	page.Click(".kit-terminal-button")
+	page.WaitText("dialog.kit-terminal pre", "claude --resume ")
+	page.Screenshot("cloudcli-continue-phone")
+	page.ClickText("dialog.kit-terminal button", "Close")
+	page.Wait(`!document.querySelector("dialog.kit-terminal")`)
+}
+
 func TestAForkIsShownWhereThePluginIsMissing(t *testing.T) {
 	t.Parallel()
 	h := newHub(t).start(t)
@@ -140,7 +196,7 @@ func TestAForkIsShownWhereThePluginIsMissing(t *testing.T) {
 	p := h.open(t, id)
 	p.say("On the sofa")
 	h.waitState(t, id, "waiting")
-	harness.Eventually(t, "claude to save the turn", func() bool { return h.Run(t, "grep", "-rq", "touch asked", h.Path(".claude/projects")).Code == 0 })
+	h.waitSaved(t, "touch asked")
 	h.MustRun(t, "claude", "-p", "--resume", h.native(t, id), "At the desk")
 	p.ClickText(".asks button", "Allow")
 	p.WaitText(".transcript .warning", "no longer remembers: “At the desk”, 1 reply")

@@ -29,9 +29,7 @@ func TestAfterAKillTheHubCleansUpAndResumes(t *testing.T) {
 	id := h.start(t).create(t, "claude", "full")
 	h.send(t, id, "Take long")
 	h.waitForProcess(t, "sleep 6003")
-	harness.Eventually(t, "claude to save the turn", func() bool {
-		return h.Run(t, "grep", "-rq", "On it.", h.Path(".claude", "projects")).Code == 0
-	})
+	h.waitSaved(t, "On it.")
 	if second := h.Run(t, "env", "HUB_PORT=1", "cloudcli-hub"); second.Code != 1 || !strings.Contains(second.Stderr, "another hub") {
 		t.Errorf("a second hub: %+v", second)
 	}

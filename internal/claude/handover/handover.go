@@ -52,9 +52,10 @@ func (t Terminal) Look(since time.Time) (state State) {
 func (t Terminal) TakeOver() { _ = t.writers().End(true) }
 
 func (t Terminal) holders() holder.Holders {
-	claudeDir, id := filepath.Join(t.Transcript, "../../.."), strings.TrimSuffix(filepath.Base(t.Transcript), ".jsonl")
-	return holder.All(claudeDir)[id]
+	return holder.All(filepath.Join(t.Transcript, "../../.."))[t.session()]
 }
+
+func (t Terminal) session() string { return strings.TrimSuffix(filepath.Base(t.Transcript), ".jsonl") }
 
 func (t Terminal) isSelf(h holder.Holder) bool { return h.Process.PID == t.PID }
 

@@ -106,6 +106,13 @@ func readText(text, origin string) Row {
 	return Row{Kind: Message, Text: pasted.ReplaceAllString(text, "")}
 }
 
+// IsFiller reports whether a row is what a resume puts in place of a reply or a tool's result that it did not find.
+func IsFiller(row gjson.Result) bool {
+	content := row.Get("message.content")
+	return row.Get("message.model").Str == "<synthetic>" && textOf(content) == "No response requested." ||
+		strings.HasPrefix(content.Get("0.content").Str, "[Tool call interrupted: the session ended")
+}
+
 // inside is the text from a tag's first opening to its last closing, since not all of it is escaped.
 func inside(text, tag string) string {
 	_, rest, _ := strings.Cut(text, "<"+tag+">")

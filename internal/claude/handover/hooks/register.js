@@ -49,6 +49,12 @@ export function register(on) {
     return next(e);
   });
 
+  // By now Claude Code has marked its own branch as the one to resume.
+  on("session.end", async ($, e, next) => {
+    if (isBehind) await look($, "yield");
+    return next(e);
+  });
+
   on("prompt.submit", async ($, e, next) => {
     const reason = !isInTurn && TYPED.includes(e.origin.kind) && (await whyHoldBack($));
     return reason ? { drop: reason } : next(e);
@@ -64,12 +70,12 @@ function caughtUp(at) {
 /** @param {Host} $ */
 async function whyHoldBack($) {
   const { working } = await look($);
+  isBehind ||= Boolean(held);
   if (!isInteractive) return held && `this session is ${held}. Try again when it has finished.`;
   if (held) {
     const question = `This session is ${held}. Take it over?${working ? " That stops the turn there." : ""}`;
     const answer = await $.ui.ask(question, ["Wait", TAKE_OVER]).catch(() => "");
-    await look($, answer === TAKE_OVER);
-    isBehind = true;
+    await look($, answer === TAKE_OVER ? "take-over" : "");
   }
   if (held) return `this session is ${held}. This terminal will catch up when that has finished.`;
   // A session cannot be loaded from inside this hook. Claude Code puts a dropped prompt back in its box.
@@ -86,6 +92,7 @@ async function follow($) {
   isBehind ||= Boolean(held) && size !== known.size;
   known.size = size;
   if (!isBehind || held || isInTurn) return;
+  await look($, "yield");
   // It is refused while a dialog is open, and tried again at the next check.
   const began = Date.now();
   const { id } = await $.session.load({ id: await $.session.id() }).catch(() => ({ id: "" }));
@@ -94,17 +101,11 @@ async function follow($) {
   $.ui.toast("Loaded what was said elsewhere", { timeoutMs: 4000 });
 }
 
-/** @param {Host} $ */
-async function look($, takeOver = false) {
+/** @param {Host} $ @param {"take-over" | "yield" | ""} first */
+async function look($, first = "") {
   const { transcriptPath } = await $.session.info();
   const since = known.at;
-  const { stdout } = await $.process.run([
-    command,
-    "holder",
-    `--since=${since}`,
-    `--take-over=${takeOver}`,
-    transcriptPath,
-  ]);
+  const { stdout } = await $.process.run([command, "holder", `--since=${since}`, `--first=${first}`, transcriptPath]);
   /** @type {State} */
   const state = JSON.parse(stdout);
   if (state.held !== held && isInteractive) $.ui.status(state.held ? `This session is ${state.held}` : undefined);

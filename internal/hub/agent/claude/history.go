@@ -3,7 +3,6 @@ package claude
 import (
 	"cmp"
 	"context"
-	"strings"
 
 	"github.com/tidwall/gjson"
 
@@ -28,13 +27,6 @@ func (d *Driver) History(_ context.Context, id, _ string, from agent.Place, emit
 	})
 }
 
-// isFiller reports whether a row is what a resume puts in place of a reply or a tool's result that it did not find.
-func isFiller(row gjson.Result) bool {
-	content := row.Get("message.content")
-	return row.Get("message.model").Str == "<synthetic>" && agent.PlainText(content) == "No response requested." ||
-		strings.HasPrefix(content.Get("0.content").Str, "[Tool call interrupted: the session ended")
-}
-
 func readRow(row gjson.Result, emit func(agent.Event)) {
 	show := func(kind agent.Kind, text string, failed bool) {
 		if text != "" {
@@ -53,7 +45,7 @@ func readRow(row gjson.Result, emit func(agent.Event)) {
 		emit(agent.Event{Kind: agent.End, Outcome: agent.Stopped, Time: row.Get("timestamp").Time()})
 	default:
 		switch kind := row.Get("type").Str; {
-		case row.Get("isSidechain").Bool() || isFiller(row):
+		case row.Get("isSidechain").Bool() || typed.IsFiller(row):
 		case kind == "custom-title":
 			show(agent.TitleIs, row.Get("customTitle").Str, false)
 		case row.Get("isApiErrorMessage").Bool():
