@@ -17,7 +17,7 @@ func holderCommand() *cobra.Command {
 		Hidden: true,
 		Args:   cobra.ExactArgs(1),
 	}
-	since := cmd.Flags().Int64("since", 0, "when it last knew the whole session, in Unix milliseconds")
+	since := cmd.Flags().Int64("since", 0, "when its last turn ended, in Unix milliseconds")
 	first := cmd.Flags().String("first", "", `"take-over" ends the others, and "yield" makes a resume go on from their work`)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		terminal := handover.Terminal{PID: os.Getppid(), Transcript: args[0]}

@@ -378,7 +378,8 @@ func (m *mix) check() {
 func (m *mix) checkCloudCLI(want []string, shown func(screen string) []string) {
 	page := m.cloud.Open(m.t, harness.Desktop, "/session/"+m.chat.Session)
 	waitEqual(m.t, "CloudCLI's page", want, func() []string {
-		page.Eval(`((pane) => pane && (pane.scrollTop = pane.scrollTop > 0 ? 0 : 300))(document.querySelector(".chat-messages-pane"))`) // loads earlier messages
+		page.Eval(`[...document.querySelectorAll(".chat-messages-pane button")].find((b) => /Load all/.test(b.textContent))?.click()`)
+		page.Eval(`((pane) => pane && (pane.scrollTop = pane.scrollTop > 0 ? 0 : 300))(document.querySelector(".chat-messages-pane"))`) // which offers that
 		return shown(strings.Join(page.Texts(".chat-message:not(.error, :has(.kit-row))"), " "))
 	})
 	if text := strings.Join(page.Texts(".kit-row"), "\n"); strings.Contains(text, "remembers") {

@@ -16,9 +16,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/typed"
 )
 
-// startMargin allows for the clock of a process's start. Too wide a margin costs one needless load.
-const startMargin = 250 * time.Millisecond
-
 // A Terminal is the Claude Code that asks.
 type Terminal struct {
 	PID        int
@@ -29,11 +26,12 @@ type Terminal struct {
 type State struct {
 	Held    string `json:"held"` // as in "working in the hub", or ""
 	Working bool   `json:"working"`
-	MovedOn bool   `json:"movedOn"` // the transcript has a message or a reply that the terminal lacks
+	// Newest is the id of the last message or reply, if that may be another's. The terminal knows whether it has it.
+	Newest string `json:"newest"`
 }
 
-// Look takes the time at which the terminal began to load the session, or ended its last turn.
-// An earlier one than the terminal's own start stands for that.
+// Look takes the end of the terminal's last turn. What it lacks from before then, or from
+// before its own start, it has dropped on purpose, as by a rewind or a compaction.
 func (t Terminal) Look(since time.Time) (state State) {
 	if slices.ContainsFunc(t.holders(), func(h holder.Holder) bool { return t.isSelf(h) && h.IsKits() }) {
 		return state // its front end has asked already
@@ -41,10 +39,12 @@ func (t Terminal) Look(since time.Time) (state State) {
 	if writers := t.writers(); len(writers) > 0 {
 		state.Held, state.Working = writers.Main().String(), writers.Main().Working
 	}
-	if p, ok := procs.Find(t.PID); ok && since.Before(p.StartedAt().Add(-startMargin)) {
-		since = p.StartedAt().Add(-startMargin)
+	if p, ok := procs.Find(t.PID); ok && since.Before(p.StartedAt()) {
+		since = p.StartedAt()
 	}
-	state.MovedOn = lastSaid(t.Transcript).After(since)
+	if row := lastSaid(t.Transcript); row.Get("timestamp").Time().After(since) {
+		state.Newest = row.Get("uuid").Str
+	}
 	return state
 }
 
@@ -67,13 +67,13 @@ func (t Terminal) writers() holder.Holders {
 }
 
 // lastSaid passes over the rows that an idle terminal writes too, such as a slash command's.
-func lastSaid(transcript string) time.Time {
+func lastSaid(transcript string) gjson.Result {
 	for line := range lines.Backward(transcript) {
 		row := gjson.ParseBytes(line.Text)
 		isReply := row.Get("type").Str == "assistant" && row.Get("message.model").Str != "<synthetic>"
 		if isReply || typed.Read(row).Kind == typed.Message {
-			return row.Get("timestamp").Time()
+			return row
 		}
 	}
-	return time.Time{}
+	return gjson.Result{}
 }

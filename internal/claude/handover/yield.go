@@ -35,13 +35,10 @@ func (t Terminal) Yield() error {
 	return nil
 }
 
-// isWork is false of the rows that an idle terminal writes too.
+// isWork is false of the rows that a terminal writes even while it is held back.
 func isWork(row gjson.Result) bool {
-	switch kind := typed.Read(row).Kind; {
-	case kind == typed.Command || kind == typed.CommandOutput:
-		return false
-	case kind != "":
-		return true
+	if kind := typed.Read(row).Kind; kind != "" {
+		return kind == typed.Message
 	}
 	isConversation := row.Get("type").Str == "user" || row.Get("type").Str == "assistant"
 	return isConversation && !row.Get("isMeta").Bool() && !row.Get("isSidechain").Bool() && !typed.IsFiller(row)

@@ -1,21 +1,18 @@
 package holder
 
 import (
-	"path/filepath"
+	"slices"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/shellquote"
 )
 
-// TerminalCommand is a shell's line that runs a CLI in a session's folder.
-func TerminalCommand(dir string, command ...string) string {
+// TerminalCommand is a shell's line that runs a CLI in a session's folder, with these NAME=value entries.
+func TerminalCommand(dir string, environ, command []string) string {
+	if len(environ) > 0 {
+		command = slices.Concat([]string{"env"}, environ, command)
+	}
 	return "cd " + shellquote.Readable(dir) + " && " + shellquote.Readable(command...)
 }
 
-// Resume is the command that opens one of Claude Code's sessions. It names claudeDir unless that is the default.
-func Resume(claudeDir, home, id string) []string {
-	command := []string{"claude", "--resume", id}
-	if claudeDir != filepath.Join(home, ".claude") {
-		return append([]string{"env", "CLAUDE_CONFIG_DIR=" + claudeDir}, command...)
-	}
-	return command
-}
+// Resume is the command that opens one of Claude Code's sessions.
+func Resume(id string) []string { return []string{"claude", "--resume", id} }

@@ -3,9 +3,11 @@
 package holder
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"slices"
 	"syscall"
 	"time"
@@ -20,10 +22,11 @@ import (
 type Place string
 
 const (
-	Terminal  Place = "a terminal"
-	CloudCLI  Place = "CloudCLI"
-	Hub       Place = "the hub"
-	Elsewhere Place = "another program" // a script, or an editor's extension
+	Terminal   Place = "a terminal"
+	CloudCLI   Place = "CloudCLI"
+	Hub        Place = "the hub"
+	Background Place = "the background"  // claude --bg
+	Elsewhere  Place = "another program" // a script, or an editor's extension
 )
 
 // The variables with which the kit's front ends mark their agents.
@@ -37,6 +40,7 @@ type Holder struct {
 	Place   Place         `json:"place"`
 	Working bool          `json:"working"` // in the middle of a turn, which may wait for an answer
 	Process procs.Process `json:"-"`       // zero if it is not known
+	job     string        // in the background
 }
 
 func (h Holder) String() string {
@@ -65,7 +69,7 @@ func All(claudeDir string) map[string]Holders {
 	all := map[string]Holders{}
 	for _, s := range running.Running(claudeDir) {
 		if p, alive := procs.Find(s.PID); alive {
-			all[s.ID] = append(all[s.ID], Holder{Place: placeOf(s, p), Working: s.InTurn(), Process: p})
+			all[s.ID] = append(all[s.ID], Holder{Place: placeOf(s, p), Working: s.InTurn(), Process: p, job: s.Job})
 		}
 	}
 	return all
@@ -75,6 +79,8 @@ func placeOf(s running.Session, p procs.Process) Place {
 	_, inHub := p.Mark(HubMark + "=")
 	_, inCloudCLI := p.Mark(CloudCLIMark + "=")
 	switch {
+	case s.Job != "":
+		return Background
 	case s.Interactive():
 		return Terminal
 	case inHub && s.Entrypoint != "sdk-ts": // an agent of either may have started the other
@@ -145,15 +151,32 @@ func (all Holders) End(interrupt bool) error {
 			continue
 		}
 		tree.Add(h.Process)
-		if err := syscall.Kill(h.Process.PID, syscall.SIGTERM); errors.Is(err, syscall.EPERM) {
-			return fmt.Errorf("another account has this session %s: quit it there", h)
+		if err := h.askToExit(); err != nil {
+			return err
 		}
-		_ = syscall.Kill(h.Process.PID, syscall.SIGCONT) // after Ctrl+Z it would not act
 	}
 	isAlive := func(h Holder) bool { return h.Process.Alive() }
 	for deadline := time.Now().Add(exitPatience); slices.ContainsFunc(all, isAlive) && time.Now().Before(deadline); {
 		time.Sleep(10 * time.Millisecond)
 	}
 	tree.End(0) // one that has not obeyed
+	return nil
+}
+
+func (h Holder) askToExit() error {
+	if h.job != "" { // after a signal, Claude Code's background service would start it again
+		ctx, cancel := context.WithTimeout(context.Background(), exitPatience)
+		defer cancel()
+		stop := exec.CommandContext(ctx, "claude", "stop", h.job)
+		stop.Env = h.Process.Environ()
+		if err := stop.Run(); err != nil {
+			return fmt.Errorf(`"claude stop %s" failed (%w): run it yourself`, h.job, err)
+		}
+		return nil
+	}
+	if err := syscall.Kill(h.Process.PID, syscall.SIGTERM); errors.Is(err, syscall.EPERM) {
+		return fmt.Errorf("another account has this session %s: quit it there", h)
+	}
+	_ = syscall.Kill(h.Process.PID, syscall.SIGCONT) // after Ctrl+Z it would not act
 	return nil
 }

@@ -10,12 +10,14 @@
  * @property {{ write(path: string, text: string): Promise<void>, stat(path: string): Promise<{ size: number }> }} fs
  * @property {HostProcess} process
  * @property {HostSession} session
+ * @property {{ abort(turn: { turnId: string }): Promise<void> }} turn
  * @property {HostUI} ui
  *
  * @typedef {object} HostSession
  * @property {() => Promise<string>} id
  * @property {() => Promise<{ transcriptPath: string }>} info
  * @property {(session: { id: string }) => Promise<{ id?: string }>} load
+ * @property {(range: { after: string }) => Promise<object>} messages
  * @property {(options: object) => Promise<object>} usage
  *
  * @typedef {object} HostProcess

@@ -23,6 +23,7 @@ type Session struct {
 	Status     string `json:"status"` // idle, busy or waiting
 	WaitingFor string `json:"waitingFor"`
 	Entrypoint string `json:"entrypoint"`
+	Job        string `json:"jobId"`     // of a session begun with --bg
 	StartedAt  int64  `json:"startedAt"` // Unix milliseconds
 	ProcStart  string `json:"procStart"`
 }

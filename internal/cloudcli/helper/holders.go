@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/procs"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/holder"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
@@ -14,7 +15,9 @@ import (
 func otherHolders(claudeDir string) map[string]holder.Holders {
 	all := holder.All(claudeDir)
 	for id, holders := range all {
-		holders = slices.DeleteFunc(holders, func(h holder.Holder) bool { return h.Process.Parent == os.Getppid() && h.Place != holder.Terminal })
+		holders = slices.DeleteFunc(holders, func(h holder.Holder) bool {
+			return (h.Place == holder.CloudCLI || h.Place == holder.Elsewhere) && isServers(h.Process)
+		})
 		for i := range holders {
 			if holders[i].Place == holder.CloudCLI {
 				holders[i].Place = "another CloudCLI"
@@ -25,6 +28,16 @@ func otherHolders(claudeDir string) map[string]holder.Holders {
 		}
 	}
 	return all
+}
+
+// isServers allows for a claude that is a wrapper script.
+func isServers(p procs.Process) bool {
+	for alive := true; alive; p, alive = procs.Find(p.Parent) {
+		if p.Parent == os.Getppid() {
+			return true
+		}
+	}
+	return false
 }
 
 func mainHolders(claudeDir string) map[string]holder.Holder {
@@ -80,5 +93,9 @@ func (r request) terminalCommand() (string, error) {
 		return "", errors.Join(err, errors.New("Claude Code has saved nothing of this chat"))
 	}
 	dir, err := transcript.Directory(path)
-	return holder.TerminalCommand(dir, holder.Resume(r.ClaudeHome, os.Getenv("HOME"), r.Session)...), err
+	var environ []string
+	if os.Getenv("CLAUDE_CONFIG_DIR") != "" {
+		environ = []string{"CLAUDE_CONFIG_DIR=" + r.ClaudeHome}
+	}
+	return holder.TerminalCommand(dir, environ, holder.Resume(r.Session)), err
 }

@@ -18,6 +18,8 @@ type Agent struct {
 	Name    string
 	Program string          // the executable, looked up at each use
 	Allows  map[Mode]string // the modes it has, each with what it really allows
+	// Environ is the NAME=value entries that move the CLI's folder, which a terminal needs too.
+	Environ []string
 	Driver
 	Files Files // nil if the hub cannot read the CLI's own files
 }
@@ -32,7 +34,7 @@ type Driver interface {
 	// Saved lists the CLI's own sessions in a folder, or everywhere if dir is "".
 	Saved(ctx context.Context, dir string) ([]Saved, error)
 	// History replays one of the CLI's sessions, from the start or from the place that an earlier call returned.
-	// A User event has an ID if the CLI saves a message under its [Message.UUID].
+	// If the CLI saves a message under its [Message.UUID], what is read from a row of the user's has that row's ID.
 	History(ctx context.Context, id, dir string, from Place, emit func(Event)) (next Place, err error)
 }
 

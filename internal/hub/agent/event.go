@@ -25,7 +25,7 @@ const (
 	Answered Kind = "answered" // ID, Text
 	Notice   Kind = "notice"   // Text, Failed
 	Output   Kind = "output"   // Text, Failed: what a command printed in a terminal
-	Forked   Kind = "forked"   // Text: what the agent has forgotten by going on from an earlier point
+	Forked   Kind = "forked"   // Text: what the agent has forgotten by going on from an earlier point; Failed if that is any work
 	Unsaved  Kind = "unsaved"  // ID: the offset of a block or a tool call that the agent's own transcript lacks
 	Replaced Kind = "replaced" // ID: the offset of a block that was cut short, and follows whole
 	Unknown  Kind = "unknown"  // Text: a frame that the driver does not understand

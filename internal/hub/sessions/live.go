@@ -21,6 +21,7 @@ type liveCopy struct {
 	callIDs  map[string]string       // the log's, by the transcript's
 	// doubtedFrom is the log's offset after the last turn that ended well, or the last change of transcript.
 	doubtedFrom, transcriptFrom int64
+	hasOtherIDs                 bool // an earlier hub sent the messages
 	// isForeign is set once the transcript has shown a message from elsewhere.
 	isForeign bool
 }
@@ -49,7 +50,7 @@ func keyOf(event agent.Event) itemKey {
 	switch event.Kind {
 	case agent.ToolCall, agent.Result:
 		return itemKey{event.Kind, logPrefix.ReplaceAllString(event.ID, "")}
-	case agent.Output, agent.End: // live, a command's output is a notice and an API error ends the turn
+	case agent.End: // live, an API error ends the turn
 		return itemKey{agent.Notice, strings.TrimSpace(event.Text)}
 	}
 	return itemKey{event.Kind, strings.TrimSpace(event.Text)}
@@ -58,7 +59,7 @@ func keyOf(event agent.Event) itemKey {
 // readLive reads the log from where it last agreed with the transcript.
 func (s *Session) readLive(mirror store.Mirror, isWhole bool) (*liveCopy, error) {
 	live := &liveCopy{
-		isWhole: isWhole, unseen: map[itemKey][]*liveItem{}, callIDs: map[string]string{},
+		isWhole: isWhole, hasOtherIDs: mirror.IsUpgraded, unseen: map[itemKey][]*liveItem{}, callIDs: map[string]string{},
 		doubtedFrom: mirror.ChangedAt, transcriptFrom: mirror.ChangedAt,
 	}
 	var block *liveItem
@@ -107,30 +108,37 @@ func (l *liveCopy) noteFate(entry store.Entry) {
 
 // pass adds one of the transcript's events, unless the log has it.
 func (l *liveCopy) pass(event agent.Event, add func(agent.Event)) {
-	if event.Kind == agent.User {
+	if l.hasOtherIDs && event.Kind == agent.User {
+		event.ID = ""
+	}
+	if event.Kind != agent.ToolCall && event.Kind != agent.Result {
 		if l.claim(event, add) {
 			return
 		}
-		// A CLI that saves no ids may also word a message of the hub's in its own way.
-		l.isForeign = l.isForeign || !l.isWhole || event.ID != "" && !(agent.Message{Text: event.Text}).IsCommand()
+		l.isForeign = l.isForeign || event.Kind == agent.User && l.isFromElsewhere(event)
 		event.ID = ""
 	}
-	isOwn := len(l.messages) > 0 && !l.isForeign
-	if isOwn && event.Kind != agent.Forked && (l.isWhole || event.Kind == agent.End) || l.match(event) {
+	// A turn's end and a command's output are always logged live, in other words than the transcript's.
+	isLogged := l.isWhole || event.Kind == agent.End || event.Kind == agent.Output
+	if len(l.messages) > 0 && !l.isForeign && isLogged && event.Kind != agent.Forked || l.match(event, add) {
 		return
 	}
 	if id, isLive := l.callIDs[event.ID]; isLive {
 		event.ID = id
-	} else if event.IsPiece() {
-		l.replaceStartOf(event, add)
 	}
 	add(event)
+}
+
+// isFromElsewhere is for a message that is not known to be the hub's. A CLI can save a command as its expansion.
+func (l *liveCopy) isFromElsewhere(row agent.Event) bool {
+	mayBeExpansion := func(m *liveMessage) bool { return m.takenAt > 0 && !m.isSaved && m.IsCommand() }
+	return !l.isWhole || row.ID != "" && !(agent.Message{Text: row.Text}).IsCommand() || !slices.ContainsFunc(l.messages, mayBeExpansion)
 }
 
 // claim finds the hub's message that a row of the transcript holds.
 func (l *liveCopy) claim(row agent.Event, add func(agent.Event)) bool {
 	last := slices.IndexFunc(l.messages, func(m *liveMessage) bool {
-		hasOnlyText := row.ID == "" || m.IsCommand()
+		hasOnlyText := row.Kind == agent.User && (row.ID == "" || m.IsCommand())
 		return !m.isSaved && (row.ID == m.UUID() || hasOnlyText && slices.Equal(strings.Fields(row.Text), strings.Fields(m.Text)))
 	})
 	for i, message := range l.messages[:last+1] {
@@ -145,7 +153,10 @@ func (l *liveCopy) claim(row agent.Event, add func(agent.Event)) bool {
 }
 
 // match reports whether the log has an event. A tool call can be logged more than once, as more of it is known.
-func (l *liveCopy) match(event agent.Event) bool {
+func (l *liveCopy) match(event agent.Event, add func(agent.Event)) bool {
+	if event.IsPiece() {
+		return l.matchBlock(event, add)
+	}
 	key := keyOf(event)
 	items := l.unseen[key]
 	if len(items) == 0 || key.what == "" {
@@ -160,18 +171,30 @@ func (l *liveCopy) match(event agent.Event) bool {
 	return true
 }
 
-// replaceStartOf withdraws the last block if it broke off while the agent went on.
-func (l *liveCopy) replaceStartOf(whole agent.Event, add func(agent.Event)) {
-	for _, item := range slices.Backward(l.items) {
-		if item.Kind != whole.Kind {
+// matchBlock allows for a block that a sub-agent's work has split in the log.
+// If the log has only its start, as the agent went on unseen, that is withdrawn.
+func (l *liveCopy) matchBlock(whole agent.Event, add func(agent.Event)) bool {
+	var parts []*liveItem
+	rest := strings.TrimSpace(whole.Text)
+	for _, item := range l.items {
+		if item.Kind != whole.Kind || item.isSaved || rest == "" {
 			continue
 		}
-		if !item.isSaved && strings.HasPrefix(strings.TrimSpace(whole.Text), strings.TrimSpace(item.Text)) {
-			item.isSaved = true
+		after, goesOn := strings.CutPrefix(rest, strings.TrimSpace(item.Text))
+		if !goesOn { // start again from this one
+			parts = nil
+			after, goesOn = strings.CutPrefix(strings.TrimSpace(whole.Text), strings.TrimSpace(item.Text))
+		}
+		if rest = strings.TrimSpace(after); goesOn {
+			parts = append(parts, item)
+		}
+	}
+	for _, item := range parts {
+		if item.isSaved = true; rest != "" {
 			add(agent.Event{Kind: agent.Replaced, ID: strconv.FormatInt(item.At, 10)})
 		}
-		return
 	}
+	return rest == ""
 }
 
 // finish marks what the transcript has turned out to lack.

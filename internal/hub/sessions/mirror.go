@@ -33,6 +33,9 @@ func (s *Session) mirror(ctx context.Context) {
 	if busy || record.Native == "" || err != nil || stampOf(a, record.Native) == record.Mirror.Stamp {
 		return
 	}
+	if record.Mirror.IsUpgraded && record.Named && a.Files != nil {
+		record.Mirror.Title = titleOf(ctx, a, record)
+	}
 	next, err := s.reconcile(ctx, a, record, false)
 	if err != nil && ctx.Err() != nil {
 		return
@@ -51,10 +54,21 @@ func (s *Session) mirror(ctx context.Context) {
 	}
 }
 
+// titleOf reads a whole transcript for its name. One that cannot be read has none.
+func titleOf(ctx context.Context, a agent.Agent, record store.Record) (title string) {
+	_, _ = a.History(ctx, record.Native, record.Dir, agent.Place{}, func(event agent.Event) {
+		if event.Kind == agent.TitleIs {
+			title = agent.Headline(event.Text)
+		}
+	})
+	return title
+}
+
 // A reconciled is where the log and the transcript agree.
 type reconciled struct {
 	store.Mirror
-	grew bool // the log did
+	grew      bool // the log did
+	isRenamed bool // each process repeats the old name, so only another counts
 }
 
 // reconcile brings the log into line with what the agent's transcript has gained since they last agreed.
@@ -72,7 +86,7 @@ func (s *Session) reconcile(ctx context.Context, a agent.Agent, record store.Rec
 		err = s.copyIn(ctx, a, record, live, &next.Mirror, isPickUp)
 	}
 	next.LogEnd, _ = s.Log.End()
-	next.grew = next.LogEnd > before
+	next.grew, next.isRenamed = next.LogEnd > before, next.Title != record.Mirror.Title
 	return next, err
 }
 
@@ -106,9 +120,8 @@ func (s *Session) copyIn(ctx context.Context, a agent.Agent, record store.Record
 
 // The methods below need s.mu.
 
-// adopt takes a name from the transcript only when it changes there, as each process repeats the old one.
 func (s *Session) adopt(next reconciled) {
-	if next.Title != s.record.Mirror.Title && next.Title != s.record.Title {
+	if next.isRenamed && next.Title != s.record.Title {
 		s.record.Title, s.record.Named = next.Title, false
 	}
 	s.record.Mirror = next.Mirror

@@ -169,20 +169,28 @@ func TestASessionOfFormat1GoesOnWhereItsLogEnds(t *testing.T) {
 	for name, mirror := range map[string]string{
 		"after a turn":    `{"stamp":"2@1799","anchor":"sofa"}`,
 		"after a command": `{"stamp":"2@1799","copied":1,"commanded":true}`,
+		"after a crash":   `{"anchor":"yes"}`,
 		"after a copy":    `{"stamp":"2@1799","copied":2}`,
 	} {
 		t.Run(name, func(t *testing.T) {
 			f, dir := echoing(t), t.TempDir()
+			end, want := `{"kind":"end","outcome":"done"}`, []string{"user yes", "done", "user yes"}
+			if name == "after a crash" {
+				end, want = `{"kind":"end","outcome":"cut"}`, []string{"user yes", "cut", "text not streamed", "user yes"}
+			}
 			must(t, os.CopyFS(dir+"/sessions/old", fstest.MapFS{
-				"session.json": {Data: []byte(`{"format":1,"agent":"fake","title":"Old","mode":"ask","readOnly":true,"native":"native","mirror":` + mirror + `}`)},
-				"events.jsonl": {Data: []byte(`{"format":1}` + "\n" + `{"kind":"user","id":"m","text":"yes"}` + "\n" + `{"kind":"taken","id":"m"}` + "\n")},
+				"session.json": {Data: []byte(`{"format":1,"agent":"fake","title":"Old","named":true,"mode":"ask","readOnly":true,"native":"native","mirror":` + mirror + `}`)},
+				"events.jsonl": {Data: []byte(`{"format":1}` + "\n" + `{"kind":"user","id":"m","text":"yes"}` + "\n" + `{"kind":"taken","id":"m"}` + "\n" + end + "\n")},
 			}))
-			f.driver.Save(user("yes"), reply("not streamed"), user("yes"))
+			f.driver.Save(agent.Event{Kind: agent.User, ID: "random", Text: "yes"}, reply("not streamed"), user("yes"))
+			f.driver.Save(agent.Event{Kind: agent.TitleIs, Text: "An earlier name"})
 			var err error
 			f.Session, err = f.load(dir).Get("old")
 			must(t, err)
 			f.refresh(t.Context())
-			f.want("user yes", "user yes")
+			if f.want(want...); f.View().Title != "Old" {
+				t.Errorf("it is now named %q", f.View().Title)
+			}
 		})
 	}
 }

@@ -141,8 +141,8 @@ func (s *Session) state() State {
 // publish tells the watchers, if anything that they show has changed.
 func (s *Session) publish() {
 	view := View{Facts: s.record.Facts, State: s.state(), Holder: s.holder, native: s.record.Native}
-	if a := s.manager.known(view.Agent); a.Files != nil && s.record.Mirror.Offset > 0 {
-		view.Resume = holder.TerminalCommand(view.Dir, a.Files.Resume(view.native)...)
+	if a := s.manager.known(view.Agent); a.Files != nil && view.native != "" && (s.record.Mirror.Offset > 0 || s.process != nil) {
+		view.Resume = holder.TerminalCommand(view.Dir, a.Environ, a.Files.Resume(view.native))
 	}
 	if s.trouble != nil {
 		view.Trouble = s.trouble.Error()

@@ -66,6 +66,8 @@ type Mirror struct {
 	// ChangedAt is where in the log that process went over to another transcript, as it does at /clear.
 	ChangedAt int64  `json:"changedAt,omitempty"`
 	Title     string `json:"title,omitempty"` // the name that the transcript had
+	// IsUpgraded says that it was worked out from format 1, which kept no Title and did not send messages under their UUID.
+	IsUpgraded bool `json:"upgraded,omitempty"`
 }
 
 // A Store is a data folder that this process has locked.
@@ -133,12 +135,22 @@ func (s *Store) read(id string) (record Record, err error) {
 // upgradeMirror reads format 1. After a turn in the hub, that had the prompt's text where it now has
 // an offset, but its stamp began with the size of the transcript, all of which the log held.
 func (s *Store) upgradeMirror(id string, old gjson.Result) (mirror Mirror, err error) {
-	mirror.Stamp, mirror.Offset = old.Get("stamp").Str, old.Get("copied").Int()
-	if old.Get("anchor").Exists() || old.Get("commanded").Exists() {
-		size, _, _ := strings.Cut(mirror.Stamp, "@")
-		mirror.Offset, _ = strconv.ParseInt(size, 10, 64) // there is none for an agent without files
+	mirror = Mirror{Place: agent.Place{Offset: old.Get("copied").Int()}, IsUpgraded: true}
+	log := s.Log(id)
+	if mirror.LogEnd, err = log.End(); err != nil || !old.Get("anchor").Exists() && !old.Get("commanded").Exists() {
+		return mirror, err
 	}
-	mirror.LogEnd, err = s.Log(id).End()
+	size, _, _ := strings.Cut(old.Get("stamp").Str, "@")
+	mirror.Offset, _ = strconv.ParseInt(size, 10, 64) // there is none before the first turn's end
+	// The stamp is from before any turns that a crash has cut off.
+	end := mirror.LogEnd
+	err = log.Each(Beginning, func(entry Entry) {
+		if entry.Kind == agent.User && entry.ID != "" {
+			mirror.LogEnd = min(mirror.LogEnd, entry.At)
+		} else if entry.Kind == agent.End && entry.Outcome != agent.Cut {
+			mirror.LogEnd = end
+		}
+	})
 	return mirror, err
 }
 

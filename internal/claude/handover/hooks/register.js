@@ -3,18 +3,20 @@
 import { command } from "./command.js";
 
 /** @import { Host, On } from "../../plugin/types.js" */
-/** @typedef {{held: string, working: boolean, movedOn: boolean}} State */
+/** @typedef {{held: string, working: boolean, newest: string}} State */
 
 const CHECK_MS = 1000;
+const TOAST = { timeoutMs: 4000 };
 const TAKE_OVER = "Take over";
 /** Where a person's prompts come from. A background task's report cannot be typed again. */
 const TYPED = ["composer", "bridge", "sdk"];
 
-/** Claude Code writes a row this long after the time that the row bears, at most. */
-const WRITE_LAG_MS = 250;
-
-/** When this process last knew the whole session (0 for its start), and the transcript's size at the last look. */
-let known = { at: 0, size: 0 };
+let turnEndedAt = 0;
+/** The transcript's size at the last look. */
+let size = 0;
+/** The newest row from elsewhere, and what that was at the last load. */
+let newest = "";
+let loaded = "";
 let held = "";
 let isBehind = false;
 let isInTurn = false;
@@ -22,36 +24,34 @@ let isInteractive = false;
 
 /** @param {On} on */
 export function register(on) {
-  // As for /resume. What is written while it loads can be missed, so the time is that of the start.
-  on("session.load", async (_$, e, next) => {
-    const began = Date.now() - WRITE_LAG_MS;
-    const result = /** @type {{id?: string}} */ (await next(e));
-    if (result.id) caughtUp(began);
-    return result;
-  });
-
   on("session.start", ($, e, next) => {
     isInteractive = e.isInteractive;
     if (isInteractive) $.clock.every(CHECK_MS, () => follow($));
     return next(e);
   });
 
-  on("turn.start", (_$, e, next) => {
-    if (!e.agentId) isInTurn = true;
-    return next(e);
+  on("turn.start", async ($, e, next) => {
+    const result = await next(e);
+    if (e.agentId) return result;
+    isInTurn = true;
+    // A !command is no prompt, and begins a turn all the same.
+    if (isBehind) {
+      await $.turn.abort({ turnId: e.turnId });
+      $.ui.toast("Stopped: this session is going on elsewhere", TOAST);
+    }
+    return result;
   });
 
   on("turn.complete", (_$, e, next) => {
-    if (!e.agentId) {
-      isInTurn = false;
-      caughtUp(Date.now());
-    }
+    if (!e.agentId) isInTurn = false;
+    if (!e.agentId && !isBehind) turnEndedAt = Date.now();
     return next(e);
   });
 
   // By now Claude Code has marked its own branch as the one to resume.
   on("session.end", async ($, e, next) => {
     if (isBehind) await look($, "yield");
+    isBehind = false; // it goes on with another session, if at all
     return next(e);
   });
 
@@ -59,12 +59,6 @@ export function register(on) {
     const reason = !isInTurn && TYPED.includes(e.origin.kind) && (await whyHoldBack($));
     return reason ? { drop: reason } : next(e);
   });
-}
-
-/** @param {number} at */
-function caughtUp(at) {
-  known = { at, size: 0 };
-  isBehind = false;
 }
 
 /** @param {Host} $ */
@@ -87,29 +81,32 @@ async function whyHoldBack($) {
 async function follow($) {
   if (isInTurn) return;
   const { transcriptPath } = await $.session.info();
-  const { size } = await $.fs.stat(transcriptPath).catch(() => known); // a new session has none yet
-  if (size !== known.size || held) await look($);
-  isBehind ||= Boolean(held) && size !== known.size;
-  known.size = size;
+  const now = await $.fs.stat(transcriptPath).catch(() => ({ size })); // a new session has none yet
+  if (now.size !== size || held) await look($);
+  isBehind ||= Boolean(held) && now.size !== size;
+  size = now.size;
   if (!isBehind || held || isInTurn) return;
   await look($, "yield");
+  const loading = newest;
   // It is refused while a dialog is open, and tried again at the next check.
-  const began = Date.now();
   const { id } = await $.session.load({ id: await $.session.id() }).catch(() => ({ id: "" }));
+  isBehind = !id;
   if (!id) return;
-  caughtUp(began);
-  $.ui.toast("Loaded what was said elsewhere", { timeoutMs: 4000 });
+  loaded = loading;
+  $.ui.toast("Loaded what was said elsewhere", TOAST);
 }
 
 /** @param {Host} $ @param {"take-over" | "yield" | ""} first */
 async function look($, first = "") {
   const { transcriptPath } = await $.session.info();
-  const since = known.at;
+  const since = turnEndedAt;
   const { stdout } = await $.process.run([command, "holder", `--since=${since}`, `--first=${first}`, transcriptPath]);
   /** @type {State} */
   const state = JSON.parse(stdout);
   if (state.held !== held && isInteractive) $.ui.status(state.held ? `This session is ${state.held}` : undefined);
   held = state.held;
-  isBehind ||= state.movedOn && since === known.at && !isInTurn;
+  newest = state.newest;
+  const isLacking = newest !== "" && newest !== loaded && "deny" in (await $.session.messages({ after: newest }));
+  isBehind ||= isLacking && since === turnEndedAt && !isInTurn;
   return state;
 }

@@ -163,7 +163,16 @@ function speaks(node) {
 /** Whether the user wrote a prompt in place of a branch. @param {Node} rival @param {Node[]} branch */
 function replaces(rival, branch) {
   const spoken = branch.filter(speaks);
-  return isTyped(rival.row) && spoken.every(({ at }) => at < rival.at) && (rival.rewound || isEdit(rival, spoken[0]));
+  return (
+    isTyped(rival.row) &&
+    spoken.every(({ at }) => at < rival.at) &&
+    (rival.rewound || isEdit(rival, spoken[0]) || isWithdrawn(rival, spoken))
+  );
+}
+
+/** Esc before the reply puts a terminal's prompt back in its box. @param {Node} prompt @param {Node[]} spoken */
+function isWithdrawn(prompt, spoken) {
+  return [prompt, ...spoken].every(({ row }) => row.entrypoint === "cli" && isTyped(row));
 }
 
 /**

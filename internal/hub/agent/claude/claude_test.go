@@ -54,9 +54,6 @@ func TestCapturedTurns(t *testing.T) {
 		"usage-command":  {"text You are currently using", "done"},
 	} {
 		b, over := newBench(t, agent.ModeFull), false
-		if slices.Contains([]string{"compact", "clear", "usage-command"}, name) {
-			b.out[0].Text = "/" + name
-		}
 		for _, line := range agenttest.Output(t, "testdata/"+name+".jsonl") {
 			over = b.line(line)
 		}
@@ -160,6 +157,7 @@ func TestAMessageThatAHookBlocksComesBackAndEndsNoLater(t *testing.T) {
 	b.say("late", "blocked too")
 	b.line(`{"type":"result","num_turns":2}`)
 	lifecycle("started")
+	b.line(`{"type":"system","subtype":"informational","level":"warning","prompt_submit_outcome":{"kind":"blocked_by_hook"}}`)
 	over := b.line(`{"type":"result","num_turns":0}`)
 	if got := agenttest.Outline(b.events); !over || !slices.Equal(got, []string{"returned mid-turn", "returned late", "done"}) {
 		t.Errorf("over = %v after %q", over, got)

@@ -3,6 +3,7 @@ package claude
 import (
 	"cmp"
 	"context"
+	"slices"
 
 	"github.com/tidwall/gjson"
 
@@ -13,36 +14,37 @@ import (
 
 // History implements agent.Driver.
 func (d *Driver) History(_ context.Context, id, _ string, from agent.Place, emit func(agent.Event)) (agent.Place, error) {
-	files := d.transcripts(id)
-	chain := chain{files: files, latest: map[string]*said{}}
-	return saved.RowsFrom(files, from, func(row saved.Row) (keepsPlace bool) {
-		link := chain.add(row)
-		if row.IsNew && !link.isRepeat {
-			if link.forgotten != "" {
-				emit(agent.Event{Kind: agent.Forked, Text: link.forgotten})
-			}
-			readRow(row.Result, emit)
-		}
-		return link.isSaid
-	})
+	return saved.Dialect{Name: "Claude", Says: says, Read: readRow}.History(d.transcripts(id), from, emit)
+}
+
+func says(row gjson.Result) (message, reply string) {
+	if read := typed.Read(row); read.Kind == typed.Message || read.Kind == typed.Shell {
+		return cmp.Or(read.Text, "[image]"), ""
+	}
+	isText := func(block gjson.Result) bool { return block.Get("type").Str == "text" }
+	if m := row.Get("message"); row.Get("type").Str == "assistant" && m.Get("model").Str != "<synthetic>" && slices.ContainsFunc(blocks(m), isText) {
+		return "", cmp.Or(m.Get("id").Str, row.Get("uuid").Str)
+	}
+	return "", ""
 }
 
 func readRow(row gjson.Result, emit func(agent.Event)) {
+	// A message of the hub's can look like any of Claude Code's own rows, so each has its id.
+	id := cmp.Or(row.Get("attachment.source_uuid").Str, row.Get("uuid").Str)
 	show := func(kind agent.Kind, text string, failed bool) {
 		if text != "" {
-			emit(agent.Event{Kind: kind, Text: agent.Clip(text), Failed: failed})
+			emit(agent.Event{Kind: kind, ID: id, Text: agent.Clip(text), Failed: failed})
 		}
 	}
 	switch read := typed.Read(row); read.Kind {
 	case typed.Message, typed.Command, typed.Shell:
-		id := cmp.Or(row.Get("attachment.source_uuid").Str, row.Get("uuid").Str)
 		emit(agent.Event{Kind: agent.User, ID: id, Text: cmp.Or(read.Text, "[image]")})
 	case typed.ShellOutput, typed.CommandOutput:
 		show(agent.Output, read.Text, read.Failed)
 	case typed.Report:
 		show(agent.Notice, read.Text, read.Failed)
 	case typed.Interruption:
-		emit(agent.Event{Kind: agent.End, Outcome: agent.Stopped, Time: row.Get("timestamp").Time()})
+		emit(agent.Event{Kind: agent.End, ID: id, Outcome: agent.Stopped, Time: row.Get("timestamp").Time()})
 	default:
 		switch kind := row.Get("type").Str; {
 		case row.Get("isSidechain").Bool() || typed.IsFiller(row):

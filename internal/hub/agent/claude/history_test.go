@@ -40,7 +40,7 @@ func TestRepeatsAndForksHoweverTheRowsArrive(t *testing.T) {
 		"u1< a1<u1 c1< u2<c1":                    "u1 a1 Context compacted u2",
 		"u1< a1<u1 u2<a1 a2<u2 u3<a1 a3<u3":      "u1 a1 u2 a2 “u2”, 1 reply. u3 a3",
 		"u1< a1<u1 n1<a1 a2<a1 a3<a2 u2<n1":      "u1 a1 a2 a3 2 replies. u2",
-		"u1< a1<u1 u2<a1 a2<a1 u3<u2":            "u1 a1 u2 “u2”. a2 1 reply. u3",
+		"u1< a1<u1 u2<a1 a2<a1 u3<u2":            "u1 a1 u2 “u2” was withdrawn before the reply. a2 1 reply. u3",
 		"u1< a1<u1 u2<":                          "u1 a1 “u1”, 1 reply. u2",
 		"u1<gone a1<u1 u2<also-gone a2<u2 u3<a2": "u1 a1 u2 a2 u3",
 	} {

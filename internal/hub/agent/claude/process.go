@@ -77,19 +77,13 @@ func (p *process) deliver() {
 	}
 }
 
-// settle says what has become of the messages that match. The model never had one that is
-// not echoed, as a hook has blocked it; but not every command is echoed.
-func (p *process) settle(isTaken bool, match func(*sent) bool) {
+// settle says what has become of the messages that match.
+func (p *process) settle(fate agent.Kind, match func(*sent) bool) {
 	p.out = slices.DeleteFunc(p.out, func(message *sent) bool {
-		if !match(message) {
-			return false
+		if match(message) {
+			p.emit(agent.Event{Kind: fate, ID: message.ID})
 		}
-		kind := agent.Returned
-		if isTaken || message.IsCommand() {
-			kind = agent.Taken
-		}
-		p.emit(agent.Event{Kind: kind, ID: message.ID})
-		return true
+		return match(message)
 	})
 }
 
@@ -113,8 +107,7 @@ func (p *process) line(line string) (over bool) {
 		if slices.ContainsFunc(p.out, isStarted) && frame.Get("origin.kind").Str == "task-notification" {
 			return false // a resumed session first deals with the tasks that its last process left
 		}
-		// Of a turn that has called the model, only the transcript can tell what it held.
-		p.settle(frame.Get("is_error").Bool() || frame.Get("num_turns").Raw != "0", isStarted)
+		p.settle(agent.Taken, isStarted) // not every command is echoed
 		p.carryOver(frame.Get("result").Str)
 		p.reportContext(frame.Get("modelUsage"))
 		return p.finish(readResult(frame))
@@ -141,14 +134,18 @@ func (p *process) response(reply gjson.Result) {
 
 // track follows the state that the conversation's frames reveal.
 func (p *process) track(frame gjson.Result) {
-	p.settle(true, func(message *sent) bool { return message.UUID() == frame.Get("uuid").Str })
+	p.settle(agent.Taken, func(message *sent) bool { return message.UUID() == frame.Get("uuid").Str })
 	for _, message := range p.out {
 		if frame.Get("state").Str == "started" && message.UUID() == frame.Get("command_uuid").Str {
 			message.isStarted = true
 		}
 	}
-	if frame.Get("state").Str == "completed" {
-		p.settle(false, func(message *sent) bool { return message.UUID() == frame.Get("command_uuid").Str })
+	if frame.Get("state").Str == "completed" { // with no echo, so a hook has blocked that steer
+		p.settle(agent.Returned, func(message *sent) bool { return message.UUID() == frame.Get("command_uuid").Str })
+	}
+	// A hook's verdict names no message. One on a task's report is a "notice".
+	if frame.Get("prompt_submit_outcome.kind").Str == "blocked_by_hook" && frame.Get("level").Str != "notice" {
+		p.settle(agent.Returned, isStarted)
 	}
 	if reading, ok := transcript.ReadContext([]byte(frame.Raw)); ok {
 		reading.Model = cmp.Or(reading.Model, p.context.Model)

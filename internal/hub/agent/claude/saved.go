@@ -74,7 +74,7 @@ func (d *Driver) Holders() func(id, dir string) holder.Holders {
 }
 
 // Resume implements agent.Files.
-func (d *Driver) Resume(id string) []string { return holder.Resume(d.ConfigDir, d.Home, id) }
+func (d *Driver) Resume(id string) []string { return holder.Resume(id) }
 
 // isResumable is false of a transcript that has only bookkeeping, as a process leaves that is stopped at once.
 func isResumable(transcript saved.File) bool {

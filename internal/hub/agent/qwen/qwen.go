@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -71,7 +72,15 @@ func (d driver) Saved(_ context.Context, dir string) ([]agent.Saved, error) {
 }
 
 func (d driver) History(_ context.Context, id, _ string, from agent.Place, emit func(agent.Event)) (agent.Place, error) {
-	return saved.NewRows(d.find(id+".jsonl"), from, func(row gjson.Result) { readRow(row, emit) })
+	return saved.Dialect{Name: "Qwen", Says: says, Read: readRow}.History(d.find(id+".jsonl"), from, emit)
+}
+
+func says(row gjson.Result) (message, reply string) {
+	isWords := func(part gjson.Result) bool { return part.Get("text").Str != "" && !part.Get("thought").Bool() }
+	if row.Get("type").Str == "assistant" && slices.ContainsFunc(row.Get("message.parts").Array(), isWords) {
+		return "", row.Get("uuid").Str
+	}
+	return typed(row), ""
 }
 
 // typed is what the user typed to make a row, or "".

@@ -84,7 +84,7 @@ export class Transcript {
       case "notice":
         return el("p", `notice ${item.failed ? "error" : ""}`, text);
       case "forked":
-        return el("p", "warning", text);
+        return el("p", item.failed ? "warning" : "notice", text);
       case "output":
         return el("pre", `output ${item.failed ? "error" : ""}`, text);
       case "taken":

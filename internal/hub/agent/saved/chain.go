@@ -1,7 +1,6 @@
-package claude
+package saved
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,15 +8,37 @@ import (
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/claude/typed"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent"
-	"github.com/cloudcli-kit/cloudcli-kit/internal/hub/agent/saved"
 )
 
-// A chain follows the rows' parents, to tell when a transcript repeats itself or goes on from an earlier point.
-// It reads the rows before its first only if one of them is needed.
+// A Dialect is how one CLI's transcript reads, if each of its rows names its parent.
+type Dialect struct {
+	Name string
+	// Says gives a row's message, or the id that all rows of its reply have. Thinking and tool calls
+	// do not count: a resume itself can go on from above those that end a transcript.
+	Says func(gjson.Result) (message, reply string)
+	Read func(row gjson.Result, emit func(agent.Event))
+}
+
+// History reads the new rows, each once, and says where the conversation goes on from an earlier point.
+func (d Dialect) History(files []File, from agent.Place, emit func(agent.Event)) (agent.Place, error) {
+	c := chain{Dialect: d, files: files, latest: map[string]*said{}}
+	return RowsFrom(files, from, func(row Row) (keepsPlace bool) {
+		link := c.add(row)
+		if row.IsNew && !link.isRepeat {
+			if link.forgotten.Text != "" {
+				emit(link.forgotten)
+			}
+			d.Read(row.Result, emit)
+		}
+		return link.isSaid
+	})
+}
+
+// A chain follows the rows' parents. It reads the rows before its first only if one of them is needed.
 type chain struct {
-	files   []saved.File // the transcript is the first
+	Dialect
+	files   []File // the transcript is the first
 	isWhole bool
 	latest  map[string]*said // by a row's id: the last thing said on the way to that row
 	head    *said
@@ -34,11 +55,11 @@ type said struct {
 // A link is what a row means for the chain.
 type link struct {
 	isRepeat  bool
-	isSaid    bool   // it is a message, or begins a reply
-	forgotten string // a notice of what the row has left behind
+	isSaid    bool        // it is a message, or begins a reply
+	forgotten agent.Event // a notice of what the row has left behind
 }
 
-func (c *chain) add(row saved.Row) link {
+func (c *chain) add(row Row) link {
 	id, parent := row.ID(), row.Get("parentUuid").Str
 	if id == "" || row.Get("isSidechain").Bool() {
 		return link{}
@@ -56,33 +77,23 @@ func (c *chain) add(row saved.Row) link {
 	}
 
 	next := &said{parent: from, depth: from.length() + 1}
-	if read := typed.Read(row.Result); read.Kind == typed.Message || read.Kind == typed.Shell {
-		next.message = agent.Headline(cmp.Or(read.Text, "[image]"))
-	} else if hasWords(row) {
-		next.reply = cmp.Or(row.Get("message.id").Str, id)
-	} else {
+	if next.message, next.reply = c.Says(row.Result); next.message == "" && next.reply == "" {
 		c.latest[id] = from
 		return link{}
 	}
+	next.message = agent.Headline(next.message)
 	if next.reply != "" && c.head != nil && next.reply == c.head.reply {
 		c.latest[id] = c.head
 		return link{}
 	}
-	forgotten := describe(c.head, from)
+	forgotten := c.describe(c.head, from)
 	c.latest[id], c.head = next, next
 	return link{isSaid: true, forgotten: forgotten}
 }
 
-// hasWords passes over thinking and tool calls: a resume itself goes on from above those that end a transcript.
-func hasWords(row saved.Row) bool {
-	isText := func(block gjson.Result) bool { return block.Get("type").Str == "text" }
-	message := row.Get("message")
-	return row.Get("type").Str == "assistant" && message.Get("model").Str != "<synthetic>" && slices.ContainsFunc(blocks(message), isText)
-}
-
 func (c *chain) readBefore(end int64) {
-	*c = chain{files: c.files, isWhole: true, latest: map[string]*said{}}
-	for row := range (saved.File{Path: c.files[0].Path, Size: end}).Rows() {
+	*c = chain{Dialect: c.Dialect, files: c.files, isWhole: true, latest: map[string]*said{}}
+	for row := range (File{Path: c.files[0].Path, Size: end}).Rows() {
 		c.add(row)
 	}
 }
@@ -95,7 +106,7 @@ func (s *said) length() int {
 }
 
 // describe words what is on the way to left, and not on the way to kept.
-func describe(left, kept *said) string {
+func (c *chain) describe(left, kept *said) agent.Event {
 	const mostQuoted = 5
 	var messages []string
 	replies := 0
@@ -111,6 +122,9 @@ func describe(left, kept *said) string {
 		}
 		left = left.parent
 	}
+	if len(messages) == 1 && replies == 0 { // as by Esc in a terminal
+		return agent.Event{Kind: agent.Forked, Text: messages[0] + " was withdrawn before the reply."}
+	}
 	slices.Reverse(messages)
 	if more := len(messages) - mostQuoted; more > 0 {
 		messages = append(messages[:mostQuoted], humanize.Plural(more, "more message"))
@@ -119,7 +133,8 @@ func describe(left, kept *said) string {
 		messages = append(messages, humanize.Plural(replies, "reply"))
 	}
 	if len(messages) == 0 {
-		return ""
+		return agent.Event{}
 	}
-	return fmt.Sprintf("The conversation goes on from an earlier point. Claude no longer remembers: %s.", strings.Join(messages, ", "))
+	text := fmt.Sprintf("The conversation goes on from an earlier point. %s no longer remembers: %s.", c.Name, strings.Join(messages, ", "))
+	return agent.Event{Kind: agent.Forked, Text: text, Failed: true}
 }
