@@ -67,7 +67,7 @@ type Step struct {
 
 // A Call is one billed request to a model.
 type Call struct {
-	// ID is a hash of the message id and the request's reference, the same in every copy.
+	// ID is the same in every copy of the call, and differs between agents. See [CallID].
 	ID        uint64    `json:"id,string"`
 	Time      time.Time `json:"time"`
 	Source    Source    `json:"source"`              // Reply, Subagent or Compacting
@@ -81,6 +81,13 @@ type Call struct {
 	USOnly      bool    `json:"usOnly,omitempty"`
 	// CacheMinutes is the lifetime of the call's cache: 5, 60, or 0 if the row does not tell.
 	CacheMinutes uint8 `json:"cacheMinutes,omitempty"`
+	// Free is set for a refusal that is not billed, though its row has tokens.
+	Free bool `json:"free,omitempty"`
+	// Partial is set if Output is a placeholder, and the real count is recorded nowhere.
+	Partial bool `json:"partial,omitempty"`
+	// Copied is set if the call was seen only as history that a fork took from a session which it does not name.
+	// A session that has the call without this mark is its owner.
+	Copied bool `json:"copied,omitempty"`
 }
 
 // Context is the size of the conversation as the call last sent it.
@@ -97,8 +104,8 @@ func (c *Call) Context() int64 {
 // earliest time win. Rows give the same result in any order, however often repeated.
 // It reports whether c changed.
 func (c *Call) Merge(other *Call) bool {
-	at, source := c.Time, c.Source
-	changed := false
+	at, source, copied := c.Time, c.Source, c.Copied && other.Copied
+	changed := copied != c.Copied
 	if other.Time.Before(at) {
 		at, changed = other.Time, true
 	}
@@ -109,7 +116,7 @@ func (c *Call) Merge(other *Call) bool {
 	if other.compareUsage(c) > 0 {
 		*c, changed = *other, true
 	}
-	c.Time, c.Source = at, source
+	c.Time, c.Source, c.Copied = at, source, copied
 	return changed
 }
 
@@ -122,6 +129,8 @@ func (c *Call) compareUsage(other *Call) int {
 		slices.CompareFunc(c.Steps, other.Steps, func(a, b Step) int {
 			return cmp.Or(a.Tokens.compare(b.Tokens), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Model, b.Model))
 		}),
+		compareBool(c.Free, other.Free),
+		compareBool(c.Partial, other.Partial),
 		compareBool(c.Fast, other.Fast),
 		compareBool(c.USOnly, other.USOnly),
 		cmp.Compare(c.CacheMinutes, other.CacheMinutes),

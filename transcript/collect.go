@@ -170,7 +170,7 @@ func (f *fileScan) session(id []byte) *Session {
 	}
 	i, seen := f.others[name]
 	if !seen {
-		i, f.sessions = len(f.sessions), append(f.sessions, Session{ID: name})
+		i, f.sessions = len(f.sessions), append(f.sessions, Session{Agent: claudeName, ID: name})
 		if name == f.file.Session {
 			f.sessions[i].Calls = f.spare[:0]
 		}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"io"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -18,13 +19,27 @@ const (
 
 var byteOrderMark = []byte("\ufeff")
 
-// A Position is where a scan of a file stopped, and what the next has to know. The zero value is the start.
-type Position struct {
-	Offset    int64  // just after the last complete line
-	Damaged   int64  // lines so far that could have held a call and could not be read
+// A scanState is what a [Position]'s State holds for Claude Code.
+type scanState struct {
 	Directory string // so far; see [Directory]
 	SentModel string // of the recorded request whose answer comes next
 	CRLines   bool   // an editor has saved the file with CR alone between its lines
+}
+
+func (s scanState) String() string {
+	ending := "\n"
+	if s.CRLines {
+		ending = "\r"
+	}
+	return ending + s.SentModel + "\x00" + s.Directory
+}
+
+func parseScanState(text string) (s scanState) {
+	if text != "" {
+		s.CRLines = text[0] == '\r'
+		s.SentModel, s.Directory, _ = strings.Cut(text[1:], "\x00")
+	}
+	return s
 }
 
 // A Scanner finds billed calls in transcripts. The zero value is ready to use.
@@ -51,9 +66,10 @@ func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from
 		s.buffer, s.callAt = make([]byte, bufferSize), map[uint64]int{}
 	}
 	s.row.memo, s.wrapped.memo = &s.memo, &s.memo
-	f := &fileScan{Scanner: s, Position: from, file: file, content: content}
-	f.settled = from.Directory != "" && f.matchesFolder(from.Directory)
+	f := &fileScan{Scanner: s, Position: from, scanState: parseScanState(from.State), file: file, content: content}
+	f.settled = f.Directory != "" && f.matchesFolder(f.Directory)
 	err := f.readLines(ctx)
+	f.State = f.scanState.String()
 	return f.results(), f.Position, err
 }
 
@@ -61,6 +77,7 @@ func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from
 type fileScan struct {
 	*Scanner
 	Position
+	scanState
 	file     File
 	content  io.ReaderAt
 	settled  bool // Directory matches the folder, so no later row can change it

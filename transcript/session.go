@@ -8,7 +8,8 @@ import (
 
 // A Session is what transcripts tell about one conversation and its subagents.
 type Session struct {
-	ID    string `json:"id"`
+	Agent string `json:"agent,omitempty"` // an [Agent]'s Name
+	ID    string `json:"id"`              // unique among that agent's
 	Place Place  `json:"place"`
 	// Forked is set if CostState may include calls that another session holds, as after --fork-session.
 	Forked      bool         `json:"forked,omitempty"`
@@ -20,7 +21,7 @@ type Session struct {
 
 // A Place is the project that a session belongs to.
 type Place struct {
-	Folder    string `json:"folder"`    // under projects/
+	Folder    string `json:"folder"`    // under projects/; for another agent than Claude Code, what [FolderName] gives
 	Directory string `json:"directory"` // see [Directory]; empty if no row names one
 	// Evidence decides between files that disagree: the greater wins.
 	Evidence uint8 `json:"evidence"`

@@ -129,10 +129,9 @@ func (e *encoder) cursor(c *cursor) []byte {
 	e.stamp(c.stamp)
 	e.number(c.Offset)
 	e.number(c.Damaged)
-	e.flags(c.unsure, c.CRLines)
+	e.flags(c.unsure, false)
 	e.number(int64(c.sample))
-	e.text(c.Directory)
-	e.text(c.SentModel)
+	e.text(c.State)
 	return slices.Clone(e.data)
 }
 
@@ -140,7 +139,7 @@ func (e *encoder) cursor(c *cursor) []byte {
 func decodeCursor(note []byte) (c cursor) {
 	if d := (decoder{data: note}); len(note) > 0 {
 		d.cursorStart(&c)
-		c.sample, c.Directory, c.SentModel = uint32(d.number()), d.text(), d.text()
+		c.sample, c.State = uint32(d.number()), d.text()
 	}
 	return c
 }
@@ -155,5 +154,5 @@ func decodeCursorStart(note []byte) (c cursor) {
 
 func (d *decoder) cursorStart(c *cursor) {
 	c.stamp, c.Offset, c.Damaged = d.stamp(), d.number(), d.number()
-	c.unsure, c.CRLines = d.flags()
+	c.unsure, _ = d.flags()
 }

@@ -88,7 +88,7 @@ func (r *reader) scan(ctx context.Context, dir *walk.Directory, entry *walk.Entr
 		c.Position = transcript.Position{}
 	}
 	var file transcript.File
-	file.Folder, file.Session, file.Main = dir.Describe(entry)
+	file.Folder, file.Session, file.Main = transcript.Claude.Describe(dir.Path, entry.Name)
 	sessions, end, err := r.scanner.Scan(ctx, file, &r.content, c.Position)
 	r.sessions = append(r.sessions, sessions...)
 	c.stamp, c.Position, c.sample = entry.Stamp, end, r.sample(end.Offset)

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/walk"
 )
 
@@ -21,7 +22,7 @@ type update struct {
 
 func (u update) run(ctx context.Context, q Query) {
 	started, known := time.Now(), u.merger.stored.directories()
-	w := walk.Walk{Projects: u.projects, Recall: known.recall}
+	w := walk.Walk{Root: u.projects, Holds: transcript.Claude.Holds, Describe: transcript.Claude.Describe, Recall: known.recall}
 	if q.onlySession() {
 		w.Session = q.Session
 	}

@@ -1,4 +1,4 @@
-// Package walk finds the transcripts in a projects directory, with one system
+// Package walk finds an agent's logs in a folder, with one system
 // call for each where it remembers the directory from the walk before.
 package walk
 
@@ -21,15 +21,19 @@ const statsAtOnce = 1024
 
 // A Walk says where to look.
 type Walk struct {
-	Projects string // a clean path
-	Session  string // if set, no other session's files are looked at
+	Root string // a clean path
+	// Holds, Companion and Describe are those of a transcript.Agent.
+	Holds     func(dir, name string, isDir bool) bool
+	Companion string
+	Describe  func(dir, name string) (folder, session string, main bool)
+	Session   string // if set, and Describe is too, no other session's files are looked at
 	// Recall, if set, gives what an earlier walk found at a path, or the zero value. It runs on several goroutines.
 	Recall func(path string) Directory
 }
 
 // A Directory is the part of a directory's content that can lead to a transcript.
 type Directory struct {
-	Path string // below the projects directory, with a slash at each end
+	Path string // below the root, with a slash at each end
 	// Stamp is the directory's at the time it was Listed, which is zero if it has to be listed again.
 	Stamp   Stamp
 	Listed  time.Time
@@ -50,15 +54,6 @@ type Stamp struct {
 	Size    int64
 	Inode   uint64
 	Changed int64 // the ctime in nanoseconds
-}
-
-// Describe reads the path of an entry as FOLDER/SESSION.jsonl, which is a main file, or as FOLDER/SESSION/...
-func (d *Directory) Describe(e *Entry) (folder, session string, main bool) {
-	folder, rest, _ := strings.Cut(d.Path[1:], "/")
-	if session, _, nested := strings.Cut(rest, "/"); nested {
-		return folder, session, false
-	}
-	return folder, strings.TrimSuffix(e.Name, ".jsonl"), true
 }
 
 // Run follows symbolic links, but not into a loop. What cannot be read is left out
@@ -88,9 +83,9 @@ type run struct {
 	problems []error
 }
 
-// claim is false for a directory inside one already visited, or around the projects directory.
+// claim is false for a directory inside one already visited, or around the root.
 func (r *run) claim(path string) bool {
-	real, err := filepath.EvalSymlinks(r.Projects + path)
+	real, err := filepath.EvalSymlinks(r.Root + path)
 	if err != nil {
 		r.report("resolve", path, err)
 		return false
@@ -105,7 +100,7 @@ func (r *run) claim(path string) bool {
 }
 
 func (r *run) visitTree(path string) {
-	tree, err := Open(r.Projects + path)
+	tree, err := Open(r.Root + path)
 	if err != nil {
 		r.report("open", path, err)
 		return
@@ -144,10 +139,10 @@ func (r *run) visit(tree Handle, path, within string) {
 
 // wants is true for every project's folder, as any may hold the session.
 func (r *run) wants(d *Directory, e *Entry) bool {
-	if r.Session == "" || d.Path == "/" && !isTranscript(e.Name) {
+	if r.Session == "" || r.Describe == nil || d.Path == "/" && !r.Holds(d.Path, e.Name, false) {
 		return true
 	}
-	_, session, _ := d.Describe(e)
+	_, session, _ := r.Describe(d.Path, e.Name)
 	return session == r.Session
 }
 
@@ -155,17 +150,19 @@ func (r *run) stamp(tree Handle, within string, d *Directory, e *Entry) {
 	switch stamp, kind, err := tree.stat(within + e.Name); {
 	case err != nil:
 		r.report("stat", d.Path+e.Name, err)
-	case kind == unix.S_IFREG && isTranscript(e.Name):
+	case kind == unix.S_IFREG && r.Holds(d.Path, e.Name, false):
+		if r.Companion != "" {
+			// An empty one holds nothing, and a reader may be what made it.
+			if beside, _, err := tree.stat(within + e.Name + r.Companion); err == nil && beside.Size > 0 {
+				stamp.Size, stamp.Changed = stamp.Size+beside.Size, max(stamp.Changed, beside.Changed)
+			}
+		}
 		e.Stamp = stamp
-	case kind == unix.S_IFDIR:
+	case kind == unix.S_IFDIR && r.Holds(d.Path, e.Name, true):
 		r.mu.Lock()
 		defer r.mu.Unlock()
 		r.links = append(r.links, d.Path+e.Name+"/")
 	}
-}
-
-func isTranscript(name string) bool {
-	return strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".jsonl.record")
 }
 
 // report passes over what has just been deleted, and links that lead nowhere.
@@ -175,5 +172,5 @@ func (r *run) report(action, path string, err error) {
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.problems = append(r.problems, &fs.PathError{Op: action, Path: filepath.Join(r.Projects, path), Err: err})
+	r.problems = append(r.problems, &fs.PathError{Op: action, Path: filepath.Join(r.Root, path), Err: err})
 }

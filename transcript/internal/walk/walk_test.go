@@ -11,10 +11,10 @@ import (
 )
 
 func TestAListingIsTrustedOnlyWhileUnchangedAndFresh(t *testing.T) {
-	projects := t.TempDir()
+	projects, all := t.TempDir(), func(string, string, bool) bool { return true }
 	rows.Append(t, filepath.Join(projects, "old.jsonl"), "text")
 	rows.Append(t, filepath.Join(projects, "unlisted.jsonl"), "more text")
-	first, _ := Walk{Projects: projects}.Run()
+	first, _ := Walk{Root: projects, Holds: all}.Run()
 	if changed := time.Unix(0, first[0].Stamp.Changed); !first[0].Listed.IsZero() && time.Since(changed) < 2*time.Second {
 		t.Error("the listing is to be trusted, though the directory could still change within one tick of a coarse clock")
 	}
@@ -32,7 +32,7 @@ func TestAListingIsTrustedOnlyWhileUnchangedAndFresh(t *testing.T) {
 		"old":       {Directory{Stamp: current, Listed: time.Now().Add(-2 * listingLife)}, listed},
 	} {
 		c.known.Entries = []Entry{{Name: "old.jsonl", Note: []byte("note")}}
-		found, problems := Walk{Projects: projects, Recall: func(string) Directory { return c.known }}.Run()
+		found, problems := Walk{Root: projects, Holds: all, Recall: func(string) Directory { return c.known }}.Run()
 		notes := map[string]string{}
 		for _, e := range found[0].Entries {
 			if e.Stamp.Size > 0 {
