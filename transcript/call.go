@@ -68,7 +68,9 @@ type Step struct {
 // A Call is one billed request to a model.
 type Call struct {
 	// ID is the same in every copy of the call, and differs between agents. See [CallID].
-	ID        uint64    `json:"id,string"`
+	ID uint64 `json:"id,string"`
+	// Message, if set, is the ID that a copy has whose row does not name the request. See [Twins].
+	Message   uint64    `json:"message,string,omitempty"`
 	Time      time.Time `json:"time"`
 	Source    Source    `json:"source"`              // Reply, Subagent or Compacting
 	Model     string    `json:"model"`               // as the server answered

@@ -1,10 +1,7 @@
 package transcript
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/binary"
 	"slices"
 	"time"
 )
@@ -58,11 +55,7 @@ func (f *fileScan) takeReply(r *row) bool {
 	if string(r.requestedModel) != call.Model {
 		call.Requested = f.name(r.requestedModel)
 	}
-	if len(r.messageID)+len(r.requestRef) > 0 {
-		call.ID = f.lastID.of(r.messageID, r.requestRef)
-	} else {
-		call.ID = f.lastID.of(nil, firstOf(r.requestID, r.uuid, r.timestamp))
-	}
+	call.ID, call.Message = f.identify(r)
 	return f.takeCall(r, r.usage, &call)
 }
 
@@ -221,21 +214,6 @@ func (s *Scanner) name(text []byte) string {
 		s.names[name] = name
 	}
 	return name
-}
-
-// An identity makes a [Call]'s ID, and remembers the last, as the rows of a reply follow each other.
-type identity struct {
-	text, last []byte
-	hash       uint64
-}
-
-func (id *identity) of(messageID, requestRef []byte) uint64 {
-	id.text = append(append(append(id.text[:0], messageID...), 0), requestRef...)
-	if !bytes.Equal(id.text, id.last) {
-		sum := sha256.Sum256(id.text)
-		id.text, id.last, id.hash = id.last, id.text, binary.BigEndian.Uint64(sum[:])
-	}
-	return id.hash
 }
 
 func parseTime(text []byte) (time.Time, bool) {

@@ -50,6 +50,7 @@ type Scanner struct {
 	row, wrapped row
 	memo         usageMemo
 	lastID       identity
+	lastRequest  identity
 	spare        []Call // collects the calls of the file's own session
 	names        map[string]string
 	callAt       map[uint64]int
