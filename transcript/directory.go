@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf16"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/lines"
 )
 
 const (
@@ -88,15 +90,15 @@ func Directory(path string) (string, error) {
 
 	// A scan notes the directory by the same rule, but reads to the end.
 	scan := fileScan{Scanner: new(Scanner), file: File{Folder: folderOf(path)}}
-	lines := bufio.NewScanner(file)
-	lines.Buffer(make([]byte, 32<<10), MaxLineSize)
-	for !scan.settled && lines.Scan() {
-		line := bytes.TrimPrefix(lines.Bytes(), byteOrderMark)
+	rows := bufio.NewScanner(file)
+	rows.Buffer(make([]byte, 32<<10), MaxLineSize)
+	for !scan.settled && rows.Scan() {
+		line := bytes.TrimPrefix(rows.Bytes(), lines.ByteOrderMark)
 		if bytes.Contains(line, []byte(`"cwd"`)) && scan.row.read(line, true) == valid {
 			scan.noteDirectory(scan.row.cwd)
 		}
 	}
-	if err := lines.Err(); err != nil {
+	if err := rows.Err(); err != nil {
 		return "", fmt.Errorf("find the directory of a transcript: %w", err)
 	}
 	return scan.Directory, nil

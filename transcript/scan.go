@@ -4,48 +4,20 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"slices"
 	"strings"
 	"time"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/lines"
 )
 
-const (
-	// MaxLineSize is the longest line that is read for a call, in bytes. A longer
-	// one counts as damaged, unless its start shows that it holds no call.
-	MaxLineSize = 256 << 20
-	// bufferSize keeps the bytes just read in the processor's cache.
-	bufferSize = 256 << 10
-)
-
-var byteOrderMark = []byte("\ufeff")
-
-// A scanState is what a [Position]'s State holds for Claude Code.
-type scanState struct {
-	Directory string // so far; see [Directory]
-	SentModel string // of the recorded request whose answer comes next
-	CRLines   bool   // an editor has saved the file with CR alone between its lines
-}
-
-func (s scanState) String() string {
-	ending := "\n"
-	if s.CRLines {
-		ending = "\r"
-	}
-	return ending + s.SentModel + "\x00" + s.Directory
-}
-
-func parseScanState(text string) (s scanState) {
-	if text != "" {
-		s.CRLines = text[0] == '\r'
-		s.SentModel, s.Directory, _ = strings.Cut(text[1:], "\x00")
-	}
-	return s
-}
+// MaxLineSize is the longest line that is read for a call, in bytes. A longer
+// one counts as damaged, unless its start shows that it holds no call.
+const MaxLineSize = lines.MaxSize
 
 // A Scanner finds billed calls in transcripts. The zero value is ready to use.
 // It reuses its memory from file to file, so each goroutine needs its own.
 type Scanner struct {
-	buffer       []byte
+	lines        lines.Reader
 	behind       [8 << 10]byte // for a look back from the current line
 	row, wrapped row
 	memo         usageMemo
@@ -63,112 +35,59 @@ type Scanner struct {
 //
 // If reading fails or ctx ends, the results hold all up to that point.
 func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from Position) ([]Session, Position, error) {
-	if s.buffer == nil {
-		s.buffer, s.callAt = make([]byte, bufferSize), map[uint64]int{}
+	if s.callAt == nil {
+		s.callAt = map[uint64]int{}
 	}
 	s.row.memo, s.wrapped.memo = &s.memo, &s.memo
-	f := &fileScan{Scanner: s, Position: from, scanState: parseScanState(from.State), file: file, content: content}
+	f := &fileScan{Scanner: s, Log: lines.Log{Content: content, Offset: from.Offset, Damaged: from.Damaged}, file: file}
+	f.restore(from.State)
 	f.settled = f.Directory != "" && f.matchesFolder(f.Directory)
-	err := f.readLines(ctx)
-	f.State = f.scanState.String()
-	return f.results(), f.Position, err
+	err := s.lines.Read(ctx, &f.Log, f)
+	return f.results(), Position{f.Offset, f.Damaged, f.state()}, err
 }
 
 // A fileScan is the state of one call of Scan.
 type fileScan struct {
 	*Scanner
-	Position
-	scanState
-	file     File
-	content  io.ReaderAt
-	settled  bool // Directory matches the folder, so no later row can change it
-	sessions []Session
-	others   map[string]int // indices of all but the first, which most files have alone
+	lines.Log
+	Directory string // so far; see [Directory]
+	SentModel string // of the recorded request whose answer comes next
+	file      File
+	settled   bool // Directory matches the folder, so no later row can change it
+	sessions  []Session
+	others    map[string]int // indices of all but the first, which most files have alone
 	// The result of the last search backwards for a time, and the offset it began at.
 	knownTime   time.Time
 	knownOffset int64
 }
 
-func (f *fileScan) readLines(ctx context.Context) error {
-	buffer := f.buffer
-	held := 0         // bytes of an unfinished line at the start of buffer
-	var dropped int64 // bytes of that line that were let go, as it will not be parsed
-	var tooLong bool
-	for {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		f.memo.text = nil
-		n, err := f.readAt(buffer[held:min(len(buffer), held+bufferSize)], f.Offset+dropped+int64(held))
-		if f.Offset == 0 && !f.CRLines && hasCRLines(buffer[max(held-1, 0):held+n]) {
-			f.CRLines = true
-			return f.readLines(ctx)
-		}
-		rest, searched := buffer[:held+n], held
-		for {
-			end := bytes.IndexByte(rest[searched:], '\n')
-			if end < 0 {
-				break
-			}
-			end += searched
-			if tooLong || dropped == 0 && !f.readLine(rest[:end]) {
-				f.Damaged++
-			}
-			f.Offset += dropped + int64(end) + 1
-			rest, searched, dropped, tooLong = rest[end+1:], 0, 0, false
-		}
-		if err == io.EOF {
-			if dropped == 0 {
-				f.readLine(rest)
-			}
-			return nil
-		}
-		if err != nil {
-			return err
-		}
+// state is what the next scan has to know, for a [Position].
+func (f *fileScan) state() string {
+	ending := "\n"
+	if f.CRLines {
+		ending = "\r"
+	}
+	return ending + f.SentModel + "\x00" + f.Directory
+}
 
-		f.memo.text = nil
-		if searched == 0 {
-			copy(buffer, rest)
-		}
-		held = len(rest)
-		if dropped == 0 && held == len(buffer) {
-			needed := f.wantsDirectory() || f.row.read(buffer, false) != irrelevant
-			if needed && held < MaxLineSize {
-				buffer = slices.Grow(buffer, held)[:2*held]
-				continue
-			}
-			tooLong = needed
-		} else if dropped == 0 {
-			continue
-		}
-		dropped, held = dropped+int64(held), 0
+func (f *fileScan) restore(state string) {
+	if state != "" {
+		f.CRLines = state[0] == '\r'
+		f.SentModel, f.Directory, _ = strings.Cut(state[1:], "\x00")
 	}
 }
 
-// hasCRLines is whether a second row begins within the first line of text.
-func hasCRLines(text []byte) bool {
-	line, _, _ := bytes.Cut(text, []byte("\n"))
-	return bytes.Contains(line, []byte("\r{"))
+func (f *fileScan) Needs(start []byte) bool {
+	return f.wantsDirectory() || f.row.read(start, false) != irrelevant
 }
 
-// readAt gives every line an LF.
-func (f *fileScan) readAt(text []byte, offset int64) (int, error) {
-	n, err := f.content.ReadAt(text, offset)
-	for i := 0; f.CRLines && i < n; i++ {
-		if text[i] == '\r' {
-			text[i] = '\n'
-		}
-	}
-	return n, err
-}
+func (f *fileScan) Release() { f.memo.text = nil }
 
 // wantsDirectory is whether rows must be read whole, as cwd comes near their end.
 func (f *fileScan) wantsDirectory() bool { return !f.settled && f.file.Main }
 
-// readLine is false for a line that could have held a call and cannot be read.
-func (f *fileScan) readLine(line []byte) bool {
-	line = bytes.TrimPrefix(line, byteOrderMark)
+// Line is false for a line that could have held a call and cannot be read.
+func (f *fileScan) Line(line []byte, _ bool) bool {
 	suspect := endsLikeReply(line)
 	whole := suspect || f.wantsDirectory()
 	switch f.row.read(line, whole) {
@@ -197,31 +116,31 @@ func (f *fileScan) timeBefore() time.Time {
 	f.knownOffset = end
 	for end > floor && window <= MaxLineSize {
 		start := max(floor, end-window)
-		lines := f.behind[:]
-		if end-start > int64(len(lines)) {
-			lines = make([]byte, end-start)
+		text := f.behind[:]
+		if end-start > int64(len(text)) {
+			text = make([]byte, end-start)
 		}
-		lines = lines[:end-start]
-		if n, _ := f.readAt(lines, start); n < len(lines) {
+		text = text[:end-start]
+		if n, _ := f.ReadAt(text, start); n < len(text) {
 			break
 		}
-		for len(lines) > 0 {
-			cut := bytes.LastIndexByte(lines[:len(lines)-1], '\n') + 1
+		for len(text) > 0 {
+			cut := bytes.LastIndexByte(text[:len(text)-1], '\n') + 1
 			if cut == 0 && start > floor {
 				break
 			}
-			if earlier.read(bytes.TrimPrefix(lines[cut:], byteOrderMark), true) == valid {
+			if earlier.read(bytes.TrimPrefix(text[cut:], lines.ByteOrderMark), true) == valid {
 				if at, ok := parseTime(earlier.timestamp); ok {
 					f.knownTime = at
 					return at
 				}
 			}
-			lines = lines[:cut]
+			text = text[:cut]
 		}
-		if start+int64(len(lines)) == end {
+		if start+int64(len(text)) == end {
 			window *= 4
 		}
-		end = start + int64(len(lines))
+		end = start + int64(len(text))
 	}
 	return f.knownTime
 }

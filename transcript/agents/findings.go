@@ -1,0 +1,167 @@
+package agents
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+)
+
+// findings are the sessions in one log, with each call once.
+type findings struct {
+	agent    string
+	sessions []transcript.Session
+	index    map[string]int
+	calls    map[callKey]int
+	models   map[string]string
+	// unsound is set by a figure that cannot be right. The row's call is then dropped, and the row counts as damaged.
+	unsound bool
+}
+
+type callKey struct {
+	session int
+	id      uint64
+}
+
+func newFindings(agent string) findings {
+	return findings{agent: agent, index: map[string]int{}, calls: map[callKey]int{}, models: map[string]string{}}
+}
+
+// An owner is the session that a row belongs to.
+type owner struct {
+	ID, Directory string
+	Side          bool // the row is a subagent's
+}
+
+func (f *findings) session(o owner) int {
+	i, seen := f.index[o.ID]
+	if !seen {
+		i, f.sessions = len(f.sessions), append(f.sessions, transcript.Session{Agent: f.agent, ID: strings.Clone(o.ID)})
+		f.index[f.sessions[i].ID] = i
+	}
+	// A subagent can work in another folder than its session.
+	evidence := uint8(2)
+	if o.Side {
+		evidence = 1
+	}
+	if place := &f.sessions[i].Place; o.Directory != "" && evidence > place.Evidence {
+		*place = transcript.Place{Folder: transcript.FolderName(o.Directory), Directory: strings.Clone(o.Directory), Evidence: evidence}
+	}
+	return i
+}
+
+// add takes a call whose Source is empty for an ordinary reply. It keeps none of the strings that it is given.
+func (f *findings) add(o owner, call transcript.Call) {
+	if call.Tokens == (transcript.Tokens{}) {
+		return
+	}
+	if f.unsound = f.unsound || call.Time.IsZero() || o.ID == ""; f.unsound {
+		return
+	}
+	switch {
+	case call.Source != "":
+	case o.Side:
+		call.Source = transcript.Subagent
+	default:
+		call.Source = transcript.Reply
+	}
+	call.Model, call.Requested = f.model(call.Model), f.model(call.Requested)
+	key := callKey{f.session(o), call.ID}
+	session := &f.sessions[key.session]
+	if i, seen := f.calls[key]; seen {
+		session.Calls[i].Merge(&call)
+		return
+	}
+	f.calls[key] = len(session.Calls)
+	session.Calls = append(session.Calls, call)
+}
+
+func (f *findings) compacted(o owner, compaction transcript.Compaction) {
+	if !o.Side && o.ID != "" && !compaction.Time.IsZero() {
+		i := f.session(o)
+		f.sessions[i].MergeFacts(&transcript.Session{Compactions: []transcript.Compaction{compaction}})
+	}
+}
+
+func (f *findings) model(name string) string {
+	kept, seen := f.models[name]
+	if !seen {
+		kept = strings.Clone(name)
+		f.models[kept] = kept
+	}
+	return kept
+}
+
+// id is the same for all rows of this agent that agree in text and in the figures.
+func (f *findings) id(text string, tokens transcript.Tokens, figures ...int64) uint64 {
+	digits := make([]byte, 0, 128)
+	for _, group := range [][]int64{{tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite()}, figures} {
+		for _, n := range group {
+			digits = append(strconv.AppendInt(digits, n, 10), ' ')
+		}
+	}
+	return transcript.CallID(f.agent, text, string(digits))
+}
+
+// count is 0 for a counter that is null or absent.
+func (f *findings) count(counter gjson.Result) int64 {
+	if counter.Type != gjson.Null && (counter.Type != gjson.Number || counter.Num < 0 || counter.Num > transcript.MaxCount) {
+		f.unsound = true
+		return 0
+	}
+	return int64(counter.Num)
+}
+
+// maxFields is the most keys that one call of fields can ask for.
+const maxFields = 10
+
+// fields gives the values of an object's keys in one pass, which stops when it has them all.
+func fields(object gjson.Result, keys ...string) (values [maxFields]gjson.Result) {
+	missing := len(keys)
+	object.ForEach(func(key, value gjson.Result) bool {
+		for i := range keys {
+			if key.Str == keys[i] {
+				values[i] = value
+				missing--
+			}
+		}
+		return missing > 0
+	})
+	return values
+}
+
+// counts is fields for counters.
+func (f *findings) counts(object gjson.Result, keys ...string) (counts [maxFields]int64) {
+	values := fields(object, keys...)
+	for i := range keys {
+		counts[i] = f.count(values[i])
+	}
+	return counts
+}
+
+// fromPrompt takes the cached tokens out of a prompt that includes them. One that is too small for that never did.
+func fromPrompt(prompt, read, written, output int64) transcript.Tokens {
+	if prompt >= read+written {
+		prompt -= read + written
+	}
+	return transcript.Tokens{Input: prompt, Output: output, CacheRead: read, CacheWrite5m: written}
+}
+
+// timeOf reads RFC 3339, or milliseconds since 1970. It is zero for anything else.
+func timeOf(value gjson.Result) time.Time {
+	if at, err := time.Parse(time.RFC3339, value.Str); err == nil {
+		return fromMilliseconds(float64(at.UnixMilli()))
+	}
+	return fromMilliseconds(value.Num)
+}
+
+func fromMilliseconds(milliseconds float64) time.Time {
+	const endOfYear9999 = 253402300799999
+	if milliseconds < 1000 || milliseconds > endOfYear9999 {
+		return time.Time{}
+	}
+	return time.UnixMilli(int64(milliseconds)).UTC()
+}
