@@ -31,7 +31,6 @@ require (
 	github.com/tidwall/match v1.1.1 // indirect
 	github.com/tidwall/pretty v1.3.0 // indirect
 	github.com/tidwall/sjson v1.2.11
-	go.etcd.io/bbolt v1.5.0 // indirect
 	golang.org/x/sys v0.50.0
 	golang.org/x/text v0.45.0 // indirect
 )

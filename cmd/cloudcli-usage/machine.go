@@ -2,6 +2,8 @@ package main
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -11,6 +13,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/agents"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -24,12 +27,18 @@ type machine struct {
 	source   *source.Source
 }
 
+// addMachineFlag lets the user narrow what cmd reads.
+func addMachineFlag(cmd *cobra.Command) {
+	cmd.Flags().String("machine", "", `only the calls of the machine with this `+"`name`"+`; "sources" lists them`)
+}
+
+// openMachine covers all agents.
 func openMachine(cmd *cobra.Command) (*machine, error) {
 	s, err := cli.Settings()
 	if err != nil {
 		return nil, err
 	}
-	src, err := source.Open(s)
+	src, err := source.Open(s, agents.All...)
 	if err != nil {
 		return nil, cli.BadInput(err)
 	}
@@ -39,7 +48,7 @@ func openMachine(cmd *cobra.Command) (*machine, error) {
 // history leaves out the sessions that ended before since.
 func (m *machine) history(since time.Time) (usage.History, error) {
 	done := m.showProgress()
-	read, err := m.source.Read(m.cmd.Context(), ledger.Query{Since: since})
+	read, err := m.source.Read(m.cmd.Context(), m.query(since))
 	if done(); err != nil {
 		return nil, err
 	}
@@ -49,11 +58,30 @@ func (m *machine) history(since time.Time) (usage.History, error) {
 // sessions is history before it is priced.
 func (m *machine) sessions(since time.Time) ([]transcript.Session, error) {
 	done := m.showProgress()
-	read, err := m.source.Ledger.Read(m.cmd.Context(), ledger.Query{Since: since})
+	read, err := m.source.Ledger.Read(m.cmd.Context(), m.query(since))
 	if done(); err != nil {
 		return nil, err
 	}
 	return read.Sessions, m.check(read.Status, len(read.Sessions) > 0)
+}
+
+func (m *machine) query(since time.Time) ledger.Query {
+	name, _ := m.cmd.Flags().GetString("machine") // with no such flag, all are meant
+	return ledger.Query{Since: since, Machine: strings.TrimSpace(name)}
+}
+
+// checkMachine keeps a mistyped name from passing for a machine with no usage.
+func (m *machine) checkMachine(name string) error {
+	sources, _, err := m.source.Ledger.Sources(m.cmd.Context())
+	names := []string{m.source.Ledger.Machine}
+	for _, s := range sources {
+		names = append(names, s.Machine)
+	}
+	if err != nil || slices.ContainsFunc(names, func(known string) bool { return strings.EqualFold(known, name) }) {
+		return err
+	}
+	slices.Sort(names)
+	return cli.BadInput(fmt.Errorf("the ledger has no machine %q, only %q", name, slices.Compact(names)))
 }
 
 func (m *machine) showProgress() (done func()) {
@@ -79,6 +107,9 @@ func (m *machine) check(status ledger.Status, hasSessions bool) error {
 		return err
 	}
 	warn(m.cmd, m.source.Warnings(status)...)
+	if name := m.query(time.Time{}).Machine; name != "" && !hasSessions {
+		return m.checkMachine(name)
+	}
 	return nil
 }
 

@@ -33,7 +33,7 @@ The flags and the JSON are those of "ccusage claude".`
 	cobra.EnableCommandSorting = false
 	root.AddCommand(periodsCommand(usage.Daily), periodsCommand(usage.Weekly), periodsCommand(usage.Monthly),
 		sessionCommand(), blocksCommand(), projectsCommand(), turnsCommand(), pricesCommand(),
-		statusCommand(), exportCommand(), importCommand())
+		statusCommand(), sourcesCommand(), exportCommand(), importCommand(), recordCommand())
 	for _, cmd := range root.Commands() {
 		cmd.Version = version.String() // ccusage takes --version anywhere
 	}

@@ -12,7 +12,6 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report/flagvalue"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -48,6 +47,7 @@ func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *
 	singleThread := flags.Bool("single-thread", false, "read on one core")
 	debug := flags.BoolP("debug", "d", false, "also say where Claude Code's own totals differ")
 	samples := flags.Int("debug-samples", 5, "how many differences --debug shows")
+	addMachineFlag(cmd)
 	addConfigFlag(cmd)
 	flagvalue.Ignore(flags)
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
@@ -70,7 +70,7 @@ func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *
 		m.source.Mode = usage.Mode(*mode)
 		r := &request{m, report.Options{
 			Now: time.Now().In(zone.Location), From: from, To: to, Descending: *order == "desc", Breakdown: *breakdown,
-			Prices: m.source.Prices, Home: m.settings.Home(), Folders: m.source.Ledger.Projects,
+			Prices: m.source.Prices, Home: m.settings.Home(), Folders: m.source.Paths(),
 		}, args}
 		built, err := build(r)
 		if err == nil && out.noCost {
@@ -84,7 +84,7 @@ func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *
 		}
 		warn(cmd, built.UnpricedWarning(m.source.Mode, m.settings.ModelsFile())...)
 		if *debug {
-			read, err := m.source.Ledger.Read(cmd.Context(), ledger.Query{Since: r.From})
+			read, err := m.source.Ledger.Read(cmd.Context(), m.query(r.From))
 			if err != nil {
 				return err
 			}

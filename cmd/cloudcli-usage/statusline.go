@@ -14,6 +14,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report/flagvalue"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
 func statusCommand() *cobra.Command {
@@ -62,6 +63,7 @@ func printStatus(cmd *cobra.Command, status report.Status, debug bool) error {
 	if err != nil {
 		return err
 	}
+	m.source.Only(transcript.Claude)
 	read, err := status.Read(cmd.Context(), m.source)
 	if err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/tab"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/slack"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/agents"
 )
 
 const module = "github.com/cloudcli-kit/cloudcli-kit"
@@ -32,7 +33,10 @@ var core = Component{
 		"cloudcli-patch", "cloudcli-anchor", "cloudcli-models", "cloudcli-usage",
 		"cloudcli-worktrees", "cloudcli-hub", "cloudcli-kit",
 	},
-	doctor: source.Doctor,
+	files: source.PluginFiles,
+	doctor: func(ctx context.Context, s *settings.Settings) []part.Check {
+		return append(source.Doctor(ctx, s, agents.All...), source.CheckPlugin(s)...)
+	},
 }
 
 // Optional lists the parts that an install can go without.
@@ -58,7 +62,9 @@ func chosen(without []string) []Component {
 }
 
 // strayFolders are made by other programs on the kit's account.
-func strayFolders(s *settings.Settings) []string { return []string{mod.DataDir(s)} }
+func strayFolders(s *settings.Settings) []string {
+	return []string{mod.DataDir(s), source.Plugin.DataDir(s)}
+}
 
 func (p *Changes) removeGenerated(s *settings.Settings, c Component) {
 	if c.generated == nil {

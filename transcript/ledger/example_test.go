@@ -1,6 +1,7 @@
 package ledger_test
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"log"
@@ -25,9 +26,14 @@ func Example() {
 	// f8be8831 calls: 2, forked: false
 }
 
-func ExampleLedger_Add() {
+func ExampleLedger_Import() {
 	ctx := context.Background()
-	laptop, err := ledger.Ledger{Projects: []string{"../testdata/cases/fork-history/projects"}}.Read(ctx, ledger.Query{})
+	laptop := ledger.Ledger{Projects: []string{"../testdata/cases/fork-history/projects"}, Machine: "laptop"}
+	var text bytes.Buffer
+	if _, err := laptop.Export(ctx, &text); err != nil {
+		log.Fatal(err)
+	}
+	export, err := ledger.ReadExport(&text, ledger.Machines{})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -37,13 +43,12 @@ func ExampleLedger_Add() {
 	}
 	defer os.RemoveAll(dir)
 
-	// Between machines, the sessions travel by WriteExport and ReadExport.
 	server := ledger.Ledger{File: filepath.Join(dir, "usage.db"), Projects: []string{filepath.Join(dir, "projects")}}
 	for range 2 {
-		added, _, err := server.Add(ctx, laptop.Sessions)
-		fmt.Println(added, err)
+		imported, err := server.Import(ctx, false, export)
+		fmt.Println(imported.Added, imported.Known, err)
 	}
 	// Output:
-	// 3 <nil>
-	// 0 <nil>
+	// 3 0 <nil>
+	// 0 3 <nil>
 }

@@ -1,32 +1,40 @@
-// Package ledger keeps the billed calls of Claude Code transcripts for good, each once.
+// Package ledger keeps the billed calls of coding agents for good, each once.
 //
-// Start with [Ledger.Read]. It reads what has been appended since the last time,
-// stores it, and returns the sessions, including those whose transcripts have
+// Start with [Ledger.Read]. It reads what the agents have logged since the last time,
+// stores it, and returns the sessions, including those whose logs have
 // been deleted. Package usage prices and sums them.
 //
-// The store holds counts, ids and project paths: no conversation text and no
-// prices. Any number of processes may use it. Each call takes a lock, makes one
-// atomic change, and lets go, so a [Ledger] has nothing to close.
+// Each agent has a record, which is a file of checksummed JSON lines that is only appended to. It holds
+// counts, ids and project paths: no conversation text and no prices. An index makes reading
+// it fast, and is built again whenever it is missing, old or unsound.
+// Any number of processes may use a ledger. Every call lets go of its files, so a [Ledger] has nothing to close.
 package ledger
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"path/filepath"
+	"maps"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
-// A Ledger names a store and the transcripts that it follows.
+// A Ledger names a store and the logs that it follows.
 type Ledger struct {
-	// File is the store, created when needed. If it is empty, nothing is kept.
+	// File names the store. For usage.db, the records are in the folder usage.ledger, and a
+	// file usage.db from the first release is taken in. If File is empty, nothing is kept.
 	File string
-	// Projects are Claude Code's projects directories, such as ~/.claude/projects.
-	// The store may know others; their calls are not returned.
+	// Cache is a folder for the index. If it is empty, that is kept with the records.
+	Cache string
+	// Folders hold the logs. The store may know others; their calls are not returned.
+	Folders []Folder
+	// Projects are more Folders: Claude Code's projects directories, known by their paths alone.
 	Projects []string
+	// Machine is this machine's name, for [Query.Machine] and in an export.
+	Machine string
 	// Progress, if set, is told the bytes read and the bytes to read, as reading goes on.
 	// It is called from other goroutines, one at a time.
 	Progress func(done, total int64)
@@ -40,7 +48,9 @@ type Query struct {
 	// Session is returned whatever Since says. With no Since it is the only one
 	// returned, and only its files are looked at.
 	Session string
-	// Stored looks at no transcript, for a caller that has just read and now wants more.
+	// Machine, if set, leaves out what other machines recorded.
+	Machine string
+	// Stored looks at no log, for a caller that has just read and now wants more.
 	Stored bool
 }
 
@@ -56,97 +66,103 @@ type Snapshot struct {
 type Status struct {
 	// Incomplete is set if the deadline passed first. Totals are then too low.
 	Incomplete bool
-	// Damaged counts, by path, the lines that could have held a call and could not be read.
+	// Damaged counts, by path, the lines of logs that could have held a call and could not be read.
 	Damaged map[string]int64
-	// Problems did not stop the read: a file that is unreadable, or a store
-	// that could not be written or was set aside.
+	// Problems did not stop the read: a file that is unreadable, or a store that could not be
+	// written or has been damaged. Those of the store come last.
 	Problems []error
 }
 
-// Read brings the ledger up to date and returns it.
+// ErrNotSaved is among the Problems of a read whose new calls are in its result but not in the store.
+var ErrNotSaved = errors.New("the ledger was not saved")
+
+// Read brings the ledger up to date and returns it. If another process holds the
+// store for a second and a half, it reads without saving.
 //
 // A caller that must not wait gives ctx a deadline. When it passes, what has been
-// read is stored, so the next call goes on from there, and the snapshot is marked
-// Incomplete. If another process held the store all that time, it is also empty.
+// read is stored, so the next call goes on from there, and the snapshot is marked Incomplete.
 func (l Ledger) Read(ctx context.Context, q Query) (*Snapshot, error) {
 	sessions, status, err := ReadAs(ctx, l, q, keep)
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(sessions, func(a, b transcript.Session) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(sessions, func(a, b transcript.Session) int { return cmp.Compare(a.ID, b.ID) })
 	return &Snapshot{sessions, status}, nil
+}
+
+func keep(s *transcript.Session) (transcript.Session, bool) {
+	kept := *s
+	kept.Calls = append([]transcript.Call(nil), s.Calls...)
+	return kept, true
 }
 
 // ReadAs is [Ledger.Read] for a caller that wants something else than the sessions, such as
 // their prices. It is quicker, as it does not hold all calls at once. The results are
-// those for which convert is true, in an order that depends only on the sessions' ids.
+// those for which convert is true, in an order that depends only on the sessions' agents and ids.
 //
-// Convert runs on several goroutines while the store is locked. It must neither change nor keep a session's Calls.
-func ReadAs[T any](ctx context.Context, l Ledger, q Query, convert func(*transcript.Session) (T, bool)) (results []T, status Status, err error) {
-	report, err := withStore(ctx, l.File, func(s *store) {
-		status = Status{Damaged: map[string]int64{}}
-		var roots []*storedRoot
-		for _, root := range l.roots() {
-			b := s.merger(root.path)
-			if root.followed && !q.Stored {
-				update{root.path, b, &status, l.Progress}.run(ctx, q)
-			}
-			roots = append(roots, b.close())
-		}
-		results = convertRoots(roots, q, convert)
+// Convert runs on several goroutines. It must neither change nor keep a session's Calls.
+func ReadAs[T any](ctx context.Context, l Ledger, q Query, convert func(*transcript.Session) (T, bool)) ([]T, Status, error) {
+	stores := l.stores()
+	results := make([][]T, len(stores))
+	status, err := l.each(ctx, stores, func(i int, s *store) error {
+		s.read(ctx, q, func(x *index) { results[i] = convertAll(x.asked(q), convert) })
+		return nil
 	})
-	if errors.Is(err, context.DeadlineExceeded) {
-		return nil, Status{Incomplete: true}, nil
-	}
-	if err == nil && errors.Is(ctx.Err(), context.Canceled) {
-		err = ctx.Err()
-	}
 	if err != nil {
 		return nil, Status{}, err
 	}
-	for _, problem := range []error{report.setAside, report.unsaved} {
-		if problem != nil {
-			status.Problems = append(status.Problems, problem)
-		}
+	if len(results) == 1 {
+		return results[0], status, nil
 	}
-	return results, status, nil
+	return slices.Concat(results...), status, nil
 }
 
-// A root is a projects directory, under the name that the store knows it by.
-type root struct {
-	path     string
-	followed bool
+// Update brings the ledger up to date, as [Ledger.Read] does, and returns no sessions.
+func (l Ledger) Update(ctx context.Context) (Status, error) {
+	return l.each(ctx, l.stores(), func(_ int, s *store) error {
+		s.read(ctx, Query{}, func(*index) {})
+		return nil
+	})
 }
 
-// roots has the real paths first. A path that is a link now may have been the
-// real one before, so what was stored under it still counts.
-func (l Ledger) roots() []root {
-	var roots []root
-	add := func(path string, followed bool) {
-		if !slices.ContainsFunc(roots, func(r root) bool { return r.path == path }) {
-			roots = append(roots, root{path, followed})
-		}
+// each works on all stores at once, so that their waits for a lock do not add up.
+func (l Ledger) each(ctx context.Context, stores []*store, work func(i int, s *store) error) (Status, error) {
+	var running sync.WaitGroup
+	meter, errs := &meter{tell: l.Progress}, make([]error, len(stores)+1)
+	for i, s := range stores {
+		s.meter = meter
+		running.Go(func() { errs[i] = work(i, s) })
 	}
-	absolute := slices.Clone(l.Projects)
-	for i, dir := range absolute {
-		if abs, err := filepath.Abs(dir); err == nil {
-			absolute[i] = abs
-		}
-		add(realPath(absolute[i]), true)
+	running.Wait()
+
+	status := Status{Damaged: map[string]int64{}}
+	var ofStores []error
+	for _, s := range stores {
+		status.Incomplete = status.Incomplete || s.status.Incomplete
+		status.Problems, ofStores = append(status.Problems, s.status.Problems...), append(ofStores, s.problems...)
+		maps.Copy(status.Damaged, s.status.Damaged)
 	}
-	for _, dir := range absolute {
-		add(dir, false)
+	for _, path := range l.SetAside() {
+		ofStores = append(ofStores, &DamageError{path})
 	}
-	return roots
+	status.Problems = append(status.Problems, slices.CompactFunc(ofStores, func(a, b error) bool { return a.Error() == b.Error() })...)
+	if errors.Is(ctx.Err(), context.Canceled) {
+		errs[len(stores)] = ctx.Err()
+	}
+	return status, errors.Join(errs...)
 }
 
-// realPath resolves as much of path as exists.
-func realPath(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+// A meter sums the progress of all stores.
+type meter struct {
+	mu          sync.Mutex
+	done, total int64
+	tell        func(done, total int64)
+}
+
+func (m *meter) add(done, total int64) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.done, m.total = m.done+done, m.total+total; m.tell != nil && done > 0 {
+		m.tell(m.done, m.total)
 	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
 }

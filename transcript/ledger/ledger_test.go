@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -28,7 +30,29 @@ func must(t testing.TB, err error) {
 
 func newLedger(t *testing.T) ledger.Ledger {
 	dir := t.TempDir()
-	return ledger.Ledger{File: filepath.Join(dir, "my data", "usage.db"), Projects: []string{filepath.Join(dir, "claude", "projects")}}
+	return ledger.Ledger{File: filepath.Join(dir, "my data", "usage.db"), Cache: filepath.Join(dir, "cache"),
+		Projects: []string{filepath.Join(dir, "claude", "projects")}, Machine: "here"}
+}
+
+func recordOf(l ledger.Ledger) string { return filepath.Join(l.Dir(), "claude.jsonl") }
+
+func contentOf(t *testing.T, path string) []byte {
+	t.Helper()
+	content, err := os.ReadFile(path)
+	must(t, err)
+	return content
+}
+
+// storedFiles is the content of every file of the record and the index, by path.
+func storedFiles(t *testing.T, l ledger.Ledger) map[string]string {
+	files := map[string]string{}
+	for _, pattern := range []string{l.Dir() + "/*", l.Cache + "/*/*"} {
+		paths, _ := filepath.Glob(pattern)
+		for _, path := range paths {
+			files[path] = string(contentOf(t, path))
+		}
+	}
+	return files
 }
 
 // say adds a reply to its session's file, and returns the path.
@@ -89,12 +113,11 @@ func TestTheStoreIsPrivateAndHoldsNoText(t *testing.T) {
 	l := newLedger(t)
 	say(t, l, "one", 0, 1)
 	wantOutput(t, l, all, 1)
-	stored, err := os.ReadFile(l.File)
-	must(t, err)
-	if bytes.Contains(stored, []byte("private words")) || !bytes.Contains(stored, []byte("/home/dev/shop")) {
+	stored := storedFiles(t, l)
+	if all := fmt.Sprint(stored); strings.Contains(all, "private words") || !strings.Contains(stored[recordOf(l)], "/home/dev/shop") {
 		t.Error("the store should have the project's path and none of the conversation")
 	}
-	for _, path := range []string{l.File, filepath.Dir(l.File)} {
+	for _, path := range append(slices.Collect(maps.Keys(stored)), l.Dir(), l.Cache) {
 		if info, err := os.Stat(path); err != nil || info.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s: %v, %v", path, info.Mode(), err)
 		}
@@ -127,7 +150,7 @@ func TestASessionInTwoDirectoriesComesWhole(t *testing.T) {
 
 func TestALargeDirectoryIsFollowed(t *testing.T) {
 	l := newLedger(t)
-	const count = 1100 // more than one core's share, and several sessions to a shard
+	const count = 1100 // more than one core's share
 	for i := range count {
 		say(t, l, fmt.Sprint("s", i), 0, 1)
 	}
@@ -144,10 +167,10 @@ func TestASettledReadWritesNothing(t *testing.T) {
 	l := newLedger(t)
 	say(t, l, "one", 0, 1)
 	// A file or directory that has only just changed is saved once more when it has been left alone.
-	for before, tries := []byte(nil), 0; ; tries++ {
+	for before, tries := map[string]string(nil), 0; ; tries++ {
 		wantOutput(t, l, all, 1)
-		after := storedBytes(t, l)
-		if bytes.Equal(before, after) {
+		after := storedFiles(t, l)
+		if maps.Equal(before, after) {
 			return
 		}
 		if before = after; tries > 10_000 {
@@ -189,7 +212,7 @@ func TestQueries(t *testing.T) {
 	wantOutput(t, l, all, 54_321)
 }
 
-func TestADeadlineEndsTheWaitAndKeepsProgress(t *testing.T) {
+func TestADeadlineEndsTheReadAndKeepsProgress(t *testing.T) {
 	l := newLedger(t)
 	say(t, l, "one", 0, 1)
 	wantOutput(t, l, all, 1)
@@ -199,15 +222,6 @@ func TestADeadlineEndsTheWaitAndKeepsProgress(t *testing.T) {
 	if s, err := l.Read(passed, all); err != nil || !s.Incomplete || outputOf(s) != 1 {
 		t.Fatalf("with no time to read: %+v, %v", s, err)
 	}
-
-	lock := flock.New(l.File + ".lock")
-	must(t, lock.Lock())
-	short, cancel := context.WithTimeout(t.Context(), 10*time.Millisecond)
-	defer cancel()
-	if s, err := l.Read(short, all); err != nil || !s.Incomplete {
-		t.Fatalf("while another holds the store: %+v, %v", s, err)
-	}
-	must(t, lock.Unlock())
 
 	stopped, stop := context.WithCancel(t.Context())
 	l.Progress = func(_, _ int64) { stop() }
@@ -230,8 +244,9 @@ func TestAStoreThatCannotBeWrittenIsStillRead(t *testing.T) {
 	wantOutput(t, l, all, 1)
 	must(t, os.Remove(deleted))
 	say(t, l, "new", 0, 20)
-	must(t, os.Remove(l.File+".lock"))
-	must(t, os.Symlink("nowhere/lock", l.File+".lock"))
+	state := filepath.Join(l.Dir(), "claude.state")
+	must(t, os.Remove(state))
+	must(t, os.Symlink("nowhere/lock", state))
 	wantOutput(t, l, all, 21, "not saved")
 }
 
@@ -261,38 +276,91 @@ func TestDamagedLinesAreCountedOnce(t *testing.T) {
 	}
 }
 
-func TestExportsMergeWithoutDoubleCounting(t *testing.T) {
-	laptop, server := newLedger(t), newLedger(t)
-	path := say(t, laptop, "both", 0, 1)
-	say(t, server, "both", 0, 1)
-	rows.Append(t, path, rows.Compaction(time.Minute), rows.CostState("both", `"m":{"inputTokens":5,"costUSD":0.5}`), rows.Reply{Session: "both", ID: "x", Output: 20,
-		Usage: `,"speed":"fast","iterations":[{"type":"advisor_message","model":"m","input_tokens":4}]`})
-	want := wantOutput(t, laptop, all, 21).Sessions
-	wantOutput(t, server, all, 1)
-
-	var export bytes.Buffer
-	must(t, ledger.WriteExport(&export, want))
-	for _, wantNew := range []int{1, 0} {
-		sessions, err := ledger.ReadExport(strings.NewReader("\ufeff" + strings.ReplaceAll(export.String()+export.String(), "\n", "\r\n\r\n")))
-		must(t, err)
-		if added, _, err := server.Add(t.Context(), sessions); added != wantNew || err != nil {
-			t.Fatalf("added %d, want %d: %v", added, wantNew, err)
+func TestAHeldLockDelaysAReadByLessThanTwoSeconds(t *testing.T) {
+	l := newLedger(t)
+	deleted := say(t, l, "old", 0, 1)
+	wantOutput(t, l, all, 1)
+	must(t, os.Remove(deleted))
+	say(t, l, "new", 0, 20)
+	lock, before := flock.New(filepath.Join(l.Dir(), "claude.state")), storedFiles(t, l)
+	must(t, lock.Lock())
+	// The clock in here moves only while the read waits.
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		if wantOutput(t, l, all, 21, "another process holds"); time.Since(start) >= 2*time.Second {
+			t.Errorf("it waited %v", time.Since(start))
 		}
-		if diff := cmp.Diff(want, wantOutput(t, server, all, 21).Sessions); diff != "" {
-			t.Error(diff)
+		short, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+		defer cancel()
+		if s, err := l.Read(short, all); err != nil || s.Incomplete || outputOf(s) != 21 || !errors.Is(s.Problems[0], ledger.ErrNotSaved) {
+			t.Errorf("with a deadline: %+v, %v", s, err)
 		}
+	})
+	if !maps.Equal(before, storedFiles(t, l)) {
+		t.Error("it wrote without the lock")
 	}
+	must(t, lock.Unlock())
+	wantOutput(t, l, all, 21)
+}
 
-	good := export.String()
-	for text, want := range map[string]string{
-		"":                  "not an export",
-		`{"daily":[]}`:      "not an export",
-		good[:len(good)-10]: "ends at session 1 of 1",
-		strings.Replace(good, `"format":1`, `"format":2`, 1):   "format 2",
-		strings.Replace(good, `"output":20`, `"output":-2`, 1): "session 1 of the export is damaged",
-	} {
-		if _, err := ledger.ReadExport(strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
-			t.Errorf("%q: got %v, want %q", text, err, want)
+func TestWhatIsKnownIsNotRecordedAgain(t *testing.T) {
+	l := newLedger(t)
+	path := say(t, l, "one", 0, 1)
+	rows.Append(t, path, rows.Compaction(time.Minute), rows.CostState("one", `"m":{"inputTokens":5}`))
+	want := wantOutput(t, l, all, 1).Sessions
+	before := contentOf(t, recordOf(l))
+	must(t, os.RemoveAll(l.Cache))
+	if diff := cmp.Diff(want, wantOutput(t, l, all, 1).Sessions); diff != "" || !bytes.Equal(before, contentOf(t, recordOf(l))) {
+		t.Errorf("after the index was built again:\n%s\n%s", diff, contentOf(t, recordOf(l)))
+	}
+}
+
+func TestACopyIsKeptForEachFolderThatHasIt(t *testing.T) {
+	first, second := newLedger(t), newLedger(t)
+	second.File = first.File
+	both := ledger.Ledger{File: first.File, Projects: slices.Concat(first.Projects, second.Projects)}
+	for _, l := range []ledger.Ledger{first, second} {
+		say(t, l, "copied", 0, 1)
+		wantOutput(t, both, all, 1)
+	}
+	for _, l := range []ledger.Ledger{first, second} {
+		must(t, os.RemoveAll(l.Projects[0]))
+		wantOutput(t, l, all, 1)
+	}
+}
+
+func TestARelaysRepliesCountApartAndCopiesOnce(t *testing.T) {
+	reply := func(request string, after time.Duration, input, output int, more string) rows.Reply {
+		if request != "" {
+			more += fmt.Sprintf(`,"requestId":%q`, request)
 		}
+		return rows.Reply{ID: "same", After: after, Input: input, Output: output, Fields: more}
+	}
+	const day, side = 24 * time.Hour, `,"isSidechain":true`
+	for name, c := range map[string]struct {
+		rows []any
+		want int64
+	}{
+		"a relay":                {[]any{reply("a", 0, 5, 1, ""), reply("a", 1, 5, 1, ""), reply("b", time.Second, 5, 1, ""), reply("c", day, 9, 20, "")}, 22},
+		"no request ids":         {[]any{reply("", 0, 5, 1, ""), reply("", day, 9, 20, "")}, 20},
+		"once without its id":    {[]any{reply("a", 0, 5, 20, ""), reply("", time.Second, 5, 1, "")}, 20},
+		"fuller without its id":  {[]any{reply("a", 0, 5, 1, ""), reply("", time.Second, 9, 20, "")}, 20},
+		"one of a relay's twice": {[]any{reply("a", 0, 5, 1, ""), reply("b", time.Second, 5, 20, ""), reply("", 0, 5, 20, "")}, 21},
+		"replayed on the side":   {[]any{reply("a", 0, 5, 1, ""), reply("b", 0, 9, 1, side), reply("c", time.Minute, 5, 1, side)}, 1},
+		"a relay's subagent":     {[]any{reply("a", 0, 5, 1, ""), reply("b", time.Second, 9, 20, side)}, 21},
+	} {
+		t.Run(name, func(t *testing.T) {
+			for range 2 {
+				l := newLedger(t)
+				for _, row := range c.rows {
+					rows.Append(t, filepath.Join(l.Projects[0], "shop", "one.jsonl"), row)
+					_, err := l.Update(t.Context())
+					must(t, err)
+				}
+				wantOutput(t, l, all, c.want)
+				wantOutput(t, ledger.Ledger{Projects: l.Projects}, all, c.want)
+				slices.Reverse(c.rows)
+			}
+		})
 	}
 }

@@ -30,13 +30,13 @@ func randomRow(random *rand.Rand) string {
 	pick := func(options ...string) string { return options[random.IntN(len(options))] }
 	return rows.Reply{ID: fmt.Sprint(random.IntN(25)), Session: session, After: after, Input: random.IntN(3), Output: random.IntN(3),
 		Usage:  pick("", "", `,"speed":"fast"`, `,"iterations":[{"type":"compaction","input_tokens":9}]`),
-		Fields: pick("", "", `,"isSidechain":true`, `,"requestRef":"r"`, `,"requestSessionId":"s0"`)}.String()
+		Fields: pick("", "", `,"isSidechain":true`, `,"requestRef":"r"`, `,"requestId":"a"`, `,"requestId":"b"`, `,"requestSessionId":"s0"`)}.String()
 }
 
 func TestAnyOrderOfChangesEndsAtOneFreshReadOfAllLinesSeen(t *testing.T) {
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 0))
-		l, archive := newLedger(t), t.TempDir()
+		l, archive := newLedger(t), ledger.Ledger{}
 		folder := filepath.Join(l.Projects[0], "-home-dev-shop")
 		anyFile := func() string { return filepath.Join(folder, fmt.Sprintf("s%d.jsonl", random.IntN(4))) }
 		unwritten := map[string]string{} // the rest of a row that is half written
@@ -67,17 +67,19 @@ func TestAnyOrderOfChangesEndsAtOneFreshReadOfAllLinesSeen(t *testing.T) {
 			if random.IntN(3) > 0 && step < 39 {
 				continue
 			}
-			must(t, os.CopyFS(filepath.Join(archive, "-home-dev-shop", fmt.Sprint(step)), os.DirFS(folder)))
+			archive.Projects = append(archive.Projects, t.TempDir())
+			must(t, os.CopyFS(archive.Projects[len(archive.Projects)-1], os.DirFS(l.Projects[0])))
 			kept, err = l.Read(t.Context(), all)
 			must(t, err)
 		}
 
-		fresh, err := ledger.Ledger{Projects: []string{archive}}.Read(t.Context(), all)
+		fresh, err := archive.Read(t.Context(), all)
 		must(t, err)
 		if diff := cmp.Diff(fresh.Sessions, kept.Sessions, cmpopts.EquateEmpty(), cmpopts.IgnoreFields(transcript.Place{}, "Evidence")); diff != "" || len(kept.Problems) > 0 {
 			t.Fatalf("seed %d: %v\n%s", seed, kept.Problems, diff)
 		}
 		must(t, os.RemoveAll(folder))
+		must(t, os.RemoveAll(l.Cache))
 		if diff := cmp.Diff(kept.Sessions, wantOutput(t, l, all, outputOf(kept)).Sessions, cmpopts.EquateEmpty()); diff != "" || outputOf(kept) == 0 {
 			t.Fatalf("seed %d, after deleting everything:\n%s", seed, diff)
 		}

@@ -1,233 +1,150 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"strconv"
-	"syscall"
+	"slices"
+	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
-	bolt "go.etcd.io/bbolt"
-	bolterrors "go.etcd.io/bbolt/errors"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
-const (
-	formatVersion = 1
-	// lockPatience is far longer than a first build, so it ends only the wait for a process that is suspended.
-	lockPatience = 2 * time.Minute
-	lockRetry    = 2 * time.Millisecond
-)
+// indexLife is how long the index of a set of folders is kept when nothing is added to it.
+const indexLife = 30 * 24 * time.Hour
 
-var metaBucket, formatKey = []byte("meta"), []byte("format")
-
-// A store is one transaction on the file, and the mergers opened in it.
+// A store is one agent's part of a ledger, during one call.
 type store struct {
-	tx      *bolt.Tx // nil if there is no file to read
-	mergers map[string]*merger
+	ledger   Ledger
+	name     string
+	agent    *transcript.Agent // nil for one that is known only from its record
+	followed []origin          // the folders whose logs are read
+	covered  []string          // their paths and names
+	meter    *meter
+
+	record   *record
+	status   Status  // of the logs
+	problems []error // of the store itself
 }
 
-// A storeReport tells what went wrong with the file, when the work could be done anyway.
-type storeReport struct {
-	setAside, unsaved error
-}
-
-// withStore runs work, and saves what it changed if it can. If the file turns
-// out to be damaged, it is set aside and work runs again.
-func withStore(ctx context.Context, file string, work func(*store)) (report storeReport, err error) {
-	if file == "" {
-		work(&store{})
-		return report, nil
+// read brings the store up to date, and lets use look at it once the lock is free again.
+func (s *store) read(ctx context.Context, q Query, use func(*index)) {
+	if s.isUnused() {
+		return
 	}
-	lock := flock.New(file+".lock", flock.SetPermissions(0o600))
-	defer lock.Close()
-	patient, cancel := context.WithTimeout(ctx, lockPatience)
-	defer cancel()
-	locked := false
-	cannotWrite := os.MkdirAll(filepath.Dir(file), 0o700)
-	if cannotWrite == nil {
-		locked, cannotWrite = lock.TryLock()
-	}
-	if cannotWrite == nil && !locked {
-		if _, err := lock.TryLockContext(patient, lockRetry); ctx.Err() != nil && err != nil {
-			return report, ctx.Err()
-		} else if err != nil {
-			return report, fmt.Errorf("another process has held %s for %v: resume or end it", lock.Path(), lockPatience)
+	for _, afresh := range []bool{false, true} {
+		s.open(ctx, false)
+		x := s.refresh(ctx, q, afresh)
+		s.close()
+		use(x)
+		unsound := x.Unsound()
+		if x.Close(); !unsound {
+			return
 		}
 	}
-
-	if cannotWrite == nil {
-		cannotWrite = createIfMissing(file)
-	}
-
-	worked, err := transact(file, cannotWrite != nil, work)
-	if damage, ok := errors.AsType[damageError](err); ok && cannotWrite == nil {
-		var aside string
-		if aside, err = replaceDamaged(file); err == nil {
-			report.setAside = fmt.Errorf("%w; it was set aside as %s, and the new one has what could still be read from it", damage, aside)
-			worked, err = transact(file, false, work)
-		}
-	}
-	if !worked && cannotWrite == nil && isSystemError(err) {
-		cannotWrite = err
-		worked, err = transact(file, true, work)
-	}
-	if !worked {
-		work(&store{})
-	}
-	if cannotWrite != nil && (err == nil || isSystemError(err)) {
-		err = cannotWrite
-	}
-	if err != nil {
-		report.unsaved = fmt.Errorf("the ledger was not saved, so calls are lost when their transcripts are: %w", err)
-	}
-	return report, nil
 }
 
-// createIfMissing gives a store its name only once it is whole, so that a
-// full disk or a kill leaves nothing that would pass for damage.
-func createIfMissing(file string) error {
-	if _, err := os.Lstat(file); !errors.Is(err, fs.ErrNotExist) {
-		return nil
+// isUnused spares an agent that is not installed its files.
+func (s *store) isUnused() bool {
+	paths := []string{s.ledger.recordPath(s.name)}
+	for _, folder := range s.followed {
+		paths = append(paths, folder.Folder)
 	}
-	fresh, err := build(file, func(*store) {})
-	if err != nil {
-		return err
+	if s.agent == transcript.Claude {
+		paths = append(paths, s.ledger.File)
 	}
-	return os.Rename(fresh, file)
+	return !slices.ContainsFunc(paths, func(path string) bool { _, err := os.Stat(path); return !errors.Is(err, fs.ErrNotExist) })
 }
 
-// build makes a new store beside file.
-func build(file string, fill func(*store)) (fresh string, err error) {
-	fresh = file + ".new"
-	if err := os.Remove(fresh); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+// open checks every line if it is asked to be thorough, or if something else has touched the record.
+func (s *store) open(ctx context.Context, thorough bool) {
+	s.record, s.status, s.problems = s.ledger.openRecord(ctx, s.name), Status{Damaged: map[string]int64{}}, nil
+	if thorough || s.record.stamp() != s.record.Stamp {
+		s.check()
 	}
-	_, err = transact(fresh, false, fill)
-	return fresh, err
+	if s.agent == transcript.Claude {
+		s.migrate()
+	}
 }
 
-// transact is true if work ran to its end on a sound file, whether or not it was then saved.
-func transact(file string, readOnly bool, work func(*store)) (worked bool, err error) {
-	err = withTx(file, readOnly, func(tx *bolt.Tx) error {
-		if err := checkFormat(tx); err != nil {
-			return fmt.Errorf("%s: %w", file, err)
-		}
-		s := &store{tx: tx}
-		work(s)
-		worked = true
-		if readOnly {
-			return nil
-		}
-		return s.commit()
+func (s *store) close() {
+	s.noteUnsaved()
+	s.record.close()
+}
+
+func (s *store) noteUnsaved() {
+	if err := s.record.notSaved(); err != nil && s.ledger.File != "" {
+		s.problems = append(s.problems, err)
+	}
+}
+
+// refresh gives the index of what q covers, with all that the record and the logs hold.
+func (s *store) refresh(ctx context.Context, q Query, afresh bool) *index {
+	r, dir := s.record, s.indexDir(q.Machine)
+	x := openIndex(dir)
+	// Without the lock, the index can be ahead of the record as it was opened.
+	if afresh || x.Generation != r.Generation || x.Offset > r.size && r.unsaved == nil {
+		x.Close()
+	}
+	if !s.replay(ctx, x, q.Machine) {
+		s.check()
+		x.Close()
+		s.replay(ctx, x, q.Machine)
+	}
+	if !q.Stored && !s.status.Incomplete && len(s.followed) > 0 && s.covers(s.followed[0], q.Machine) {
+		found, rows := s.readLogs(ctx, x, q)
+		x.add(found, r.append, rows...)
+		r.commit()
+		x.Offset = r.size
+	}
+	if x.Generation = r.Generation; r.unsaved == nil {
+		s.save(x, dir)
+	} else {
+		x.flush()
+	}
+	return x
+}
+
+// replay gives x the lines of the record that it lacks. It is false if some were damaged.
+func (s *store) replay(ctx context.Context, x *index, machine string) bool {
+	damaged, err := s.record.read(x.Offset, func(lines [][]byte, end int64) bool {
+		x.add(slices.DeleteFunc(parseFindings(lines), func(f finding) bool { return f.Session == nil || !s.covers(f.origin, machine) }), nil)
+		x.Offset, s.status.Incomplete = end, ctx.Err() != nil && end < s.record.size
+		return !s.status.Incomplete
 	})
-	if _, damaged := errors.AsType[damageError](err); damaged {
-		worked = false
-	}
-	return worked, err
+	s.record.fail(err)
+	return damaged == 0
 }
 
-func withTx(file string, readOnly bool, use func(*bolt.Tx) error) error {
-	return catchDamage(func() error {
-		info, err := os.Stat(file)
-		mustHold(err != nil || info.Size() > 0, "it is empty") // bbolt would start afresh, and say nothing
-		// Mapping generously up front saves bbolt from copying all it has changed each time the file grows.
-		db, err := bolt.Open(file, 0o600, &bolt.Options{ReadOnly: readOnly, Timeout: time.Second, InitialMmapSize: 128 << 20})
-		if err != nil {
-			mustHold(isSystemError(err), err.Error())
-			return err
-		}
-		db.AllocSize = 1 << 20 // the room that the file gets ahead of need
-		tx, err := db.Begin(!readOnly)
-		if err != nil {
-			return errors.Join(err, db.Close())
-		}
-		defer db.Close()
-		defer tx.Rollback() // does nothing after a commit
-		return use(tx)
-	})
+// indexDir is another for each choice of folders and machine, so that no report has to join two indexes.
+func (s *store) indexDir(machine string) string {
+	l := s.ledger
+	if l.File == "" {
+		return ""
+	}
+	choice := append([]string{indexLayout, l.File}, s.covered...)
+	if machine != "" {
+		choice = append(choice, strings.ToLower(machine), l.Machine)
+	}
+	return filepath.Join(cmp.Or(l.Cache, filepath.Join(l.Dir(), "index")), fmt.Sprintf("index-%s-%016x", s.name, hash(choice...)))
 }
 
-func isSystemError(err error) bool {
-	_, isErrno := errors.AsType[syscall.Errno](err)
-	_, isPath := errors.AsType[*fs.PathError](err)
-	return isErrno || isPath || errors.Is(err, bolterrors.ErrTimeout)
-}
-
-func checkFormat(tx *bolt.Tx) error {
-	meta := tx.Bucket(metaBucket)
-	if meta == nil {
-		const firstTransaction = 2
-		mustHold(tx.ID() <= firstTransaction, "it has no format version")
-		return nil
-	}
-	if version := string(verified(formatKey, meta.Get(formatKey))); version != strconv.Itoa(formatVersion) {
-		return fmt.Errorf("it has format %s and this program knows format %d: upgrade the program", version, formatVersion)
-	}
-	var roots uint64
-	err := tx.ForEach(func(name []byte, b *bolt.Bucket) error {
-		if string(name) != string(metaBucket) {
-			verified(name, b.Get(nameKey))
-			roots++
-		}
-		return nil
-	})
-	mustHold(roots == meta.Sequence(), "a projects directory is missing")
-	return err
-}
-
-// addRoot also marks a new store with its format, and counts the root for checkFormat.
-func addRoot(tx *bolt.Tx, projects string) (*bolt.Bucket, error) {
-	meta, err := tx.CreateBucketIfNotExists(metaBucket)
-	if err != nil {
-		return nil, err
-	}
-	if err := errors.Join(meta.Put(formatKey, withChecksum(formatKey, []byte(strconv.Itoa(formatVersion)), 0)), meta.SetSequence(meta.Sequence()+1)); err != nil {
-		return nil, err
-	}
-	return createBucket(tx, []byte(projects))
-}
-
-// merger opens the merger of a projects directory.
-func (s *store) merger(projects string) *merger {
-	var bucket *bolt.Bucket
-	if s.tx != nil {
-		bucket = s.tx.Bucket([]byte(projects))
-	}
-	b := newMerger(bucket)
-	if s.mergers == nil {
-		s.mergers = map[string]*merger{}
-	}
-	s.mergers[projects] = b
-	return b
-}
-
-// commit saves calls and cursors together, so a crash loses both or neither.
-func (s *store) commit() (err error) {
-	changed := false
-	for projects, b := range s.mergers {
-		stored := b.close()
-		if !stored.changed() {
-			continue
-		}
-		bucket := stored.bucket
-		if bucket == nil {
-			if bucket, err = addRoot(s.tx, projects); err != nil {
-				return err
+func (s *store) save(x *index, dir string) {
+	if _, err := os.Stat(dir); err != nil {
+		others, _ := os.ReadDir(filepath.Dir(dir))
+		for _, other := range others {
+			if info, err := other.Info(); err == nil && strings.HasPrefix(other.Name(), "index-"+s.name+"-") && time.Since(info.ModTime()) > indexLife {
+				os.RemoveAll(filepath.Join(filepath.Dir(dir), other.Name()))
 			}
 		}
-		if err := stored.save(bucket); err != nil {
-			return err
-		}
-		changed = true
 	}
-	if !changed {
-		return nil
+	x.flush()
+	if err := x.Save(dir); err != nil {
+		s.problems = append(s.problems, fmt.Errorf("the ledger's index was not saved, so reports are slow: %w", err))
 	}
-	checkPages(s.tx)
-	return s.tx.Commit()
 }

@@ -1,6 +1,7 @@
 package source_test
 
 import (
+	"bytes"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,15 +28,17 @@ func TestDoctor(t *testing.T) {
 
 func TestDoctorAndImportCountTheSameCalls(t *testing.T) {
 	here, there := settings.FromEnviron([]string{"HOME=" + t.TempDir()}), open(t)
-	rows.Append(t, filepath.Join(there.Ledger.Projects[0], "a/one.jsonl"),
+	rows.Append(t, filepath.Join(there.Paths()[0], "a/one.jsonl"),
 		rows.Reply{Output: 1, Usage: `,"iterations":[{"type":"advisor_message","input_tokens":4}]`}, rows.CostState("one", `"claude-haiku-4-5":{"inputTokens":5}`))
-	exported, err := there.Ledger.Read(t.Context(), ledger.Query{})
-	if err != nil {
-		t.Fatal(err)
+	var text bytes.Buffer
+	_, err := there.Ledger.Export(t.Context(), &text)
+	export, unread := ledger.ReadExport(&text, ledger.Machines{})
+	if err != nil || unread != nil {
+		t.Fatal(err, unread)
 	}
-	added, known, _, err := open(t, "HOME="+here.Home()).Import(t.Context(), exported.Sessions)
-	if checks := source.Doctor(t.Context(), here); added != 1 || known != 0 || err != nil || !strings.HasPrefix(checks[0].Detail, "1 call since") {
-		t.Errorf("%d new, %d known, %v: %+v", added, known, err, checks)
+	imported, err := source.Ledger(here).Import(t.Context(), false, export)
+	if checks := source.Doctor(t.Context(), here); imported.Added != 1 || imported.Known != 0 || err != nil || !strings.HasPrefix(checks[0].Detail, "1 call since") {
+		t.Errorf("%+v, %v: %+v", imported, err, checks)
 	}
 }
 

@@ -3,12 +3,12 @@
 package source
 
 import (
+	"cmp"
 	"context"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 	_ "time/tzdata" // in a container without zone files, TZ would otherwise give UTC days in silence
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
@@ -25,37 +25,44 @@ type Source struct {
 	Prices *models.Table
 	Mode   usage.Mode
 
-	named bool // CLAUDE_CONFIG_DIR chose the folders
+	settings *settings.Settings
 }
 
-// Open reads the prices. Its only error is a models.json that the user has to correct.
-func Open(s *settings.Settings) (*Source, error) {
+// Open covers Claude Code, or else the agents given. Its only error is a models.json that the user has to correct.
+func Open(s *settings.Settings, agents ...*transcript.Agent) (*Source, error) {
 	prices, err := models.Load(s.ModelsFile())
 	if err != nil {
 		return nil, err
 	}
-	src := &Source{Ledger: ledger.Ledger{File: filepath.Join(s.DataDir(), "usage.db"), Projects: namedDirs(s)}, Prices: prices, Mode: usage.Auto}
-	if src.named = len(src.Ledger.Projects) > 0; !src.named {
-		config := s.Path("XDG_CONFIG_HOME", filepath.Join(s.Home(), ".config"))
-		src.Ledger.Projects = []string{filepath.Join(s.Home(), ".claude", "projects"), filepath.Join(config, "claude", "projects")}
-	}
-	return src, nil
+	return &Source{Ledger: Ledger(s, agents...), Prices: prices, Mode: usage.Auto, settings: s}, nil
 }
 
-// namedDirs reads CLAUDE_CONFIG_DIR as ccusage does: a list of configuration directories or of their projects directories.
-func namedDirs(s *settings.Settings) (dirs []string) {
-	for entry := range strings.SplitSeq(s.Get("CLAUDE_CONFIG_DIR"), ",") {
-		if entry = strings.TrimSpace(entry); entry == "" {
-			continue
-		}
-		dir := s.Expand(entry)
-		inside := filepath.Join(dir, "projects")
-		if _, err := os.Stat(inside); err == nil || filepath.Base(dir) != "projects" {
-			dir = inside
-		}
-		dirs = append(dirs, dir)
+// Ledger is [Open] for a caller that needs no prices.
+func Ledger(s *settings.Settings, agents ...*transcript.Agent) ledger.Ledger {
+	if len(agents) == 0 {
+		agents = []*transcript.Agent{transcript.Claude}
 	}
-	return dirs
+	host, _ := os.Hostname() // without one, an export says "unknown"
+	host, _, _ = strings.Cut(host, ".")
+	l := ledger.Ledger{File: filepath.Join(s.DataDir(), "usage.db"), Cache: filepath.Join(s.CacheDir(), "usage"),
+		Machine: cmp.Or(strings.TrimSpace(s.Get("CLOUDCLI_MACHINE")), host)}
+	for _, agent := range agents {
+		l.Folders = append(l.Folders, ledger.Folders(agent, s)...)
+	}
+	return l
+}
+
+// Only narrows s to some of its agents.
+func (s *Source) Only(agents ...*transcript.Agent) {
+	s.Ledger.Folders = slices.DeleteFunc(s.Ledger.Folders, func(f ledger.Folder) bool { return !slices.Contains(agents, f.Agent) })
+}
+
+// Paths are the folders that a read looks in.
+func (s *Source) Paths() (paths []string) {
+	for _, folder := range s.Ledger.Folders {
+		paths = append(paths, folder.Path)
+	}
+	return paths
 }
 
 // Usage is the result of a read.
@@ -73,34 +80,14 @@ func (s *Source) Read(ctx context.Context, q ledger.Query) (*Usage, error) {
 	return &Usage{history, status}, nil
 }
 
-// Import adds sessions from elsewhere, and counts their calls. It reads the transcripts first, so that
-// a call in one of them is not taken for new.
-func (s *Source) Import(ctx context.Context, sessions []transcript.Session) (added, known int, status ledger.Status, err error) {
-	read, err := s.Ledger.Read(ctx, ledger.Query{Since: time.Now()})
-	if err != nil {
-		return 0, 0, status, err
-	}
-	added, warning, err := s.Ledger.Add(ctx, sessions)
-	if warning != nil {
-		read.Problems = append(read.Problems, warning)
-	}
-	return added, countCalls(sessions) - added, read.Status, err
-}
-
-// countCalls leaves out the steps within a call, and hidden calls.
-func countCalls(sessions []transcript.Session) (count int) {
-	for _, session := range sessions {
-		count += len(session.Calls)
-	}
-	return count
-}
-
 // Files are a session's transcripts: the conversation, its subagents and its record of other calls.
 // Their stamps change when there is something new to read.
 func (s *Source) Files(session string) (files []transcript.File) {
-	for _, projects := range s.Ledger.Projects {
-		found, _ := transcript.FindSession(projects, session) // Read reports the problems
-		files = append(files, found...)
+	for _, folder := range s.Ledger.Folders {
+		if folder.Agent == transcript.Claude {
+			found, _ := transcript.FindSession(folder.Path, session) // Read reports the problems
+			files = append(files, found...)
+		}
 	}
 	return files
 }

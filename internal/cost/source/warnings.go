@@ -8,31 +8,48 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 )
 
-const (
-	maxProblems = 5
+const maxProblems = 5
 
-	setAsideProblem = "old calls may be missing, as a ledger was damaged"
-	setAsideFix     = "import a backup if you have one, and move or delete "
-)
-
-// CheckFolders is an error if CLAUDE_CONFIG_DIR names no folder that exists, which must not pass for a machine with no usage.
+// CheckFolders is an error if the first agent's setting, such as CLAUDE_CONFIG_DIR, names no folder that exists.
+// That must not pass for a machine with no usage.
 func (s *Source) CheckFolders() error {
-	if missing := s.missingFolders(); len(missing) == len(s.Ledger.Projects) {
-		return errors.Join(missing...)
+	var missing []error
+	for _, folder := range s.Ledger.Folders {
+		if folder.Agent != s.Ledger.Folders[0].Agent {
+			break
+		}
+		err := s.checkFolder(folder)
+		if err == nil {
+			return nil
+		}
+		missing = append(missing, err)
+	}
+	return errors.Join(missing...)
+}
+
+func (s *Source) checkFolder(f ledger.Folder) error {
+	if f.Variable == "" {
+		return nil
+	}
+	// An agent makes the folder for its logs only with its first session.
+	named := filepath.Dir(f.Path)
+	if f.Agent != transcript.Claude && s.settings.Path(f.Variable, "") == f.Path {
+		named = f.Path
+	}
+	if info, err := os.Stat(named); err != nil || !info.IsDir() {
+		return fmt.Errorf("%s names %s, which is not a folder", f.Variable, named)
 	}
 	return nil
 }
 
 func (s *Source) missingFolders() (missing []error) {
-	if !s.named {
-		return nil
-	}
-	for _, projects := range s.Ledger.Projects {
-		if info, err := os.Stat(filepath.Dir(projects)); err != nil || !info.IsDir() {
-			missing = append(missing, fmt.Errorf("CLAUDE_CONFIG_DIR names %s, which is not a folder", filepath.Dir(projects)))
+	for _, folder := range s.Ledger.Folders {
+		if err := s.checkFolder(folder); err != nil {
+			missing = append(missing, err)
 		}
 	}
 	return missing
@@ -51,9 +68,6 @@ func (s *Source) Warnings(status ledger.Status) (lines []string) {
 	}
 	for _, problem := range problems {
 		lines = append(lines, problem.Error())
-	}
-	for _, path := range s.Ledger.SetAside() {
-		lines = append(lines, setAsideProblem+": "+setAsideFix+path)
 	}
 	if paths := slices.Sorted(maps.Keys(status.Damaged)); len(paths) > 0 {
 		var damaged int64

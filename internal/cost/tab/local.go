@@ -117,7 +117,7 @@ func localNotes(read *source.Usage, recent usage.History) []string {
 		notes = append(notes, fmt.Sprintf("Damaged lines were skipped in %d of the transcripts.", len(read.Damaged)))
 	}
 	const shown = 3
-	for _, problem := range read.Problems[:min(shown, len(read.Problems))] {
+	for _, problem := range read.Problems[max(len(read.Problems)-shown, 0):] { // the ledger's own come last
 		notes = append(notes, problem.Error())
 	}
 	return notes

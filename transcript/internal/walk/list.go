@@ -35,22 +35,18 @@ func (r *run) list(tree Handle, path, within string) (d *Directory, ok bool) {
 	if err != nil {
 		r.report("list", path, err)
 	}
-	d = &Directory{Path: path, Stamp: stamp, Entries: r.entriesOf(path, listed, known.Entries), Changed: true}
+	d = &Directory{Path: path, Stamp: stamp, Entries: r.entriesOf(path, listed), Changed: true}
 	if err == nil && r.started.Sub(time.Unix(0, stamp.Changed)) > settleTime {
 		d.Listed = r.started
 	}
 	return d, err == nil || len(listed) > 0
 }
 
-func (r *run) entriesOf(path string, listed []fs.DirEntry, known []Entry) []Entry {
-	notes := make(map[string][]byte, len(known))
-	for _, e := range known {
-		notes[e.Name] = e.Note
-	}
+func (r *run) entriesOf(path string, listed []fs.DirEntry) []Entry {
 	entries := make([]Entry, 0, len(listed))
 	for _, e := range listed {
 		if name := e.Name(); r.Holds(path, name, e.IsDir()) || e.Type()&fs.ModeSymlink != 0 {
-			entries = append(entries, Entry{Name: name, IsDir: e.IsDir(), Note: notes[name]})
+			entries = append(entries, Entry{Name: name, IsDir: e.IsDir()})
 		}
 	}
 	return entries

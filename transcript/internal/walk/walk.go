@@ -31,22 +31,21 @@ type Walk struct {
 	Recall func(path string) Directory
 }
 
-// A Directory is the part of a directory's content that can lead to a transcript.
+// A Directory is the part of a directory's content that can lead to a transcript. Fields tagged "-" need not be recalled.
 type Directory struct {
-	Path string // below the root, with a slash at each end
+	Path string `json:"-"` // below the root, with a slash at each end
 	// Stamp is the directory's at the time it was Listed, which is zero if it has to be listed again.
 	Stamp   Stamp
 	Listed  time.Time
 	Entries []Entry
-	Changed bool // it may differ from the one recalled
+	Changed bool `json:"-"` // it may differ from the one recalled
 }
 
 // An Entry is a transcript, a link or a directory.
 type Entry struct {
 	Name  string
 	IsDir bool
-	Stamp Stamp  // as it is now; zero for all but the transcripts that were asked for
-	Note  []byte // the caller's, carried over from the recalled entry of the same name
+	Stamp Stamp `json:"-"` // as it is now; zero for all but the transcripts that were asked for
 }
 
 // A Stamp differs whenever a file's content may.

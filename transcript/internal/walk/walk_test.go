@@ -21,25 +21,25 @@ func TestAListingIsTrustedOnlyWhileUnchangedAndFresh(t *testing.T) {
 
 	current, other := first[0].Stamp, first[0].Stamp
 	other.Changed--
-	recalled, listed := map[string]string{"old.jsonl": "note"}, map[string]string{"old.jsonl": "note", "unlisted.jsonl": ""}
+	recalled, listed := map[string]bool{"old.jsonl": true}, map[string]bool{"old.jsonl": true, "unlisted.jsonl": true}
 	for name, c := range map[string]struct {
 		known Directory
-		want  map[string]string
+		want  map[string]bool
 	}{
 		"current":   {Directory{Stamp: current, Listed: time.Now()}, recalled},
 		"changed":   {Directory{Stamp: other, Listed: time.Now()}, listed},
 		"unsettled": {Directory{Stamp: current}, listed},
 		"old":       {Directory{Stamp: current, Listed: time.Now().Add(-2 * listingLife)}, listed},
 	} {
-		c.known.Entries = []Entry{{Name: "old.jsonl", Note: []byte("note")}}
+		c.known.Entries = []Entry{{Name: "old.jsonl"}}
 		found, problems := Walk{Root: projects, Holds: all, Recall: func(string) Directory { return c.known }}.Run()
-		notes := map[string]string{}
+		names := map[string]bool{}
 		for _, e := range found[0].Entries {
 			if e.Stamp.Size > 0 {
-				notes[e.Name] = string(e.Note)
+				names[e.Name] = true
 			}
 		}
-		if diff := cmp.Diff(c.want, notes); diff != "" || problems != nil || found[0].Changed != (len(notes) > 1) {
+		if diff := cmp.Diff(c.want, names); diff != "" || problems != nil || found[0].Changed != (len(names) > 1) {
 			t.Errorf("%s: changed is %v, %v\n%s", name, found[0].Changed, problems, diff)
 		}
 	}

@@ -1,0 +1,118 @@
+package ledger
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+)
+
+const defaultName = "default"
+
+// A Folder holds an agent's logs. Its history is all that was recorded under its Path, or under its Name.
+type Folder struct {
+	Agent *transcript.Agent
+	transcript.Root
+	// Name, if set, stays the same when the folder moves: "default", "default 2", or a path that begins with "~".
+	Name string
+}
+
+// Folders are those of an agent in a user's settings.
+func Folders(agent *transcript.Agent, env transcript.Environment) (folders []Folder) {
+	var defaults []transcript.Root
+	for i, root := range agent.Roots(env) {
+		folder := Folder{Agent: agent, Root: root}
+		if root.Variable != "" {
+			if defaults == nil {
+				defaults = agent.Roots(without{env, root.Variable})
+			}
+			real := realPath(root.Path)
+			i = slices.IndexFunc(defaults, func(d transcript.Root) bool { return d.Variable == "" && realPath(d.Path) == real })
+		}
+		if i >= 0 {
+			folder.Name = defaultNamed(i)
+		} else if rest, inHome := strings.CutPrefix(root.Path, filepath.Clean(env.Home())+"/"); inHome && realPath(root.Path) == filepath.Join(realPath(env.Home()), rest) {
+			folder.Name = "~/" + rest // not for a link, which may lead to another profile tomorrow
+		}
+		folders = append(folders, folder)
+	}
+	return folders
+}
+
+func defaultNamed(i int) string {
+	if i == 0 {
+		return defaultName
+	}
+	return defaultName + " " + strconv.Itoa(i+1)
+}
+
+// without is an environment in which one variable is not set.
+type without struct {
+	transcript.Environment
+	variable string
+}
+
+func (w without) Get(variable string) string {
+	if variable == w.variable {
+		return ""
+	}
+	return w.Environment.Get(variable)
+}
+
+// An origin is where a line of a record came from.
+type origin struct {
+	Machine string `json:"machine,omitempty"` // empty unless it was imported
+	Folder  string `json:"folder,omitempty"`  // its real path at the time
+	Name    string `json:"name,omitempty"`    // see [Folder]
+}
+
+func (o origin) identity() uint64 { return hash(o.Machine, cmp.Or(o.Name, o.Folder)) }
+
+// stores has one for each agent, in the order of the folders.
+func (l Ledger) stores() (stores []*store) {
+	folders := slices.Clone(l.Folders)
+	for _, projects := range l.Projects {
+		folders = append(folders, Folder{Agent: transcript.Claude, Root: transcript.Root{Path: projects}})
+	}
+	for _, folder := range folders {
+		i := slices.IndexFunc(stores, func(s *store) bool { return s.agent == folder.Agent })
+		if i < 0 {
+			i, stores = len(stores), append(stores, &store{ledger: l, name: folder.Agent.Name, agent: folder.Agent})
+		}
+		stores[i].follow(folder)
+	}
+	return stores
+}
+
+func (s *store) follow(folder Folder) {
+	path, err := filepath.Abs(folder.Path)
+	if err != nil {
+		path = folder.Path
+	}
+	real := realPath(path)
+	// A path that is a link now may have been the real one before.
+	s.covered = append(s.covered, real, path, cmp.Or(folder.Name, path))
+	if !slices.ContainsFunc(s.followed, func(o origin) bool { return o.Folder == real }) {
+		s.followed = append(s.followed, origin{Folder: real, Name: folder.Name})
+	}
+}
+
+// covers is whether the calls from an origin are those of the store's folders, and of a machine if one is given.
+func (s *store) covers(o origin, machine string) bool {
+	return (slices.Contains(s.covered, o.Name) || slices.Contains(s.covered, o.Folder)) &&
+		(machine == "" || strings.EqualFold(machine, cmp.Or(o.Machine, s.ledger.Machine)))
+}
+
+// realPath resolves as much of path as exists.
+func realPath(path string) string {
+	if real, err := filepath.EvalSymlinks(path); err == nil {
+		return real
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}

@@ -1,0 +1,69 @@
+package codec
+
+import (
+	"encoding/json"
+	"strconv"
+	"time"
+	"unsafe"
+)
+
+// AppendJSON adds value to text as JSON that encoding/json reads back. Every field that is zero is left out.
+func (c Codec[T]) AppendJSON(text []byte, value *T) []byte {
+	return appendJSON(text, c.root, unsafe.Pointer(value))
+}
+
+func appendJSON(text []byte, s *shape, p unsafe.Pointer) []byte {
+	switch s.kind {
+	case isBool:
+		return strconv.AppendBool(text, *(*bool)(p))
+	case isByte:
+		return strconv.AppendUint(text, uint64(*(*byte)(p)), 10)
+	case isInt:
+		return strconv.AppendInt(text, *(*int64)(p), 10)
+	case isHash:
+		return strconv.AppendUint(text, *(*uint64)(p), 10)
+	case isFloat:
+		return strconv.AppendFloat(text, *(*float64)(p), 'g', -1, 64)
+	case isTime:
+		return append((*time.Time)(p).UTC().AppendFormat(append(text, '"'), time.RFC3339Nano), '"')
+	case isString:
+		return appendString(text, *(*string)(p))
+	case isPointer:
+		return appendJSON(text, s.elem, *(*unsafe.Pointer)(p))
+	case isSlice:
+		text = append(text, '[')
+		for i := range (*slice)(p).len {
+			text = append(appendJSON(text, s.elem, s.item(p, i)), ',')
+		}
+		return closeWith(text, ']')
+	}
+	text = append(text, '{')
+	for i := range s.fields {
+		f := &s.fields[i]
+		switch value := unsafe.Add(p, f.offset); {
+		case f.isZero(value):
+		case f.quoted:
+			text = append(appendJSON(append(append(text, f.key...), '"'), f.shape, value), '"', ',')
+		default:
+			text = append(appendJSON(append(text, f.key...), f.shape, value), ',')
+		}
+	}
+	return closeWith(text, '}')
+}
+
+func closeWith(text []byte, bracket byte) []byte {
+	if text[len(text)-1] == ',' {
+		text = text[:len(text)-1]
+	}
+	return append(text, bracket)
+}
+
+func appendString(text []byte, s string) []byte {
+	for i := range len(s) {
+		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			escaped, _ := json.Marshal(s) // a string always encodes
+			return append(text, escaped...)
+		}
+	}
+	return append(append(append(text, '"'), s...), '"')
+}
