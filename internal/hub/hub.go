@@ -58,8 +58,11 @@ func Serve(ctx context.Context, c Config, log *slog.Logger) error {
 	board := quota.NewBoard(ctx, providers)
 	herald := &herald{config: c, log: log}
 	defer herald.sending.Wait()
+	recorder := startRecorder(c.settings, log)
+	defer recorder.stop()
 	manager := sessions.New(sessions.Options{
 		Store: files, Agents: agents, DefaultMode: c.DefaultMode, Log: log, Notify: herald.announce, Limits: board.Observe,
+		TurnEnded: recorder.turnEnded,
 	})
 	defer manager.Close()
 

@@ -39,6 +39,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/turns"
 	turnspage "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/turns-page"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/uploads"
+	usagerecord "github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/usage-record"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cloudcli/features/worktrees"
 )
 
@@ -58,6 +59,7 @@ func list(c *choices) []bundle.Feature {
 		commandmenu.Feature, commandoutput.Feature, clearcommand.Feature, clearsidebar.Feature, renamecommand.Feature,
 		compaction.Feature, tokenchip.Feature, tokenhistory.Feature,
 
+		usagerecord.Feature, // before stop-on-delete, so that a chat has ended when its calls are recorded
 		reconnect.Feature,
 		c.switched(frontend, stream.Feature), // upstream's script has one buffer for all chats, and would mix their replies
 		permissionwait.Feature, turns.Feature, returnedmessages.Feature, stopondelete.Feature, turnspage.Feature,

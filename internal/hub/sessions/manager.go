@@ -49,6 +49,8 @@ type Options struct {
 	// Notify and Limits must not block.
 	Notify func(session View, news News)
 	Limits func(agentName string, readings []limits.Limit)
+	// TurnEnded, if set, must not block either.
+	TurnEnded func()
 }
 
 // A Manager holds every session.

@@ -187,6 +187,9 @@ func (s *Session) notify(news News) {
 func (s *Session) endTurn(end agent.Event) error {
 	p := s.process
 	end.Time = time.Now()
+	if s.manager.TurnEnded != nil {
+		s.manager.TurnEnded()
+	}
 	if !s.record.Background { // otherwise a sub-agent may still wait
 		clear(p.asks)
 	}
