@@ -85,8 +85,13 @@ func priceRows(chosen []*models.Model, at time.Time) [][]string {
 			rows = append(rows, []string{name, window, rate(r.Input), rate(r.Output), rate(r.CacheRead), rate(r.CacheWrite5m), rate(r.CacheWrite1h), fast})
 		}
 		row(m.ID, price.Rates)
-		if tier := price.LongPrompt; tier.Above > 0 {
-			row("  above "+modelmenu.Tokens(int(tier.Above)), tier.Rates)
+		for _, tier := range append([]models.Tier{price.LongPrompt}, price.LongerPrompts...) {
+			if tier.Above > 0 {
+				row("  above "+modelmenu.Tokens(int(tier.Above)), tier.Rates)
+			}
+		}
+		if price.Peak != nil {
+			row("  in peak hours", price.Rates.Times(price.Peak.Times))
 		}
 	}
 	return rows

@@ -2,10 +2,10 @@ package models
 
 import "time"
 
-// Builtin is Anthropic's list prices, as Claude Code 2.1.358 charges them.
+// Builtin is Anthropic's list prices, as Claude Code 2.1.358 charges them, and those of other makers' coding models.
 func Builtin() *Table {
 	const small, large = 200_000, million
-	t := &Table{models: make(map[string]*Model, 32), spellings: map[string]*Model{}}
+	t := &Table{models: make(map[string]*Model, 128), spellings: map[string]*Model{}}
 	add := func(family string, major, minor, window int, prices ...Price) {
 		release := Release{family, major, minor}
 		m := &Model{ID: release.ID(), Name: release.Name(), Window: window, Prices: prices}
@@ -24,7 +24,9 @@ func Builtin() *Table {
 	add("opus", 4, 8, large, price(5, 25, 0.50).fast(2))
 	// Fast mode is withdrawn on these two, but old calls used it.
 	add("opus", 4, 7, large, price(5, 25, 0.50).fast(6))
-	add("opus", 4, 6, small, price(5, 25, 0.50).fast(6))
+	// Long prompts had a premium on the 4.6 models until their million tokens left beta.
+	add("opus", 4, 6, small,
+		price(5, 25, 0.50).fast(6).above(200_000, rates(10, 37.50, 1)), price(5, 25, 0.50).fast(6).from(2026, time.March, 13))
 	add("opus", 4, 5, small, price(5, 25, 0.50))
 	add("opus", 4, 1, small, price(15, 75, 1.50))
 	add("opus", 4, 0, small, price(15, 75, 1.50))
@@ -33,7 +35,8 @@ func Builtin() *Table {
 	// Reads were halved between 6 and 9 October; the day is an estimate.
 	add("sonnet", 5, 5, large, price(2, 10, 0.20), price(2, 10, 0.10).from(2026, time.October, 8))
 	add("sonnet", 5, 0, large, price(2, 10, 0.20))
-	add("sonnet", 4, 6, small, price(3, 15, 0.30))
+	add("sonnet", 4, 6, small,
+		price(3, 15, 0.30).above(200_000, rates(6, 22.50, 0.60)), price(3, 15, 0.30).from(2026, time.March, 13))
 	// Long prompts had a premium until the million-token beta ended.
 	for _, minor := range []int{5, 0} {
 		add("sonnet", 4, minor, small,
@@ -45,6 +48,7 @@ func Builtin() *Table {
 	add("haiku", 5, 5, large, price(0.10, 0.50, 0.01).above(100_000, rates(0.50, 2.50, 0.05)))
 	add("haiku", 4, 5, small, price(1, 5, 0.10))
 	add("haiku", 3, 5, small, price(0.80, 4, 0.08))
+	t.addVendors()
 	return t
 }
 

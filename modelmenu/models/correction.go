@@ -64,6 +64,10 @@ func (t *Table) correct(id string, c Correction) error {
 		changes = slices.Insert(changes, 0, first)
 		t.models[id] = m
 	}
+	// Another maker's model is served by many, and a whole price of the user's has none of the maker's tiers or hours.
+	if _, isClaude := ParseID(id); !isClaude && len(changes) > 0 && changes[0].From == "" && changes[0].complete() {
+		m.Prices = []Price{price(0, 0, 0)}
+	}
 	m.Name, m.Window = cmp.Or(c.Name, m.Name), cmp.Or(c.Window, m.Window)
 	for _, spelling := range c.Spellings {
 		plain, _ := CutLongContext(strings.ToLower(spelling))
@@ -104,6 +108,9 @@ func (m *Model) changePrice(c PriceChange) error {
 }
 
 func (c PriceChange) applyTo(p *Price) error {
+	if c.LongPrompt != nil {
+		p.LongerPrompts = nil
+	}
 	return cmp.Or(c.RatesChange.applyTo(&p.Rates), c.LongPrompt.applyTo(&p.LongPrompt),
 		set(&p.Fast, c.Fast, "fast"), set(&p.USOnly, c.USOnly, "usOnly"), set(&p.WebSearch, c.WebSearch, "webSearch"))
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // families are recognised even in an id that lacks the word "claude".
@@ -52,6 +53,16 @@ func bareName(id string) string {
 	name = strings.ToLower(name[strings.LastIndexByte(name, '/')+1:])
 	name, _, _ = strings.Cut(name, "@")
 	return strings.TrimSuffix(name, ":0")
+}
+
+// withoutDate drops the day by which OpenAI and Alibaba name a snapshot of a model.
+func withoutDate(id string) string {
+	if cut := len(id) - len("-"+time.DateOnly); cut > 0 {
+		if _, err := time.Parse("-"+time.DateOnly, id[cut:]); err == nil {
+			return id[:cut]
+		}
+	}
+	return id
 }
 
 func isDigits(s string) bool  { return s != "" && strings.Trim(s, "0123456789") == "" }

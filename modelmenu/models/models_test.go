@@ -53,7 +53,14 @@ func TestLookupReadsEverySpelling(t *testing.T) {
 		"claude-opus-5-6-1":                                "",
 		"claude-opus-5-preview":                            "",
 		"opus":                                             "",
-		"gpt-5":                                            "",
+		"openai/GPT-5.4-2026-03-05":                        "gpt-5.4",
+		"gpt-5.4-flex":                                     "gpt-5.4-flex",
+		"gpt-9":                                            "",
+		"gpt-9-flex":                                       "",
+		"models/gemini-2.5-pro":                            "gemini-2.5-pro",
+		"kimi-code/k3":                                     "k3",
+		"MiniMax-M2.1":                                     "minimax-m2.1",
+		"z-ai/glm-4.7:free":                                "",
 		"<synthetic>":                                      "",
 		"":                                                 "",
 	} {
@@ -87,8 +94,40 @@ func TestCost(t *testing.T) {
 		{"claude-sonnet-5-5", "2026-10-09", models.Usage{CacheRead: 1e6}, 0.10},
 		{"claude-sonnet-4-5", "2026-04-30", models.Usage{Input: 1e6}, 6},
 		{"claude-sonnet-4-5", "2026-05-01", models.Usage{Input: 1e6}, 3},
+		{"claude-opus-4-6", "2026-03-12", models.Usage{Input: 1e6, Output: 1e6}, 47.5},
+		{"claude-opus-4-6", "2026-03-12", models.Usage{Input: 200_000}, 1},
+		{"claude-opus-4-6", "2026-03-13", models.Usage{Input: 1e6, Output: 1e6}, 30},
+		{"claude-sonnet-4-6", "2026-03-12", models.Usage{CacheWrite1h: 1e6, Output: 1e6}, 34.5},
+		{"claude-sonnet-4-6", "2026-03-13", models.Usage{CacheWrite1h: 1e6, Output: 1e6}, 21},
+		{"gpt-6.3-astra", today, models.Usage{Input: 100_000, CacheWrite5m: 100_000, CacheRead: 50_000, Output: 10_000}, 2.22},
+		{"gpt-5.6-sol", "2026-08-20", models.Usage{Input: 1e6, Output: 1e6}, 55},
+		{"gpt-5.6-sol", "2026-08-21", models.Usage{Input: 1e6, Output: 1e6, Fast: true}, 76},
+		{"gpt-5.6-sol-flex", today, models.Usage{Input: 1e6, Output: 1e6}, 19},
+		{"gemini-3.8-flash", "2026-12-31", models.Usage{Output: 1e6}, 3.75},
+		{"gemini-3.8-flash", "2027-01-01", models.Usage{Output: 1e6}, 7.5},
+		{"qwen3-coder-plus", today, models.Usage{Input: 32_000, Output: 1e6}, 5.032},
+		{"qwen3-coder-plus", today, models.Usage{Input: 100_000, Output: 1e6}, 9.18},
+		{"qwen3-coder-plus", today, models.Usage{Input: 300_000, Output: 1e6}, 61.8},
 	} {
 		wantCost(t, models.Builtin(), c.id, c.at, c.usage, c.want)
+	}
+}
+
+func TestDeepSeekCostsDoubleInPeakHours(t *testing.T) {
+	model, _ := models.Builtin().Lookup("deepseek-v4-pro")
+	for at, want := range map[string]float64{
+		"2026-08-14T02:00:00Z":      0.87,
+		"2026-08-22T02:00:00Z":      3.96, // a Saturday, before weekends were exempt
+		"2026-12-01T00:59:00Z":      1.98,
+		"2026-12-01T09:00:00+08:00": 3.96,
+		"2026-12-01T09:59:00Z":      3.96,
+		"2026-12-01T10:00:00Z":      1.98,
+		"2026-12-05T02:00:00Z":      1.98,
+	} {
+		when, _ := time.Parse(time.RFC3339, at)
+		if got := model.Cost(models.Usage{Output: 1e6}, when); got != want {
+			t.Errorf("%s: %v, want %v", at, got, want)
+		}
 	}
 }
 
@@ -99,7 +138,7 @@ func TestWindowAndName(t *testing.T) {
 			t.Errorf("Window(%q) = %d, %v, want %d", id, got, ok, want)
 		}
 	}
-	for id, want := range map[string]string{"aws/claude-opus-5": "Opus 5", "claude-opus-9-1": "Opus 9.1", "GPT-5": "GPT-5"} {
+	for id, want := range map[string]string{"aws/claude-opus-5": "Opus 5", "claude-opus-9-1": "Opus 9.1", "GPT-9": "GPT-9", "minimax-m2": "MiniMax-M2"} {
 		if got := table.Name(id); got != want {
 			t.Errorf("Name(%q) = %q, want %q", id, got, want)
 		}
@@ -110,7 +149,8 @@ const corrections = `{
   "claude-opus-5-6": {"spellings": ["Team-Smart"], "prices": [{"from": "2027-02-01", "input": 2}]},
   "anthropic/claude-sonnet-5.5": {"prices": [{"output": 9}]},
   "claude-haiku-5-5": {"prices": [{"longPrompt": {"above": 0}}]},
-  "glm-5": {"window": 128000, "prices": [{"from": "2027-01-01", "input": 1, "output": 3, "cacheRead": 0.5}]}
+  "qwen3-coder-plus": {"prices": [{"input": 2, "output": 3, "cacheRead": 0.5}]},
+  "glm-9": {"window": 128000, "prices": [{"from": "2027-01-01", "input": 1, "output": 3, "cacheRead": 0.5}]}
 }
 `
 
@@ -129,7 +169,8 @@ func TestLoadLaysCorrectionsOverTheTable(t *testing.T) {
 	wantCost(t, table, "claude-sonnet-5-5", "2026-10-01", models.Usage{Output: 1e6, CacheRead: 1e6}, 9.2)
 	wantCost(t, table, "claude-sonnet-5-5", "2026-11-01", models.Usage{Output: 1e6, CacheRead: 1e6}, 9.1)
 	wantCost(t, table, "claude-haiku-5-5", "2027-01-01", models.Usage{Input: 1e6}, 0.1)
-	wantCost(t, table, "zai/GLM-5", "2026-01-01", write, 5)
+	wantCost(t, table, "qwen3-coder-plus", "2027-01-01", write, 7)
+	wantCost(t, table, "zai/GLM-9", "2026-01-01", write, 5)
 	wantCost(t, models.Builtin(), "claude-opus-5-6", "2027-02-01", write, 28)
 }
 

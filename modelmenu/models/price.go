@@ -1,6 +1,9 @@
 package models
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 const million = 1_000_000
 
@@ -31,11 +34,32 @@ type Tier struct {
 	Rates
 }
 
+// A Peak multiplies every rate in some hours of the UTC day.
+type Peak struct {
+	Times        float64 `json:"times"`
+	Hours        []int   `json:"hours"` // 1 is from 01:00 to 02:00
+	WeekdaysOnly bool    `json:"weekdaysOnly"`
+}
+
+func (p *Peak) factor(at time.Time) float64 {
+	if p == nil {
+		return 1
+	}
+	at = at.UTC()
+	if weekend := at.Weekday() == time.Saturday || at.Weekday() == time.Sunday; weekend && p.WeekdaysOnly || !slices.Contains(p.Hours, at.Hour()) {
+		return 1
+	}
+	return p.Times
+}
+
 // A Price holds from one moment until the model's next Price.
 type Price struct {
 	From time.Time `json:"from,omitzero"`
 	Rates
 	LongPrompt Tier `json:"longPrompt,omitzero"`
+	// LongerPrompts are further tiers after LongPrompt, shortest first.
+	LongerPrompts []Tier `json:"longerPrompts,omitempty"`
+	Peak          *Peak  `json:"peak,omitempty"`
 	// Fast and USOnly multiply every rate, and stack. Fast is 1 on a model without a fast mode.
 	Fast   float64 `json:"fast"`
 	USOnly float64 `json:"usOnly"`
@@ -53,18 +77,34 @@ func (m *Model) PriceAt(at time.Time) *Price {
 }
 
 // ratesFor is what each kind of token costs in a call like u, with its tier and multipliers applied.
-func (p *Price) ratesFor(u Usage) Rates {
+func (p *Price) ratesFor(u Usage, at time.Time) Rates {
 	r := p.Rates
 	if p.LongPrompt.Above > 0 && u.Prompt() > p.LongPrompt.Above {
 		r = p.LongPrompt.Rates
+		for _, tier := range p.LongerPrompts {
+			if u.Prompt() > tier.Above {
+				r = tier.Rates
+			}
+		}
 	}
-	factor := 1.0
+	factor := p.Peak.factor(at)
 	if u.Fast {
 		factor *= p.Fast
 	}
 	if u.USOnly {
 		factor *= p.USOnly
 	}
+	return r.Times(factor)
+}
+
+// times is the price of another tier of service, which has no fast mode of its own.
+func (p Price) times(factor float64) Price {
+	p.Rates, p.LongPrompt.Rates, p.Fast = p.Rates.Times(factor), p.LongPrompt.Rates.Times(factor), 1
+	return p
+}
+
+// Times is every rate multiplied by a factor.
+func (r Rates) Times(factor float64) Rates {
 	return Rates{r.Input * factor, r.Output * factor, r.CacheRead * factor, r.CacheWrite5m * factor, r.CacheWrite1h * factor}
 }
 
@@ -72,7 +112,7 @@ func (p *Price) ratesFor(u Usage) Rates {
 // of several calls: the tier depends on the size of each.
 func (m *Model) Cost(u Usage, at time.Time) float64 {
 	p := m.PriceAt(at)
-	r := p.ratesFor(u)
+	r := p.ratesFor(u, at)
 	tokens := float64(u.Input)*r.Input + float64(u.Output)*r.Output + float64(u.CacheRead)*r.CacheRead +
 		float64(u.CacheWrite5m)*r.CacheWrite5m + float64(u.CacheWrite1h)*r.CacheWrite1h
 	return tokens/million + float64(u.WebSearches)*p.WebSearch
@@ -83,7 +123,7 @@ func rates(input, output, cacheRead float64) Rates {
 	return Rates{Input: input, Output: output, CacheRead: cacheRead, CacheWrite5m: input * 1.25, CacheWrite1h: input * 2}
 }
 
-// price is a price with the multipliers and fees that all models share.
+// price is a price with the multipliers and fees that all Claude models share.
 func price(input, output, cacheRead float64) Price {
 	return Price{Rates: rates(input, output, cacheRead), Fast: 1, USOnly: 1.1, WebSearch: 0.01}
 }

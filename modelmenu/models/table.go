@@ -41,8 +41,28 @@ func (t *Table) Lookup(id string) (*Model, bool) {
 	if m, ok := t.models[plain]; ok {
 		return m, true
 	}
-	m, ok := t.models[Canonical(plain)]
+	canonical := Canonical(plain)
+	if m, ok := t.models[canonical]; ok {
+		return m, true
+	}
+	if standard, ok := strings.CutSuffix(canonical, "-flex"); ok && strings.HasPrefix(standard, "gpt-") {
+		return t.flex(standard)
+	}
+	m, ok := t.models[withoutDate(canonical)]
 	return m, ok
+}
+
+// flex is OpenAI's slower tier of service, at half the price.
+func (t *Table) flex(id string) (*Model, bool) {
+	standard, ok := t.Lookup(id)
+	if !ok {
+		return nil, false
+	}
+	m := &Model{ID: standard.ID + "-flex", Name: standard.Name + "-flex"}
+	for _, p := range standard.Prices {
+		m.Prices = append(m.Prices, p.times(0.5))
+	}
+	return m, true
 }
 
 // Window is the context, in tokens, that Claude Code gives id, which may end in "[1m]".
