@@ -17,7 +17,7 @@ import (
 type Agent struct {
 	Name  string // as on the command line and in [Session.Agent]
 	Title string // as its makers write it
-	// Unrecorded names the billed calls that its logs lack, or is empty if none is known.
+	// Unrecorded says what it makes billed calls for that its logs lack, if it does so in ordinary use.
 	Unrecorded string
 
 	// Roots are the folders that hold its logs. They need not exist.

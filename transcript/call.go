@@ -53,7 +53,7 @@ const (
 	Subagent   Source = "subagent"   // any side conversation
 	Compacting Source = "compaction" // writing a summary of the conversation
 	Advisor    Source = "advisor"    // a second model, consulted within a reply
-	Attempt    Source = "attempt"    // output of a model that then fell back to another
+	Attempt    Source = "attempt"    // a model that refused, so that another answered
 	Hidden     Source = "hidden"     // known only from a [CostState]
 )
 
@@ -63,6 +63,8 @@ type Step struct {
 	Source Source `json:"source"`
 	Model  string `json:"model,omitempty"` // empty for the call's own
 	Tokens
+	// Category is why an Attempt was refused, if its row tells. See [Step.Billed].
+	Category string `json:"category,omitempty"`
 }
 
 // A Call is one billed request to a model.
@@ -85,7 +87,7 @@ type Call struct {
 	CacheMinutes uint8 `json:"cacheMinutes,omitempty"`
 	// Free is set for a refusal that is not billed, though its row has tokens.
 	Free bool `json:"free,omitempty"`
-	// Partial is set if Output is a placeholder, and the real count is recorded nowhere.
+	// Partial is set if more was billed than the row tells, as when Output is a placeholder.
 	Partial bool `json:"partial,omitempty"`
 	// Copied is set if the call was seen only as history that a fork took from a session which it does not name.
 	// A session that has the call without this mark is its owner.
@@ -129,7 +131,7 @@ func (c *Call) compareUsage(other *Call) int {
 	return cmp.Or(
 		cmp.Compare(len(c.Steps), len(other.Steps)),
 		slices.CompareFunc(c.Steps, other.Steps, func(a, b Step) int {
-			return cmp.Or(a.Tokens.compare(b.Tokens), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Model, b.Model))
+			return cmp.Or(a.Tokens.compare(b.Tokens), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Category, b.Category))
 		}),
 		compareBool(c.Free, other.Free),
 		compareBool(c.Partial, other.Partial),

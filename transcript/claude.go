@@ -8,10 +8,9 @@ import (
 
 // Claude is Claude Code. Its roots are projects directories, and its reader is a [Scanner].
 var Claude = &Agent{
-	Name:       claudeName,
-	Title:      "Claude Code",
-	Unrecorded: "runs with --no-session-persistence, and the output of a reply that was cut off",
-	Roots:      claudeRoots,
+	Name:  claudeName,
+	Title: "Claude Code",
+	Roots: claudeRoots,
 	Holds: func(_, name string, isDir bool) bool {
 		return isDir || strings.HasSuffix(name, ".jsonl") || strings.HasSuffix(name, ".jsonl.record")
 	},

@@ -36,12 +36,22 @@ func (f *fileScan) takeRow() bool {
 	case "cost-state":
 		return f.takeCostState(r)
 	case "system":
-		if at, ok := parseTime(r.timestamp); ok && string(r.subtype) == "compact_boundary" && !r.sidechain {
-			r.compaction.Time = at
-			f.session(r.sessionID).MergeFacts(&Session{Compactions: []Compaction{r.compaction}})
-		}
+		f.takeNotice(r)
 	}
 	return true
+}
+
+func (f *fileScan) takeNotice(r *row) {
+	at, dated := parseTime(r.timestamp)
+	switch subtype := string(r.subtype); {
+	case !dated:
+	case subtype == "compact_boundary" && !r.sidechain:
+		r.compaction.Time = at
+		f.session(r.sessionID).MergeFacts(&Session{Compactions: []Compaction{r.compaction}})
+	case subtype == "model_refusal_fallback" || subtype == "model_refusal_no_fallback":
+		refusal := Refusal{Time: at, Model: f.name(r.refusedModel), Free: !r.retracted && !isBilledCategory(string(r.category))}
+		f.session(firstOf(r.branchedFrom, r.sessionID)).MergeFacts(&Session{Refusals: []Refusal{refusal}})
+	}
 }
 
 func (f *fileScan) takeReply(r *row) bool {
@@ -56,6 +66,7 @@ func (f *fileScan) takeReply(r *row) bool {
 		call.Requested = f.name(r.requestedModel)
 	}
 	call.ID, call.Message = f.identify(r)
+	call.Free, call.Partial = r.isFreeRefusal(), r.hasPlaceholder()
 	return f.takeCall(r, r.usage, &call)
 }
 
@@ -77,7 +88,7 @@ func (f *fileScan) takeCall(r *row, u *rawUsage, call *Call) bool {
 	if r.badCounter || call.Time.IsZero() {
 		return false
 	}
-	call.Tokens, call.Fast, call.USOnly, call.Steps = u.tokens, u.fast, u.usOnly, f.steps(u)
+	call.Tokens, call.Fast, call.USOnly, call.Steps = u.tokens, u.fast, u.usOnly, f.steps(u, r.content)
 	switch asked := string(r.cacheRequested); {
 	case u.tokens.CacheWrite1h > 0, !u.splitTold && asked == "1h":
 		call.CacheMinutes = 60
@@ -104,7 +115,7 @@ func (f *fileScan) takeCall(r *row, u *rawUsage, call *Call) bool {
 }
 
 // steps keeps the iterations that tell more than the usage's own counters do.
-func (f *fileScan) steps(u *rawUsage) []Step {
+func (f *fileScan) steps(u *rawUsage, content []byte) []Step {
 	if len(u.iterations) == 0 || len(u.iterations) == 1 && string(u.iterations[0].kind) == "message" {
 		return nil
 	}
@@ -119,8 +130,8 @@ func (f *fileScan) steps(u *rawUsage) []Step {
 			step.Source, step.Model = Compacting, ""
 		case kind == "fallback_message", kind == "message" && !fellBack:
 			step.Source, step.Model = Reply, ""
-		case kind == "message" && it.tokens.Output > 0:
-			step.Source = Attempt
+		case kind == "message":
+			step.Source, step.Category = Attempt, fallbackCategory(content, step.Model)
 		default:
 			continue
 		}

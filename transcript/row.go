@@ -11,6 +11,11 @@ type row struct {
 	recordedUSD                         float64
 
 	messageID, model []byte
+	content          []byte // as JSON
+	stopReason       []byte
+	category         []byte // of a refusal
+	refusedModel     []byte
+	retracted        bool // the refusal came after some output
 	usage            *rawUsage
 	memo             *usageMemo
 
@@ -76,6 +81,15 @@ func (r *row) read(line []byte, whole bool) verdict {
 			r.requestedModel = w.text()
 		case "promptCacheRequested":
 			r.cacheRequested = w.text()
+		case "apiRefusalCategory":
+			r.category = w.text()
+		case "originalModel":
+			r.refusedModel = w.text()
+		case "retractedMessageUuids":
+			for more := w.enter('['); more; more = w.next('[') {
+				r.retracted = true
+				w.skip()
+			}
 		case "isSidechain":
 			r.sidechain = w.isTrue()
 		case "forkedFrom":
@@ -118,6 +132,14 @@ func (r *row) readMessage(w *walker) {
 			r.model = w.text()
 		case "usage":
 			r.usage = r.readReplyUsage(w)
+		case "content":
+			start := w.at
+			w.skip()
+			r.content = w.data[start:w.at]
+		case "stop_reason":
+			r.stopReason = w.text()
+		case "stop_details":
+			r.category = w.member("category")
 		default:
 			w.skip()
 		}

@@ -15,6 +15,7 @@ type Session struct {
 	Forked      bool         `json:"forked,omitempty"`
 	CostState   *CostState   `json:"costState,omitempty"`   // nil until the session has closed once
 	Compactions []Compaction `json:"compactions,omitempty"` // oldest first
+	Refusals    []Refusal    `json:"refusals,omitempty"`    // oldest first
 	// Calls are those that the session made. History copied into a fork stays its parent's.
 	Calls []Call `json:"calls,omitempty"`
 }
@@ -73,6 +74,11 @@ func (s *Session) MergeFacts(other *Session) bool {
 	for _, c := range other.Compactions {
 		if i, found := slices.BinarySearchFunc(s.Compactions, c, Compaction.compare); !found {
 			s.Compactions, changed = slices.Insert(s.Compactions, i, c), true
+		}
+	}
+	for _, r := range other.Refusals {
+		if i, found := slices.BinarySearchFunc(s.Refusals, r, Refusal.compare); !found {
+			s.Refusals, changed = slices.Insert(s.Refusals, i, r), true
 		}
 	}
 	return changed

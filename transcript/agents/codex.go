@@ -12,9 +12,8 @@ import (
 
 // Codex is OpenAI's Codex CLI.
 var Codex = &transcript.Agent{
-	Name:       "codex",
-	Title:      "Codex",
-	Unrecorded: "runs with --ephemeral, and all calls before September 2025",
+	Name:  "codex",
+	Title: "Codex",
 	Roots: func(env transcript.Environment) []transcript.Root {
 		return []transcript.Root{home(env, ".codex", "CODEX_HOME")}
 	},

@@ -14,7 +14,7 @@ import (
 var Gemini = &transcript.Agent{
 	Name:       "gemini",
 	Title:      "Gemini CLI",
-	Unrecorded: "choosing a model, compressing a chat and summing up a session",
+	Unrecorded: "model routing, compression and session summaries",
 	Roots: func(env transcript.Environment) []transcript.Root {
 		root := home(env, "", "GEMINI_CLI_HOME")
 		root.Path = filepath.Join(root.Path, ".gemini")

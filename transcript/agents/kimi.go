@@ -14,9 +14,8 @@ import (
 
 // Kimi is Moonshot's Kimi Code, and Kimi CLI before it.
 var Kimi = &transcript.Agent{
-	Name:       "kimi",
-	Title:      "Kimi Code",
-	Unrecorded: "the compactions of the older Kimi CLI",
+	Name:  "kimi",
+	Title: "Kimi Code",
 	Roots: func(env transcript.Environment) []transcript.Root {
 		return []transcript.Root{home(env, ".kimi-code", "KIMI_CODE_HOME"), home(env, ".kimi", "KIMI_SHARE_DIR")}
 	},

@@ -18,7 +18,7 @@ import (
 var OpenCode = &transcript.Agent{
 	Name:       "opencode",
 	Title:      "OpenCode",
-	Unrecorded: "writing a session's title",
+	Unrecorded: "session titles",
 	Roots:      openCodeRoots,
 	Holds:      logs("*.db", "storage/message/*/*.json"),
 	Companion:  "-wal",

@@ -41,7 +41,7 @@ func (qwen) take(log *jsonLog, row gjson.Result) {
 		log.compacted(session, transcript.Compaction{Time: at, Before: n[0], After: n[1]})
 	}
 	event := fields(payload.Get("uiEvent"), "event.name", "model", "prompt_id", "subagent_name",
-		"input_token_count", "cached_content_token_count", "output_token_count", "thoughts_token_count", "total_token_count")
+		"input_token_count", "cached_content_token_count", "output_token_count", "thoughts_token_count", "total_token_count", "auth_type")
 	if !strings.HasSuffix(event[0].Str, ".api_response") {
 		return
 	}
@@ -52,6 +52,7 @@ func (qwen) take(log *jsonLog, row gjson.Result) {
 	}
 	call := transcript.Call{ID: transcript.CallID(log.agent, values[0].Str), Time: at, Model: event[1].Str,
 		Tokens: fromPrompt(prompt, log.count(event[5]), 0, output), Copied: copied}
+	call.Partial = event[9].Str == "anthropic" // its cache writes, which cost more, are recorded as plain input
 	if session.Side = event[3].Str != ""; strings.HasPrefix(event[2].Str, "compress-") {
 		call.Source = transcript.Compacting
 	}

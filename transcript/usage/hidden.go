@@ -21,8 +21,11 @@ func (p *pricer) hidden(s *transcript.Session, rows []Call) []Call {
 	}
 	var calls []Call
 	for _, rest := range p.beyondRows(s.CostState, inTotal) {
+		exact := p.takeFreeRefusals(&rest, s)
 		if rest.Tokens != (transcript.Tokens{}) {
-			calls = append(calls, p.priceHidden(rest, s.CostState, rows))
+			call := p.priceHidden(rest, s.CostState, rows)
+			call.Partial = !exact
+			calls = append(calls, call)
 		}
 	}
 	// Dollars that come with no tokens can only be taken as they are, and only beside rows whose cost is known.

@@ -1,4 +1,4 @@
-// Package usage prices Claude Code's calls and sums them: by day, week, month,
+// Package usage prices coding agents' calls and sums them: by day, week, month,
 // 5-hour block, session, project and reply.
 //
 // Start with [Price], which turns the sessions from package ledger into a
@@ -26,7 +26,9 @@ type Call struct {
 	Context int64
 	Source  transcript.Source // Reply is the main conversation
 	// Unpriced is set when the model has no known price. The tokens still count.
-	Unpriced     bool
+	Unpriced bool
+	// Partial is set when more was billed than is recorded, so that the tokens and USD are lower bounds.
+	Partial      bool
 	Fast, USOnly bool
 	CacheMinutes uint8 // the cache's lifetime: 5, 60, or 0 if unknown
 
@@ -35,8 +37,9 @@ type Call struct {
 
 // A Session is a conversation with its subagents.
 type Session struct {
+	Agent       string // "claude", "codex" and so on
 	ID          string
-	Folder      string // Claude Code's name for the project
+	Folder      string // the project, as Claude Code names its folder
 	Directory   string // empty if unknown
 	Calls       []Call // oldest first; never empty
 	Compactions []transcript.Compaction

@@ -10,7 +10,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
-// A Mode says what to do with the cost that early versions of Claude Code wrote into each row.
+// A Mode says what to do with the cost that OpenCode, and early versions of Claude Code, write into each row.
 type Mode string
 
 const (
@@ -46,7 +46,7 @@ func Pricer(table *models.Table, mode Mode) func(*transcript.Session) (Session, 
 		p := idle.Get().(*pricer)
 		defer idle.Put(p)
 		calls := p.session(s)
-		return Session{s.ID, s.Place.Folder, s.Place.Directory, calls, s.Compactions}, len(calls) > 0
+		return Session{cmp.Or(s.Agent, transcript.Claude.Name), s.ID, s.Place.Folder, s.Place.Directory, calls, s.Compactions}, len(calls) > 0
 	}
 }
 
@@ -100,18 +100,19 @@ func (p *pricer) session(s *transcript.Session) []Call {
 	}
 	calls := make([]Call, 0, count)
 	for i := range s.Calls {
-		calls = p.appendCall(calls, &s.Calls[i])
+		calls = p.appendCall(calls, &s.Calls[i], s.Refusals)
 	}
 	if hidden := p.hidden(s, calls); len(hidden) > 0 {
 		calls = slices.Insert(calls, firstAt(calls, hidden[0].Time.Add(1)), hidden...)
 	}
+	p.markUnrecordedRefusals(s, calls)
 	return calls
 }
 
 // appendCall appends the call itself, then each step that is billed on top.
-func (p *pricer) appendCall(calls []Call, c *transcript.Call) []Call {
+func (p *pricer) appendCall(calls []Call, c *transcript.Call, refusals []transcript.Refusal) []Call {
 	own := Call{Time: c.Time, Model: c.Model, Tokens: c.Tokens, Context: c.Context(), Source: c.Source,
-		Fast: c.Fast, USOnly: c.USOnly, CacheMinutes: c.CacheMinutes}
+		Fast: c.Fast, USOnly: c.USOnly, CacheMinutes: c.CacheMinutes, Partial: c.Partial}
 	model := p.lookup(c.Model)
 	if model == nil {
 		if model = p.lookup(c.Requested); model != nil || c.Model == "" {
@@ -126,7 +127,7 @@ func (p *pricer) appendCall(calls []Call, c *transcript.Call) []Call {
 	default:
 		own.USD = replyCost(model, &own, c.Steps)
 	}
-	if own.Tokens != (transcript.Tokens{}) {
+	if own.Tokens != (transcript.Tokens{}) && !c.Free {
 		calls = append(calls, own)
 	}
 
@@ -136,6 +137,16 @@ func (p *pricer) appendCall(calls []Call, c *transcript.Call) []Call {
 		}
 		extra := Call{Time: c.Time, Model: cmp.Or(step.Model, own.Model), Tokens: step.Tokens, Context: step.Prompt(),
 			Source: step.Source, Fast: c.Fast && step.Source != transcript.Advisor, USOnly: c.USOnly, step: true}
+		billed, known := step.Billed()
+		if !known {
+			refusal, told := p.refusalOf(refusals, extra.Model, c.Time)
+			if billed = told && !refusal.Free; !told && len(calls) > 0 {
+				calls[len(calls)-1].Partial = true
+			}
+		}
+		if !billed {
+			continue
+		}
 		if model := p.lookup(extra.Model); model == nil || p.mode == Display {
 			extra.Unpriced = true
 		} else {

@@ -63,7 +63,7 @@ func (s Session) Turns() []Turn {
 				break
 			}
 			reply.USD += step.USD
-			reply.Unpriced = reply.Unpriced || step.Unpriced
+			reply.Unpriced, reply.Partial = reply.Unpriced || step.Unpriced, reply.Partial || step.Partial
 		}
 		if reply.CacheMinutes == 0 {
 			reply.CacheMinutes = before.CacheMinutes

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
@@ -15,6 +16,16 @@ type Totals struct {
 	Calls int
 	// Unpriced counts the calls whose model has no known price.
 	Unpriced int
+	// Partial counts the calls for which more was billed than is recorded.
+	Partial int
+}
+
+// AtLeast is whether the real cost is higher than USD.
+func (t Totals) AtLeast() bool { return t.Unpriced > 0 || t.Partial > 0 }
+
+// PartialReason says why a sum with so many Partial calls is a lower bound, in words fit to show.
+func PartialReason(calls int) string {
+	return "for " + humanize.Plural(calls, "call") + ", the log lacks the real count of output tokens, a refused prompt or the cache writes"
 }
 
 func (t *Totals) add(c *Call) {
@@ -24,6 +35,9 @@ func (t *Totals) add(c *Call) {
 	if c.Unpriced {
 		t.Unpriced++
 	}
+	if c.Partial {
+		t.Partial++
+	}
 }
 
 func (t *Totals) merge(other Totals) {
@@ -31,6 +45,7 @@ func (t *Totals) merge(other Totals) {
 	t.USD += other.USD
 	t.Calls += other.Calls
 	t.Unpriced += other.Unpriced
+	t.Partial += other.Partial
 }
 
 // ModelTotals are one line of a breakdown.
@@ -68,6 +83,17 @@ func (s Summary) ByModel() []ModelTotals {
 	}
 	merged.sortModels()
 	return merged.Models
+}
+
+// Named is s with each model under the name that a function gives it, so that all its spellings share their lines.
+func (s Summary) Named(name func(model string) string) Summary {
+	named := Summary{First: s.First, Last: s.Last}
+	for _, line := range s.Models {
+		line.Model = name(line.Model)
+		named.addLine(line)
+	}
+	named.sortModels()
+	return named
 }
 
 func (s *Summary) add(calls []Call) {
@@ -143,6 +169,15 @@ func (h History) Summary() (sum Summary) {
 
 // Summary sums the session's calls.
 func (s Session) Summary() Summary { return History{s}.Summary() }
+
+// ByAgent divides h by the agents' names.
+func (h History) ByAgent() map[string]History {
+	parts := map[string]History{}
+	for _, s := range h {
+		parts[s.Agent] = append(parts[s.Agent], s)
+	}
+	return parts
+}
 
 // A Project is the sessions of one repository or directory.
 type Project struct {
