@@ -11,6 +11,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report/flagvalue"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -22,7 +23,7 @@ func periodsCommand(unit usage.Unit) *cobra.Command {
 	var options report.PeriodOptions
 	last := flags.Uint16("last", 0, "only the last `N` periods, counting the current one")
 	flags.BoolVarP(&options.Instances, "instances", "i", false, "report each project folder by itself")
-	flags.StringVarP(&options.Project, "project", "p", "", "only this project: its directory, that directory's name, or Claude Code's folder name")
+	flags.StringVarP(&options.Project, "project", "p", "", "only this project, with its worktrees: its directory, that directory's name, or Claude Code's folder name")
 	flags.StringToStringVar(&options.Aliases, "project-aliases", nil, "names for projects in the table, as `project=Name,...`")
 	flags.Lookup("project-aliases").DefValue = ""
 	weekStart := &weekdays[0]
@@ -38,7 +39,9 @@ func periodsCommand(unit usage.Unit) *cobra.Command {
 			r.From, r.To = options.Start(r.Now, int(*last)-1), options.Start(r.Now, -1)
 		}
 		history, err := r.history(r.From)
-		options.Project = flagvalue.Project(options.Project, r.settings.Expand)
+		if options.Project = flagvalue.Project(options.Project, r.settings.Expand); err == nil && options.Project != "" {
+			options.Repositories, err = source.Repositories(r.cmd.Context(), history)
+		}
 		return report.Periods(history, r.Options, options), err
 	})
 	cmd.MarkFlagsMutuallyExclusive("last", "since")
@@ -67,7 +70,11 @@ Without one it is the session that the command runs in, or else the one that was
 		Example: "  cloudcli-usage turns 3f2a9",
 		Args:    cobra.MaximumNArgs(1),
 	}, func(r *request) (report.Report, error) {
-		return r.ofSession(append(r.args, r.settings.Env("CLAUDE_CODE_SESSION_ID"))[0], report.Replies)
+		var current string
+		if slices.Contains(r.Agents, transcript.Claude) {
+			current = r.settings.Env("CLAUDE_CODE_SESSION_ID")
+		}
+		return r.ofSession(append(r.args, current)[0], report.Replies)
 	})
 }
 
@@ -84,12 +91,14 @@ func (r *request) ofSession(name string, build func(usage.Session, report.Option
 }
 
 func blocksCommand() *cobra.Command {
-	cmd := &cobra.Command{Use: "blocks", Short: "Usage and cost by 5-hour block", Example: "  cloudcli-usage blocks --active --token-limit max"}
+	cmd := &cobra.Command{Use: "blocks", Short: "Claude Code's usage and cost by 5-hour block", Example: "  cloudcli-usage blocks --active --token-limit max"}
 	options := flagvalue.Blocks(cmd.Flags())
-	return asReport(cmd, func(r *request) (report.Report, error) {
+	asReport(cmd, func(r *request) (report.Report, error) {
 		history, err := r.history(time.Time{})
 		return report.Blocks(history, r.Options, *options), err
 	})
+	cmd.Annotations[agentKey] = transcript.Claude.Name // the blocks are those of its subscription
+	return cmd
 }
 
 func projectsCommand() *cobra.Command {

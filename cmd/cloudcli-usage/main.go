@@ -1,4 +1,4 @@
-// Command cloudcli-usage reports what Claude Code's calls are worth at API rates.
+// Command cloudcli-usage reports what the calls of coding agents are worth at API rates.
 package main
 
 import (
@@ -21,14 +21,17 @@ func main() {
 
 	root := periodsCommand(usage.Daily)
 	root.Use = "cloudcli-usage"
-	root.Short = "Exact Claude Code costs, kept for good"
-	root.Long = `Reports what Claude Code's calls are worth at API rates. With no command, it is "daily".
+	root.Short = "Exact costs of coding agents, kept for good"
+	root.Long = `Reports what the calls of coding agents are worth at API rates. With no command, it is "daily".
 
-Every run adds new calls to a ledger, which keeps them after Claude Code has deleted
-their transcripts. CLAUDE_CONFIG_DIR chooses the folders to cover, separated by commas.
-The flags and the JSON are those of "ccusage claude".`
+A report covers all agents, unless one's name comes before the command:
+` + agentNames() + `.
+
+Every run adds new calls to a ledger, which keeps them after an agent has deleted
+its logs. The flags and the JSON are those of ccusage.`
 	root.Example = `  cloudcli-usage --last 7 --breakdown
   cloudcli-usage monthly --csv > usage.csv
+  cloudcli-usage codex session
   cloudcli-usage turns`
 	cobra.EnableCommandSorting = false
 	root.AddCommand(periodsCommand(usage.Daily), periodsCommand(usage.Weekly), periodsCommand(usage.Monthly),
@@ -37,8 +40,6 @@ The flags and the JSON are those of "ccusage claude".`
 	for _, cmd := range root.Commands() {
 		cmd.Version = version.String() // ccusage takes --version anywhere
 	}
-	if len(os.Args) > 1 && os.Args[1] == "claude" { // as in "ccusage claude daily"
-		root.SetArgs(os.Args[2:])
-	}
+	takeAgent(root, os.Args[1:])
 	cli.Main(root)
 }

@@ -37,19 +37,21 @@ func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *
 	zone := flagvalue.TimeZone(flags)
 	order := flagvalue.Choice(flags, "order", "o", "the order in time", "asc", "desc")
 	breakdown := flags.BoolP("breakdown", "b", false, "add a row for each model")
+	byAgent := flags.Bool("by-agent", false, "add each agent's share to JSON and CSV")
 	flags.BoolVarP(&out.json, "json", "j", false, "print JSON")
 	flags.BoolVar(&out.csv, "csv", false, "print CSV")
 	flags.BoolVar(&out.compact, "compact", false, "print a narrow table")
 	flags.BoolVar(&out.color, "color", false, "use colour even when not on a terminal")
 	flags.BoolVar(&out.noColor, "no-color", false, "use no colour")
 	flags.BoolVar(&out.noCost, "no-cost", false, "leave out money")
-	mode := flagvalue.Choice(flags, "mode", "m", "how to treat the costs in very old transcripts", "auto", "calculate", "display")
+	mode := flagvalue.Choice(flags, "mode", "m", "how to treat the costs that some logs hold", "auto", "calculate", "display")
 	singleThread := flags.Bool("single-thread", false, "read on one core")
 	debug := flags.BoolP("debug", "d", false, "also say where Claude Code's own totals differ")
 	samples := flags.Int("debug-samples", 5, "how many differences --debug shows")
 	addMachineFlag(cmd)
 	addConfigFlag(cmd)
-	flagvalue.Ignore(flags)
+	flagvalue.Ignore(flags, "all")
+	cmd.Annotations = map[string]string{agentKey: anyAgent}
 	cmd.MarkFlagsMutuallyExclusive("json", "csv")
 	if cmd.Args == nil {
 		cmd.Args = cobra.NoArgs
@@ -59,7 +61,7 @@ func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *
 		if *singleThread {
 			runtime.GOMAXPROCS(1)
 		}
-		from, to, err := flagvalue.Span(since, until, zone.Location)
+		from, to, err := flagvalue.Span(since, until, zone.Location())
 		if err != nil {
 			return cli.BadInput(err)
 		}
@@ -67,10 +69,12 @@ func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *
 		if err != nil {
 			return err
 		}
+		covered := coveredAgents(cmd)
+		m.source.Only(covered...)
 		m.source.Mode = usage.Mode(*mode)
 		r := &request{m, report.Options{
-			Now: time.Now().In(zone.Location), From: from, To: to, Descending: *order == "desc", Breakdown: *breakdown,
-			Prices: m.source.Prices, Home: m.settings.Home(), Folders: m.source.Paths(),
+			Now: time.Now().In(zone.Location()), From: from, To: to, Descending: *order == "desc", Breakdown: *breakdown,
+			Prices: m.source.Prices, Home: m.settings.Home(), Folders: m.source.Paths(), Agents: covered, ByAgent: *byAgent,
 		}, args}
 		built, err := build(r)
 		if err == nil && out.noCost {
@@ -83,6 +87,7 @@ func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *
 			return err
 		}
 		warn(cmd, built.UnpricedWarning(m.source.Mode, m.settings.ModelsFile())...)
+		warn(cmd, built.PartialWarning()...)
 		if *debug {
 			read, err := m.source.Ledger.Read(cmd.Context(), m.query(r.From))
 			if err != nil {
@@ -102,7 +107,7 @@ func addConfigFlag(cmd *cobra.Command) {
 		if *path == "" {
 			return nil
 		}
-		warnings, err := flagvalue.ApplyConfig(cmd.Flags(), name, *path)
+		warnings, err := flagvalue.ApplyConfig(cmd.Flags(), coveredAgents(cmd)[0].Name, name, *path)
 		if warn(cmd, warnings...); err != nil {
 			return cli.BadInput(err)
 		}

@@ -42,7 +42,7 @@ func statusCommand() *cobra.Command {
 		if !(0 <= status.ContextLow && status.ContextLow < status.ContextMedium && status.ContextMedium <= 100) {
 			return cli.BadInput(errors.New("give context thresholds from 0 to 100, with the low one below the medium one"))
 		}
-		status.CostSource, status.BurnRate, status.Now = *costSource, *burnRate, time.Now().In(zone.Location)
+		status.CostSource, status.BurnRate, status.Now = *costSource, *burnRate, time.Now().In(zone.Location())
 		var input []byte
 		if !terminal.Is(os.Stdin) {
 			input, err = textfile.Read(os.Stdin, report.MaxStatusInput)

@@ -28,17 +28,18 @@ type Value struct {
 	USD      float64 `json:"usd"`
 	Calls    int     `json:"calls"`
 	Unpriced int     `json:"unpriced,omitempty"` // calls that USD leaves out
+	Partial  int     `json:"partial,omitempty"`  // calls for which more was billed than is recorded
 }
 
 // Known is false when there were calls and none of them has a price.
 func (v Value) Known() bool { return v.Unpriced == 0 || v.USD > 0 }
 
-// String is the amount, marked as a least one if some calls have no price.
+// String is the amount, marked as a least one if some calls have no price or are recorded in part.
 func (v Value) String() string {
 	if !v.Known() {
 		return dash
 	}
-	return humanize.Cost(v.USD, v.Unpriced > 0)
+	return humanize.Cost(v.USD, v.Unpriced > 0 || v.Partial > 0)
 }
 
 // A Share is one project's or one model's part.

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/tidwall/pretty"
@@ -49,6 +50,10 @@ func NotConfigured(err error) error { return exitError{err, exitNotConfigured} }
 func Main(root *cobra.Command) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop)
+	var err error
+	if time.Local, err = localZone(os.Getenv("TZ"), time.Local); err != nil {
+		fmt.Fprintf(os.Stderr, "%s: %v\n", root.Name(), err)
+	}
 	os.Exit(run(ctx, root))
 }
 

@@ -59,6 +59,9 @@ func Plural(n int, noun string) string {
 // Percent is a share of 1 to a tenth of a per cent, as in 37.5%.
 func Percent(share float64) string { return fmt.Sprintf("%.1f%%", 100*share) }
 
+// WholePercent is a share from 0 to 1 to the nearest percent, as in 98%.
+func WholePercent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+
 // Tokens is a count in at most four characters and a sign, as in 950, 1.2k, 367k or 1.5M.
 func Tokens(count int64) string {
 	value, unit := float64(count), ""

@@ -47,6 +47,7 @@ type blockJSON struct {
 	Cost       float64         `json:"costUSD"`
 	Models     []string        `json:"models"`
 	Unpriced   []string        `json:"unpricedModels,omitempty"`
+	Partial    int             `json:"partlyRecordedCalls,omitempty"`
 	Rate       *rateJSON       `json:"burnRate"`
 	Projection *projectionJSON `json:"projection"`
 	Limit      *limitJSON      `json:"tokenLimitStatus,omitempty"`
@@ -99,6 +100,7 @@ func Blocks(h usage.History, o Options, b BlockOptions) Report {
 	return Report{
 		JSON:     map[string]any{"blocks": ordered(o, rows)},
 		Unpriced: total.UnpricedModels(),
+		Partial:  total.Partial,
 		Table: func() *Table {
 			title := fmt.Sprintf("Claude Code, by %g-hour block, at API rates", b.Length.Hours())
 			t := newSummaryTable(o, title, column{name: "Start", left: true}, column{name: "Calls", expendable: 2})
@@ -130,7 +132,7 @@ func isGap(b usage.Block) bool { return b.Calls == 0 }
 
 func blockOf(b usage.Block, now time.Time, limit int64) blockJSON {
 	out := blockJSON{ID: isoTime(b.Start), Start: isoTime(b.Start), End: isoTime(b.End), Gap: isGap(b), Entries: b.Calls,
-		Tokens: b.Total(), Cost: b.USD, Models: modelsUsed(b.Summary), Unpriced: b.UnpricedModels()}
+		Tokens: b.Total(), Cost: b.USD, Models: modelsUsed(b.Summary), Unpriced: b.UnpricedModels(), Partial: b.Partial}
 	out.Counts.Input, out.Counts.Output, out.Counts.CacheWrite, out.Counts.CacheRead = b.Input, b.Output, b.CacheWrite(), b.CacheRead
 	if out.Gap {
 		out.ID = "gap-" + out.ID
@@ -159,7 +161,7 @@ func addBlock(t summaryTable, b usage.Block, facts blockJSON) {
 	if facts.Gap {
 		cells := make([]cell, len(t.columns))
 		cells[0].text = "  idle " + humanize.Duration(b.End.Sub(b.Start))
-		t.rows = append(t.rows, row{cells: cells, tone: ui.Dim, divider: true})
+		t.rows = append(t.rows, row{cells: cells, tone: ui.Dim, notInCSV: true})
 		return
 	}
 	o, tone := t.options, ui.Plain
@@ -176,8 +178,8 @@ func outlook(b usage.Block, facts blockJSON) string {
 	if !b.HasSteadyRate() {
 		return "Its calls are too close together to tell its pace yet."
 	}
-	text := fmt.Sprintf("At %s an hour it will reach %s and %s tokens.", humanize.Cost(facts.Rate.Cost, b.Unpriced > 0),
-		humanize.Cost(facts.Projection.Cost, b.Unpriced > 0), humanize.Tokens(facts.Projection.Tokens))
+	text := fmt.Sprintf("At %s an hour it will reach %s and %s tokens.", humanize.Cost(facts.Rate.Cost, b.AtLeast()),
+		humanize.Cost(facts.Projection.Cost, b.AtLeast()), humanize.Tokens(facts.Projection.Tokens))
 	if l := facts.Limit; l != nil {
 		text += fmt.Sprintf(" That is %.0f%% of the limit of %s.", l.Percent, humanize.Tokens(l.Limit))
 	}

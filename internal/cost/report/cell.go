@@ -42,10 +42,12 @@ func costCell(usd float64, unpriced bool) cell {
 }
 
 // fineCostCell is for the amounts of single calls, where cents are too coarse.
-func fineCostCell(usd float64, unpriced bool) cell {
-	c := costCell(usd, unpriced)
-	if !unpriced {
+func fineCostCell(usd float64, atLeast bool) cell {
+	c := costCell(usd, atLeast)
+	if !atLeast {
 		c.text = fmt.Sprintf("$%.4f", usd)
+	} else if usd > 0 {
+		c.text = fmt.Sprintf("≥$%.4f", usd)
 	}
 	return c
 }

@@ -16,7 +16,9 @@ type periodJSON struct {
 	Date    string `json:"date,omitempty"`
 	Week    string `json:"week,omitempty"`
 	Month   string `json:"month,omitempty"`
+	Period  string `json:"period"`
 	Project string `json:"project,omitempty"`
+	agentsJSON
 	summaryJSON
 }
 
@@ -24,8 +26,10 @@ type periodJSON struct {
 type PeriodOptions struct {
 	usage.Calendar
 	// Project, if set, is a session's folder name, its directory or the last element of that.
-	Project string
-	// Instances gives each of Claude Code's project folders its own rows. Aliases rename them in the table.
+	// If it names a repository in Repositories, which is as for [usage.History.Projects], that repository's worktrees count too.
+	Project      string
+	Repositories map[string]string
+	// Instances gives each project folder its own rows. Aliases rename them in the table.
 	Instances bool
 	Aliases   map[string]string
 }
@@ -35,11 +39,12 @@ type periodGroup struct {
 	project string
 	name    []cell // leads each row; empty for all sessions
 	periods []usage.Period
+	shares  map[int64]shares
 }
 
 // Periods sums by day, week or month.
 func Periods(h usage.History, o Options, p PeriodOptions) Report {
-	h = inProject(h, p.Project).Between(o.From, o.To)
+	h = p.inProject(h).Between(o.From, o.To)
 	columns := []column{{name: map[usage.Unit]string{usage.Daily: "Date", usage.Weekly: "Week", usage.Monthly: "Month"}[p.Unit], left: true}}
 	members := map[string]any{}
 	var groups []periodGroup
@@ -47,22 +52,25 @@ func Periods(h usage.History, o Options, p PeriodOptions) Report {
 		groups, columns = p.byFolder(h, o), slices.Insert(columns, 0, column{name: "Project", left: true, shrinks: true})
 		lists := map[string][]periodJSON{}
 		for _, group := range groups {
-			lists[group.project] = p.list(group)
+			lists[group.project] = p.list(group, o)
 		}
 		members["projects"] = lists
 	} else {
-		groups = []periodGroup{{project: p.Project, periods: p.periods(h, o)}}
-		members[string(p.Unit)] = p.list(groups[0])
+		groups = []periodGroup{p.group(p.Project, nil, h, o)}
+		members[string(p.Unit)] = p.list(groups[0], o)
 	}
-	var total usage.Summary
+	var spent shares
 	for _, group := range groups {
 		for _, period := range group.periods {
-			total.Merge(period.Summary)
+			for _, s := range group.shares[period.Start.Unix()] {
+				spent = spent.with(s.agent, s.Summary)
+			}
 		}
 	}
+	total := spent.sum()
 	members["totals"] = totalsOf(total)
-	return Report{JSON: members, Unpriced: total.UnpricedModels(), Table: func() *Table {
-		t := newSummaryTable(o, "Claude Code, "+string(p.Unit)+", at API rates", columns...)
+	return Report{JSON: members, Unpriced: total.UnpricedModels(), Partial: total.Partial, Table: func() *Table {
+		t := newAgentTable(o, spent, string(p.Unit), columns...)
 		if p.Project != "" {
 			t.ifEmpty = o.nothing(fmt.Sprintf("calls of project %q", p.Project)) + ` "cloudcli-usage projects" lists the projects.`
 		}
@@ -72,15 +80,16 @@ func Periods(h usage.History, o Options, p PeriodOptions) Report {
 				if period.Start.Equal(p.Start(o.Now, 0)) {
 					tone = ui.Current
 				}
-				t.add(period.Summary, tone, append(slices.Clip(group.name), textCell(p.label(period)))...)
+				t.add(group.shares[period.Start.Unix()], tone, append(slices.Clip(group.name), textCell(p.label(period)))...)
 			}
 		}
-		return t.finish(total)
+		return t.finish()
 	}}
 }
 
-func (p PeriodOptions) periods(h usage.History, o Options) []usage.Period {
-	return ordered(o, h.Periods(p.Calendar, o.Now.Location()))
+func (p PeriodOptions) group(project string, name []cell, h usage.History, o Options) periodGroup {
+	periods, shares := periodsByAgent(h, p.Calendar, o)
+	return periodGroup{project, name, ordered(o, periods), shares}
 }
 
 func (p PeriodOptions) byFolder(h usage.History, o Options) (groups []periodGroup) {
@@ -94,16 +103,17 @@ func (p PeriodOptions) byFolder(h usage.History, o Options) (groups []periodGrou
 		if alias := cmp.Or(p.Aliases[folder], p.Aliases[path], p.Aliases[filepath.Base(path)]); alias != "" {
 			name = textCell(alias)
 		}
-		groups = append(groups, periodGroup{folder, []cell{name}, p.periods(sessions[folder], o)})
+		groups = append(groups, p.group(folder, []cell{name}, sessions[folder], o))
 	}
 	return groups
 }
 
-func (p PeriodOptions) list(group periodGroup) []periodJSON {
+func (p PeriodOptions) list(group periodGroup, o Options) []periodJSON {
 	rows := make([]periodJSON, len(group.periods))
 	for i, period := range group.periods {
 		r := &rows[i]
 		r.Project, r.summaryJSON = group.project, summaryOf(period.Summary)
+		r.Period, r.agentsJSON = p.label(period), o.agentsOf(group.shares[period.Start.Unix()])
 		switch p.Unit {
 		case usage.Weekly:
 			r.Week = p.label(period)
@@ -123,11 +133,14 @@ func (p PeriodOptions) label(period usage.Period) string {
 	return period.Start.Format(time.DateOnly)
 }
 
-func inProject(h usage.History, project string) usage.History {
-	if project == "" {
+func (p PeriodOptions) inProject(h usage.History) usage.History {
+	if p.Project == "" {
 		return h
 	}
+	names := func(directory string) bool {
+		return directory != "" && (filepath.Clean(p.Project) == directory || p.Project == filepath.Base(directory))
+	}
 	return slices.DeleteFunc(slices.Clone(h), func(s usage.Session) bool {
-		return project != s.Folder && filepath.Clean(project) != s.Directory && project != filepath.Base(s.Directory)
+		return p.Project != s.Folder && !names(s.Directory) && !names(p.Repositories[s.Directory])
 	})
 }

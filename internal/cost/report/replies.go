@@ -24,6 +24,7 @@ type replyJSON struct {
 	countersJSON
 	Cost      float64      `json:"cost"`
 	Unpriced  bool         `json:"missingPricing,omitempty"`
+	Partial   bool         `json:"partlyRecorded,omitempty"`
 	Compacted bool         `json:"compacted"`
 	Expensive bool         `json:"dear"`
 	Reason    usage.Reason `json:"reason,omitempty"`
@@ -39,14 +40,15 @@ func Replies(s usage.Session, o Options) Report {
 	for i, t := range replies {
 		expensive := median > 0 && t.USD >= expensiveMultiple*median
 		rows[i] = replyJSON{t.Number, isoTime(t.Time), modelName(t.Model, t.Fast), t.Context, t.Growth, t.CacheHit(),
-			countersOf(t.Tokens), t.USD, t.Unpriced, t.Compacted, expensive, t.Reason}
+			countersOf(t.Tokens), t.USD, t.Unpriced, t.Partial, t.Compacted, expensive, t.Reason}
 		if expensive && t.Reason == "" {
 			rows[i].Reason = largestPart(t, o)
 		}
 	}
 	return Report{
-		JSON:     map[string]any{"sessionId": s.ID, "directory": s.Directory, "turns": rows, "totals": totalsOf(total)},
+		JSON:     map[string]any{"sessionId": s.ID, "agent": s.Agent, "directory": s.Directory, "turns": rows, "totals": totalsOf(total)},
 		Unpriced: total.UnpricedModels(),
+		Partial:  total.Partial,
 		Table: func() *Table {
 			table := &Table{title: "Replies of session " + s.ID + " in " + o.pathCell(s.Directory).text, columns: []column{
 				{name: "Reply", csvName: "Turn"}, {name: "Time", left: true, expendable: 3}, {name: "Model", left: true, shrinks: true, expendable: 5},
@@ -58,7 +60,11 @@ func Replies(s usage.Session, o Options) Report {
 				table.rows = append(table.rows, replyRow(t, rows[i], median, o))
 				inReplies += t.USD
 			}
-			note := fmt.Sprintf("The session cost %s", humanize.Cost(total.USD, total.Unpriced > 0))
+			whole := s.Summary()
+			note := "The session cost " + humanize.Cost(whole.USD, whole.AtLeast())
+			if total.Calls < whole.Calls {
+				note += " in all, and " + humanize.Cost(total.USD, total.AtLeast()) + " on these days"
+			}
 			if rest := total.USD - inReplies; rest > 1e-6 {
 				note += fmt.Sprintf(", of which %s was for subagents, compaction and hidden calls", humanize.USD(rest))
 			}
@@ -90,7 +96,7 @@ func replyRow(t usage.Turn, facts replyJSON, median float64, o Options) row {
 	if t.Growth > 0 {
 		growth.text, growth.short = "+"+growth.text, "+"+growth.short
 	}
-	hit := numberCell(fmt.Sprintf("%d%%", int(100*t.CacheHit())), t.CacheHit())
+	hit := numberCell(humanize.WholePercent(t.CacheHit()), t.CacheHit())
 	why, tone := cell{}, ui.Plain
 	switch {
 	case facts.Expensive:
@@ -100,5 +106,5 @@ func replyRow(t usage.Turn, facts replyJSON, median float64, o Options) row {
 	}
 	return row{bar: t.USD, tokens: t.Context, tone: tone, cells: []cell{
 		countCell(int64(t.Number)), at, {text: o.Prices.Name(t.Model), value: facts.Model},
-		countCell(t.Context), growth, hit, countCell(t.Output), fineCostCell(t.USD, t.Unpriced), why}}
+		countCell(t.Context), growth, hit, countCell(t.Output), fineCostCell(t.USD, t.Unpriced || t.Partial), why}}
 }

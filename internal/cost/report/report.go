@@ -13,6 +13,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
@@ -25,6 +26,10 @@ type Options struct {
 	Prices     *models.Table
 	Home       string   // shown as ~
 	Folders    []string // that were read, to name when they hold nothing
+	// Agents are those that the report covers. With more than one, it says which spent what.
+	Agents []*transcript.Agent
+	// ByAgent adds each agent's share to the rows of JSON and CSV. A table has it in any case.
+	ByAgent bool
 }
 
 // A Report is one result in both its forms. The table is made only if it is wanted.
@@ -33,6 +38,8 @@ type Report struct {
 	Table func() *Table
 	// Unpriced are the models whose calls the costs leave out.
 	Unpriced []string
+	// Partial counts the calls for which more was billed than is recorded.
+	Partial int
 }
 
 func (o Options) covers(at time.Time) bool {
@@ -48,9 +55,15 @@ func (o Options) nothing(what string) string {
 	if !o.To.IsZero() {
 		text += " up to " + o.local(o.To.Add(-1), time.DateOnly)
 	}
+	if len(o.Agents) > 1 {
+		return text + `. "cloudcli-usage AGENT" names the folders that it looks in, for ` + strings.Join(agentNames(o.Agents), ", ") + "."
+	}
 	joint := " in "
 	for _, folder := range o.Folders {
 		text, joint = text+joint+humanize.Path(folder, o.Home), " or "
+	}
+	if len(o.Agents) == 1 && o.Agents[0] != transcript.Claude {
+		return text + "."
 	}
 	return text + ". CLAUDE_CONFIG_DIR chooses the folders."
 }
@@ -90,6 +103,14 @@ func (r Report) UnpricedWarning(mode usage.Mode, modelsFile string) []string {
 		return []string{"--mode display leaves out every call whose row has no cost, which is all recent ones"}
 	}
 	return []string{"no price for " + strings.Join(r.Unpriced, ", ") + ": the tokens count and the cost does not. Add prices to " + modelsFile}
+}
+
+// PartialWarning says why the costs are lower bounds, if they are.
+func (r Report) PartialWarning() []string {
+	if r.Partial == 0 {
+		return nil
+	}
+	return []string{"the cost is a lower bound: " + usage.PartialReason(r.Partial)}
 }
 
 // WithoutCost is the report with no amount of money in it.

@@ -30,8 +30,8 @@ func sample() (usage.History, Options) {
 	unpriced, hidden := call(-48*time.Hour, 0), call(-time.Minute, 0.5)
 	unpriced.Model, unpriced.Unpriced, hidden.Source = "=cmd|\x1b[2J", true, transcript.Hidden
 	return usage.History{
-		{ID: "11111111-aaaa", Folder: "-home-dev-shop", Directory: "/home/dev/shop", Calls: []usage.Call{call(-3*time.Hour, 1), call(-2*time.Hour, 1), call(-time.Hour, 9), hidden}},
-		{ID: "@SUM(A1)", Folder: "-x", Directory: "/srv/a very long path/完了完了完了完了完了完了完了/x;=1+1\x1b]0;title\a", Calls: []usage.Call{unpriced}},
+		{Agent: "claude", ID: "11111111-aaaa", Folder: "-home-dev-shop", Directory: "/home/dev/shop", Calls: []usage.Call{call(-3*time.Hour, 1), call(-2*time.Hour, 1), call(-time.Hour, 9), hidden}},
+		{Agent: "claude", ID: "@SUM(A1)", Folder: "-x", Directory: "/srv/a very long path/完了完了完了完了完了完了完了/x;=1+1\x1b]0;title\a", Calls: []usage.Call{unpriced}},
 	}, Options{Now: noon, Prices: models.Builtin(), Home: "/home/dev", Breakdown: true}
 }
 

@@ -63,7 +63,7 @@ func amount(s usage.Summary) string {
 	if s.Unpriced > 0 && s.USD == 0 {
 		return "unpriced"
 	}
-	return humanize.Cost(s.USD, s.Unpriced > 0)
+	return humanize.Cost(s.USD, s.AtLeast())
 }
 
 func (s Status) sessionCost(session usage.Session) string {
@@ -99,7 +99,7 @@ func (s Status) burnRate(block usage.Block) ui.Line {
 		return nil
 	}
 	tone := ui.Grade(rate.FreshTokensPerMinute, moderatePace, highPace)
-	text := humanize.Cost(rate.USDPerHour, block.Unpriced > 0) + "/hr"
+	text := humanize.Cost(rate.USDPerHour, block.AtLeast()) + "/hr"
 	if strings.Contains(s.BurnRate, "emoji") {
 		text += " " + []string{"🟢", "⚠️", "🚨"}[tone-ui.Normal]
 	}

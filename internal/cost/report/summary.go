@@ -1,10 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
+	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -22,6 +24,7 @@ type totalsJSON struct {
 	Tokens   int64    `json:"totalTokens"`
 	Cost     float64  `json:"totalCost"`
 	Unpriced []string `json:"unpricedModels,omitempty"`
+	Partial  int      `json:"partlyRecordedCalls,omitempty"`
 }
 
 type modelJSON struct {
@@ -39,7 +42,7 @@ type summaryJSON struct {
 }
 
 func totalsOf(s usage.Summary) totalsJSON {
-	return totalsJSON{countersOf(s.Tokens), s.Total(), s.USD, s.UnpricedModels()}
+	return totalsJSON{countersOf(s.Tokens), s.Total(), s.USD, s.UnpricedModels(), s.Partial}
 }
 
 func summaryOf(s usage.Summary) summaryJSON {
@@ -88,11 +91,11 @@ type summaryTable struct {
 }
 
 func newSummaryTable(o Options, title string, leading ...column) summaryTable {
-	models := column{name: "Models", left: true, shrinks: true}
+	used := column{name: "Models", left: true, shrinks: true}
 	if !o.Breakdown {
-		models.expendable = 6
+		used.expendable = 6
 	}
-	columns := append(leading, models,
+	columns := append(leading, used,
 		column{name: "Input", expendable: 5},
 		column{name: "Output", expendable: 3},
 		column{name: "Cache write", expendable: 4},
@@ -103,34 +106,55 @@ func newSummaryTable(o Options, title string, leading ...column) summaryTable {
 }
 
 func (t summaryTable) add(s usage.Summary, tone ui.Tone, leading ...cell) {
+	t.rows = append(t.rows, t.row(s, tone, leading))
+}
+
+func (t summaryTable) row(s usage.Summary, tone ui.Tone, leading []cell) row {
+	used := cell{value: strings.Join(modelsUsed(s), " ")}
+	var parts []row
 	var names []string
-	for _, m := range s.Models {
-		if name := t.options.Prices.Name(m.Model); !slices.Contains(names, name) {
-			names = append(names, name)
-		}
-	}
-	used := cell{text: strings.Join(names, ", "), value: strings.Join(modelsUsed(s), " ")}
-	if t.options.Breakdown {
-		used.text = ""
-	}
-	r := row{cells: slices.Concat(leading, figures(used, s.Totals)), bar: s.USD, tokens: s.Total(), tone: tone}
-	for _, m := range s.Models {
-		if !t.options.Breakdown {
-			break
-		}
+	for _, m := range t.oneSpelling(s).Models {
 		name := cell{text: t.options.Prices.Name(m.Model), value: lineName(m)}
+		if !t.options.Breakdown {
+			if !slices.Contains(names, name.text) {
+				names = append(names, name.text)
+			}
+			continue
+		}
 		if m.Hidden {
 			name.text += hiddenSuffix
 		} else if m.Fast {
 			name.text += " (fast)"
 		}
-		cells := make([]cell, len(leading))
-		for i := range cells {
-			cells[i] = cell{value: leading[i].value, number: leading[i].number}
-		}
-		r.parts = append(r.parts, row{cells: append(cells, figures(name, m.Totals)...), tone: ui.Dim})
+		parts = append(parts, row{cells: append(unseen(leading), figures(name, m.Totals)...), tone: ui.Dim})
 	}
-	t.rows = append(t.rows, r)
+	used.text = strings.Join(names, ", ")
+	return row{cells: slices.Concat(leading, figures(used, s.Totals)), parts: parts, bar: s.USD, tokens: s.Total(), tone: tone}
+}
+
+// oneSpelling puts all spellings of a model under the one that cost most.
+func (t summaryTable) oneSpelling(s usage.Summary) usage.Summary {
+	if len(s.Models) < 2 {
+		return s
+	}
+	spellings := map[string]string{}
+	return s.Named(func(id string) string {
+		model := models.Canonical(id)
+		if known, ok := t.options.Prices.Lookup(id); ok {
+			model = known.ID
+		}
+		spellings[model] = cmp.Or(spellings[model], id)
+		return spellings[model]
+	})
+}
+
+// unseen are cells for a spreadsheet alone, which needs them in every row.
+func unseen(cells []cell) []cell {
+	hidden := make([]cell, len(cells))
+	for i, c := range cells {
+		hidden[i] = cell{value: c.value, number: c.number}
+	}
+	return hidden
 }
 
 // finish adds the row of totals.
@@ -144,7 +168,7 @@ func (t summaryTable) finish(total usage.Summary) *Table {
 	return t.Table
 }
 
-func figures(models cell, t usage.Totals) []cell {
-	return []cell{models, countCell(t.Input), countCell(t.Output), countCell(t.CacheWrite()), countCell(t.CacheRead),
-		countCell(t.Total()), costCell(t.USD, t.Unpriced > 0)}
+func figures(used cell, t usage.Totals) []cell {
+	return []cell{used, countCell(t.Input), countCell(t.Output), countCell(t.CacheWrite()), countCell(t.CacheRead),
+		countCell(t.Total()), costCell(t.USD, t.AtLeast())}
 }

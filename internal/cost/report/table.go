@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"io"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
@@ -28,16 +29,19 @@ type column struct {
 	left       bool
 	shrinks    bool
 	money      bool
+	notInCSV   bool
 	expendable int // the highest goes first when room is short; 0 stays
 }
 
 type row struct {
-	cells   []cell
-	parts   []row // a breakdown
-	bar     float64
-	tokens  int64 // the bar, when money is hidden
-	tone    ui.Tone
-	divider bool // for the eye only
+	cells    []cell
+	parts    []row // a breakdown
+	bar      float64
+	tokens   int64 // the bar, when money is hidden
+	tone     ui.Tone
+	notInCSV bool
+	// partsOnlyInCSV is for a row whose breakdown the rows below it show.
+	partsOnlyInCSV bool
 }
 
 // A Style is what the output can show.
@@ -59,7 +63,7 @@ func (t *Table) shown() (indices []int) {
 
 // WriteCSV writes a header and the rows, with each breakdown in the place of its row, so that any column can be summed.
 func (t *Table) WriteCSV(w io.Writer) error {
-	shown := t.shown()
+	shown := slices.DeleteFunc(t.shown(), func(i int) bool { return t.columns[i].notInCSV })
 	var header []string
 	for _, i := range shown {
 		header = append(header, cmp.Or(t.columns[i].csvName, t.columns[i].name))
@@ -67,7 +71,9 @@ func (t *Table) WriteCSV(w io.Writer) error {
 	records := [][]string{header}
 	for _, r := range t.rows {
 		parts := r.parts
-		if len(parts) == 0 && !r.divider {
+		if r.notInCSV {
+			continue
+		} else if len(parts) == 0 {
 			parts = []row{r}
 		}
 		for _, part := range parts {
@@ -146,7 +152,9 @@ func (t *Table) body(f fitting) []ui.Line {
 		}
 		lines = append(lines, line)
 		for _, part := range r.parts {
-			lines = append(lines, draw(part.cells, part.tone, ui.Text))
+			if !r.partsOnlyInCSV {
+				lines = append(lines, draw(part.cells, part.tone, ui.Text))
+			}
 		}
 	}
 	if t.total != nil {

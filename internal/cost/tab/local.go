@@ -11,6 +11,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
 	"github.com/cloudcli-kit/cloudcli-kit/litellm/page"
+	"github.com/cloudcli-kit/cloudcli-kit/modelmenu/models"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
@@ -59,7 +60,7 @@ func zoneName(now time.Time) string {
 }
 
 func valueOf(t usage.Totals) page.Value {
-	return page.Value{USD: t.USD, Calls: t.Calls, Unpriced: t.Unpriced}
+	return page.Value{USD: t.USD, Calls: t.Calls, Unpriced: t.Unpriced, Partial: t.Partial}
 }
 
 func valueBetween(h usage.History, from, to time.Time) page.Value {
@@ -72,7 +73,7 @@ func dailyValues(recent usage.History, now time.Time) (days []page.Day) {
 		sum := recent.Between(start, usage.DaysAgo(now, ago-1)).Summary()
 		day := page.Day{Date: start.Format(time.DateOnly), Spend: sum.USD, Models: map[string]float64{}}
 		for _, model := range sum.Models {
-			day.Models[model.Model] += model.USD
+			day.Models[models.Canonical(model.Model)] += model.USD
 		}
 		days = append(days, day)
 	}
@@ -99,10 +100,10 @@ func projectShares(projects []usage.Project, home string, today time.Time) (shar
 
 func modelShares(recent usage.History, today time.Time) (shares []page.Share) {
 	ofToday := map[string]page.Value{}
-	for _, model := range recent.Between(today, time.Time{}).Summary().ByModel() {
+	for _, model := range recent.Between(today, time.Time{}).Summary().Named(models.Canonical).ByModel() {
 		ofToday[model.Model] = valueOf(model.Totals)
 	}
-	for _, model := range recent.Summary().ByModel() {
+	for _, model := range recent.Summary().Named(models.Canonical).ByModel() {
 		shares = append(shares, page.Share{Name: model.Model, Value: valueOf(model.Totals), Today: ofToday[model.Model]})
 	}
 	return shares
@@ -112,6 +113,9 @@ func localNotes(read *source.Usage, recent usage.History) []string {
 	var notes []string
 	if unpriced := recent.Summary().UnpricedModels(); len(unpriced) > 0 {
 		notes = append(notes, "No price is known for "+strings.Join(unpriced, ", ")+", so that use is left out. Add it to models.json.")
+	}
+	if partial := recent.Summary().Partial; partial > 0 {
+		notes = append(notes, "These are lower bounds: "+usage.PartialReason(partial)+".")
 	}
 	if len(read.Damaged) > 0 {
 		notes = append(notes, fmt.Sprintf("Damaged lines were skipped in %d of the transcripts.", len(read.Damaged)))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/ui"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/spend"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/usage"
 )
 
 // DashboardKey opens the gateway's dashboard.
@@ -34,6 +35,9 @@ func (s *snapshot) machineCard() ui.Card {
 	}
 	if unpriced := s.month.Summary().UnpricedModels(); len(unpriced) > 0 {
 		card.Add(ui.Wrap(s.width, ui.Raised, "! ", "No price for "+strings.Join(first(unpriced, 3), ", ")+": add it to models.json.")...)
+	}
+	if partial := s.month.Summary().Partial; partial > 0 {
+		card.Add(ui.Wrap(s.width, ui.Dim, "≥ ", "is a lower bound: "+usage.PartialReason(partial)+".")...)
 	}
 	for _, problem := range first(s.Problems, mostProblems) {
 		card.Add(first(ui.Wrap(s.width, ui.High, "! ", problem), 6)...)

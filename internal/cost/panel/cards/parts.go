@@ -66,7 +66,7 @@ func (s *snapshot) labelled(label string, items ...ui.Line) []ui.Line {
 func cost(t usage.Totals) string { return derived(t.USD, t) }
 
 // derived is an amount worked out from a sum, and no more certain than that.
-func derived(usd float64, from usage.Totals) string { return humanize.Cost(usd, from.Unpriced > 0) }
+func derived(usd float64, from usage.Totals) string { return humanize.Cost(usd, from.AtLeast()) }
 
 func replyCost(t usage.Turn) string {
 	if t.Unpriced {
@@ -75,7 +75,7 @@ func replyCost(t usage.Turn) string {
 	if spend.IsSecondary(t.Model) {
 		return "*"
 	}
-	return humanize.USD(t.USD)
+	return humanize.Cost(t.USD, t.Partial)
 }
 
 func countOfReplies(n int) string {
@@ -90,7 +90,7 @@ func hourlyRate(sum usage.Summary) (usd float64, ok bool) {
 	return rate.USDPerHour, sum.HasSteadyRate() && sum.USD > 0
 }
 
-func percent(share float64) string { return fmt.Sprintf("%.0f%%", 100*share) }
+func percent(share float64) string { return humanize.WholePercent(share) }
 
 // clock names the day too, when that is not today.
 func clock(at, now time.Time) string {

@@ -21,7 +21,7 @@ func (s *snapshot) projectsCard() ui.Card {
 	var rest usage.Totals
 	for i, project := range projects {
 		if i >= mostProjects {
-			rest.USD, rest.Unpriced = rest.USD+project.USD, rest.Unpriced+project.Unpriced
+			rest.USD, rest.Unpriced, rest.Partial = rest.USD+project.USD, rest.Unpriced+project.Unpriced, rest.Partial+project.Partial
 			continue
 		}
 		bar := ui.Gauge(s.width/3, projects[0].USD, project.USD, s.projectTone(project.Path, ui.Series(i)))

@@ -15,7 +15,7 @@ import (
 const maxConfigSize = 1 << 20
 
 // ApplyConfig lets the ccusage.json at path set the flags of a command that the command line has left alone.
-func ApplyConfig(flags *pflag.FlagSet, command, path string) (warnings []string, err error) {
+func ApplyConfig(flags *pflag.FlagSet, agent, command, path string) (warnings []string, err error) {
 	text, err := textfile.ReadFile(path, maxConfigSize)
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func ApplyConfig(flags *pflag.FlagSet, command, path string) (warnings []string,
 		return nil, fmt.Errorf("%s is not a JSON object: check its quotes, commas and brackets", path)
 	}
 	// A flag that has been set stays, so the most specific section goes first.
-	for _, section := range []string{"claude.commands." + command, "claude.defaults", "commands." + command, "defaults"} {
+	for _, section := range []string{agent + ".commands." + command, agent + ".defaults", "commands." + command, "defaults"} {
 		for key, value := range gjson.GetBytes(text, section).ForEach {
 			if key.Str == "pricingOverrides" {
 				warnings = []string{path + ": pricingOverrides is not read: put prices in models.json"}

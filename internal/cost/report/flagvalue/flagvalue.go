@@ -3,6 +3,7 @@
 package flagvalue
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -71,14 +72,17 @@ func Span(since, until Day, zone *time.Location) (from, to time.Time, err error)
 }
 
 // A Zone is a flag that takes a time zone.
-type Zone struct{ Location *time.Location }
+type Zone struct{ named *time.Location }
 
 // TimeZone adds --timezone.
 func TimeZone(flags *pflag.FlagSet) *Zone {
-	z := &Zone{time.Local}
+	z := &Zone{}
 	flags.VarP(z, "timezone", "z", "the time zone of days, such as UTC or Europe/Berlin (default: the system's)")
 	return z
 }
+
+// Location is the system's zone unless the flag names another.
+func (z *Zone) Location() *time.Location { return cmp.Or(z.named, time.Local) }
 
 func (z *Zone) String() string { return "" }
 func (z *Zone) Type() string   { return "zone" }
@@ -86,11 +90,11 @@ func (z *Zone) Type() string   { return "zone" }
 func (z *Zone) Set(text string) (err error) {
 	switch text = strings.TrimSpace(text); strings.ToLower(text) {
 	case "local", "":
-		z.Location = time.Local
+		z.named = nil
 	case "utc":
-		z.Location = time.UTC
+		z.named = time.UTC
 	default:
-		if z.Location, err = time.LoadLocation(text); err != nil {
+		if z.named, err = time.LoadLocation(text); err != nil {
 			return errors.New("use an IANA name with its capitals, such as America/New_York, or local")
 		}
 	}

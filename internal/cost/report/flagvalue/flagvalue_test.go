@@ -32,7 +32,7 @@ func TestAConfigGivesWayToTheCommandLine(t *testing.T) {
 		if err := flags.Parse(strings.Fields(args)); err != nil {
 			t.Fatal(err)
 		}
-		warnings, err := ApplyConfig(flags, "daily", path)
+		warnings, err := ApplyConfig(flags, "claude", "daily", path)
 		var set []string
 		flags.Visit(func(flag *pflag.Flag) { set = append(set, fmt.Sprint(flag.Name, "=", flag.Value)) })
 		if got := strings.Join(set, " "); got != want || err != nil || len(warnings) != 1 {
@@ -50,7 +50,7 @@ func TestASpanHoldsBothItsDays(t *testing.T) {
 	if err := zone.Set("America/New_York"); err != nil {
 		t.Fatal(err)
 	}
-	if from, to, err := Span(day, day, zone.Location); err != nil || to.Sub(from) != 23*time.Hour {
+	if from, to, err := Span(day, day, zone.Location()); err != nil || to.Sub(from) != 23*time.Hour {
 		t.Errorf("the day that the clocks go forward is from %v to %v: %v", from, to, err)
 	}
 }
