@@ -72,6 +72,7 @@ func completionUsage(u Usage) object {
 	prompt := u.Input + u.CacheRead + u.CacheWrite5m + u.CacheWrite1h
 	return object{
 		"prompt_tokens": prompt, "completion_tokens": u.Output, "total_tokens": prompt + u.Output,
-		"prompt_tokens_details": object{"cached_tokens": u.CacheRead},
+		"prompt_tokens_details":     object{"cached_tokens": u.CacheRead},
+		"completion_tokens_details": object{"reasoning_tokens": u.Reasoning},
 	}
 }

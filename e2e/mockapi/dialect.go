@@ -2,8 +2,10 @@ package mockapi
 
 import (
 	"bytes"
+	"cmp"
 	"io"
 	"net/http"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
@@ -20,7 +22,9 @@ func (s *Server) takeList(w http.ResponseWriter, r *http.Request, key string, fr
 		}
 		messages = append(messages, object{"role": role, "content": entry.Value()})
 	}
-	r.Body = io.NopCloser(bytes.NewReader(encode(object{"messages": messages})))
+	inPath, _, _ := strings.Cut(r.PathValue("call"), ":")
+	model := cmp.Or(gjson.GetBytes(raw, "model").Str, inPath)
+	r.Body = io.NopCloser(bytes.NewReader(encode(object{"messages": messages, "model": model, "tools": gjson.GetBytes(raw, "tools").Value()})))
 	_, reply, ok := s.take(w, r)
 	if e := reply.Error; ok && e != nil {
 		writeJSON(w, e.Status, object{"error": object{"code": e.Status, "type": e.Type, "message": e.Message}})

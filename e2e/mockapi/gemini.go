@@ -3,11 +3,12 @@ package mockapi
 import (
 	"fmt"
 	"net/http"
+	"strings"
 
 	"github.com/tidwall/gjson"
 )
 
-// SpeakGemini adds Google's streamGenerateContent, as Gemini CLI uses it. A reply has only text and tool calls.
+// SpeakGemini adds Google's generateContent and streamGenerateContent, as Gemini CLI uses them. A reply has only text and tool calls.
 func (s *Server) SpeakGemini() {
 	s.Handle("POST /v1beta/models/{call}", func(w http.ResponseWriter, r *http.Request) {
 		reply, ok := s.takeList(w, r, "contents", func(content gjson.Result) bool { return content.Get("role").Str == "model" })
@@ -22,8 +23,19 @@ func (s *Server) SpeakGemini() {
 				parts = append(parts, object{"text": part.Text})
 			}
 		}
+		u := reply.Usage
+		prompt := u.Input + u.CacheRead + u.CacheWrite5m + u.CacheWrite1h
+		answer := object{
+			"candidates":   []object{{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}},
+			"modelVersion": reply.Model,
+			"usageMetadata": object{"promptTokenCount": prompt, "cachedContentTokenCount": u.CacheRead,
+				"candidatesTokenCount": u.Output - u.Reasoning, "thoughtsTokenCount": u.Reasoning, "totalTokenCount": prompt + u.Output},
+		}
+		if strings.HasSuffix(r.URL.Path, ":generateContent") {
+			writeJSON(w, http.StatusOK, answer)
+			return
+		}
 		w.Header().Set("Content-Type", "text/event-stream")
-		candidate := object{"content": object{"role": "model", "parts": parts}, "finishReason": "STOP"}
-		fmt.Fprintf(w, "data: %s\n\n", encode(object{"candidates": []object{candidate}}))
+		fmt.Fprintf(w, "data: %s\n\n", encode(answer))
 	})
 }

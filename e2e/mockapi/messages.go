@@ -56,6 +56,11 @@ func (m *message) play(ctx context.Context) (finished bool) {
 		early.Output = 1
 	}
 	m.send("message_start", object{"message": m.envelope(nil, usageObject(early))})
+	final := usageObject(*m.reply.Usage)
+	if first := m.reply.Declined; first != nil {
+		m.startBlock(object{"type": "fallback", "from": object{"model": first.Model}, "to": object{"model": m.reply.Model}, "trigger": refusal(first.Refusal)})
+		final["iterations"] = []object{iteration("message", first), iteration("fallback_message", &m.reply)}
+	}
 	for _, part := range m.reply.Parts {
 		switch {
 		case part.Gate != nil:
@@ -72,8 +77,8 @@ func (m *message) play(ctx context.Context) (finished bool) {
 	}
 	m.stopBlock()
 	m.send("message_delta", object{
-		"delta": object{"stop_reason": m.stopReason(), "stop_sequence": nil},
-		"usage": usageObject(*m.reply.Usage),
+		"delta": object{"stop_reason": m.stopReason(), "stop_sequence": nil, "stop_details": refusal(m.reply.Refusal)},
+		"usage": final,
 	})
 	m.send("message_stop", object{})
 	return true
@@ -120,7 +125,23 @@ func (m *message) stopBlock() {
 	m.open = ""
 }
 
+func refusal(category string) object {
+	if category == "" {
+		return nil
+	}
+	return object{"type": "refusal", "category": category}
+}
+
+func iteration(kind string, reply *Reply) object {
+	usage := usageObject(*reply.Usage)
+	usage["type"], usage["model"] = kind, reply.Model
+	return usage
+}
+
 func (m *message) stopReason() string {
+	if m.reply.Refusal != "" {
+		return "refusal"
+	}
 	for _, block := range m.blocks {
 		if block["type"] == "tool_use" {
 			return "tool_use"

@@ -28,6 +28,13 @@ func (s *Server) SpeakResponses() {
 		response := object{"id": "resp_" + rand.Text()}
 		send("response.created", "response", response)
 		send("response.output_item.done", "item", responseItem(reply.Parts[0]))
+		u := reply.Usage
+		written := u.CacheWrite5m + u.CacheWrite1h
+		prompt := u.Input + u.CacheRead + written
+		response["usage"] = object{
+			"input_tokens": prompt, "input_tokens_details": object{"cached_tokens": u.CacheRead, "cache_write_tokens": written},
+			"output_tokens": u.Output, "output_tokens_details": object{"reasoning_tokens": u.Reasoning}, "total_tokens": prompt + u.Output,
+		}
 		send("response.completed", "response", response)
 	})
 }
@@ -40,5 +47,9 @@ func responseItem(part Part) object {
 	if text, ok := part.Tool.Input[""]; ok {
 		return object{"type": "custom_tool_call", "call_id": id, "name": part.Tool.Name, "input": text}
 	}
-	return object{"type": "function_call", "call_id": id, "name": part.Tool.Name, "arguments": string(encode(part.Tool.Input))}
+	call := object{"type": "function_call", "call_id": id, "name": part.Tool.Name, "arguments": string(encode(part.Tool.Input))}
+	if namespace, name, found := strings.Cut(part.Tool.Name, "."); found {
+		call["namespace"], call["name"] = namespace, name
+	}
+	return call
 }

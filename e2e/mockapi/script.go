@@ -16,6 +16,11 @@ type Reply struct {
 	Model  string      // "" repeats the request's model
 	Header http.Header // added to the response
 	Error  *Error      // sent instead of Parts, after any leading gate
+
+	// Refusal is the category for which the model stops after Parts, in Anthropic's dialect.
+	Refusal string
+	// Declined is an attempt that the server made before it fell back to this reply: its Model, Usage and Refusal.
+	Declined *Reply
 }
 
 // A Part is a piece of a reply. Exactly one of Text, Thinking, Tool and Gate is set.
@@ -37,6 +42,9 @@ type ToolCall struct {
 // Usage is what a reply is billed for.
 type Usage struct {
 	Input, Output, CacheRead, CacheWrite5m, CacheWrite1h int
+
+	// Reasoning is the part of Output that was thought. Anthropic's dialect does not tell it.
+	Reasoning int
 
 	// Late reports the cache figures only at the end of the stream, as some gateways do.
 	Late bool

@@ -7,6 +7,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"github.com/gofrs/flock"
 )
@@ -33,6 +35,15 @@ var (
 	// GeminiAndCodex are agents as a user adds them to the hub. codex-acp brings its own Codex.
 	GeminiAndCodex = Tool{"gemini-0.72.0-codex-acp-2.14.1", func(dir string) error {
 		return npmInstall(dir, nil, "--ignore-scripts", "@google/gemini-cli@0.72.0", "@agentclientprotocol/codex-acp@2.14.1")
+	}}
+
+	// OpenCode has only the program itself, which npm's usual package installs twice and links by a script.
+	OpenCode = Tool{"opencode-1.19.5", func(dir string) error {
+		name := "opencode-" + runtime.GOOS + "-" + strings.Replace(runtime.GOARCH, "amd64", "x64", 1)
+		if err := npmInstall(dir, nil, "--ignore-scripts", name+"@1.19.5"); err != nil {
+			return err
+		}
+		return os.Symlink(filepath.Join("lib", "node_modules", name, "bin"), filepath.Join(dir, "bin"))
 	}}
 
 	// Node24 is for KimiAndQwen and codex-acp, which do not run on Node 20.

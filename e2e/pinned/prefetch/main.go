@@ -14,7 +14,7 @@ import (
 
 func main() {
 	tools := []pinned.Tool{
-		pinned.CloudCLI, pinned.Claude, pinned.KimiAndQwen, pinned.GeminiAndCodex,
+		pinned.CloudCLI, pinned.Claude, pinned.KimiAndQwen, pinned.GeminiAndCodex, pinned.OpenCode,
 		pinned.OlderCloudCLI("1.37.2"), pinned.OlderCloudCLI("1.37.0"), pinned.OlderCloudCLI("1.36.3"),
 	}
 	start := time.Now()
