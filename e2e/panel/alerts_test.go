@@ -12,7 +12,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/e2e/harness"
@@ -101,26 +100,25 @@ func TestPromptDoesNotWaitForTheLedger(t *testing.T) {
 	home := newHome(t)
 	workWeek(t, home)
 	spend(t, home, "s", "/src/shop", time.Now(), 20)
-	lock := flock.New(home.Write(t, ".local/share/cloudcli/usage.db.lock", ""))
-	if err := lock.Lock(); err != nil {
-		t.Fatal(err)
+	// A read begins with the prices, and waits for as long as their file is a pipe that nobody writes to.
+	prices := home.Write(t, ".config/cloudcli/models.json", "")
+	home.MustRun(t, "sh", "-c", `rm "$0" && mkfifo "$0"`, prices)
+	finishRead := func() {
+		home.MustRun(t, "sh", "-c", `echo {} >"$0"`, prices)
+		home.WaitGone(t, "hook sync")
 	}
 	if got := answer(t, startPrompt(t, home, "s")); got.Exists() {
 		t.Errorf("an alert from a ledger that could not be read: %s", got)
 	}
-	lock.Unlock()
-	home.WaitGone(t, "hook sync")
-	if _, err := os.Stat(home.Path(".local/share/cloudcli/usage.db")); err != nil {
+	finishRead()
+	if _, err := os.Stat(home.Path(".local/share/cloudcli/usage.ledger/claude.jsonl")); err != nil {
 		t.Error("the ledger was not built in the background")
 	}
 
 	t.Log("where every read is too slow, the alert comes at the next prompt, once")
-	if err := lock.Lock(); err != nil {
-		t.Fatal(err)
-	}
 	wantAll(t, answer(t, startPrompt(t, home, "s")).Raw, "DAILY SPEND", "RUNAWAY COST")
-	lock.Unlock()
-	home.WaitGone(t, "hook sync")
+	finishRead()
+	home.MustRun(t, "rm", prices)
 	if line := said(t, home, "s"); line != "" {
 		t.Errorf("said again: %s", line)
 	}

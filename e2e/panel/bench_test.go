@@ -21,7 +21,7 @@ func BenchmarkPanel(b *testing.B) {
 	harness.Corpus(b, home.Path(".claude"), 1000, rand.IntN(1e6))
 	home.Write(b, ".claude/settings.json", `{"cleanupPeriodDays":365}`)
 	home.MustRun(b, "cloudcli-panel", "hook", "sync")
-	syscall.Sync() // or the ledger's own syncs would wait for the corpus to reach the disk
+	syscall.Sync() // or writing the corpus to the disk would slow what is timed
 
 	b.Run("hook", func(b *testing.B) { benchmarkHook(b, home) })
 	b.Run("sidebar", func(b *testing.B) { benchmarkSidebar(b, home, api) })

@@ -58,7 +58,8 @@ func TestAPriceAddedLaterCorrectsHistory(t *testing.T) {
 func TestADamagedLedgerIsMentionedUntilItIsMoved(t *testing.T) {
 	home := newHome(t)
 	rows.Append(t, home.Path(".claude/projects/-home-dev-shop/one.jsonl"), rows.Reply{Output: 1e6})
-	home.Write(t, ledgerFile, "scribbled over")
+	home.MustRun(t, command, "record")
+	home.Write(t, ledgerDir+"/claude.jsonl", "scribbled over")
 	wantText(t, home.MustRun(t, "sh", "-c", "echo {} | "+command+" statusline"), "⚠ run cloudcli-usage")
 	result := home.Run(t, command)
 	wantText(t, result.Stdout, "$25.00")

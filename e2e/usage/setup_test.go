@@ -3,6 +3,7 @@ package usage
 
 import (
 	"math"
+	"os"
 	"strings"
 	"testing"
 
@@ -12,8 +13,8 @@ import (
 )
 
 const (
-	command    = "cloudcli-usage"
-	ledgerFile = ".local/share/cloudcli/usage.db"
+	command   = "cloudcli-usage"
+	ledgerDir = ".local/share/cloudcli/usage.ledger"
 )
 
 func TestMain(m *testing.M) { harness.Main(m) }
@@ -30,6 +31,12 @@ func newHome(t testing.TB) *harness.Home {
 	home.Install(t, command)
 	home.Env["TZ"] = "UTC"
 	return home
+}
+
+// forget makes the next run a first one.
+func forget(t testing.TB, home *harness.Home) {
+	must(t, os.RemoveAll(home.Path(ledgerDir)))
+	must(t, os.RemoveAll(home.Path(".cache/cloudcli/usage")))
 }
 
 // A corpus is shared by tests that only read it.
