@@ -221,6 +221,32 @@ func TestDamageCostsOnlyItsLine(t *testing.T) {
 	follow(Qwen, root).want(t, "damaged", "1 s /p reply m 100/1000/10", "2 s /p reply m 200/2000/20", "6 damaged")
 }
 
+func FuzzScan(f *testing.F) {
+	f.Add(codexMeta(0, `"id":"a"`) + call(1).CodexRecord("t", call(1)) + call(2).CodexCount(sum(1, 2)))
+	f.Add(geminiStart("a", 0, "") + call(1).Gemini(""))
+	f.Add(call(1).KimiRecord("a", "turn") + call(1).KimiStepEnd())
+	f.Add(call(1).Qwen("s", "/p"))
+	f.Add(call(1).OpenCode())
+	root := f.TempDir()
+	f.Fuzz(func(t *testing.T, text string) {
+		for _, agent := range All[1:] {
+			for _, name := range []string{"/sessions/p/chats/message/s/wire.jsonl", "/sessions/p/chats/message/s/m.json"} {
+				sessions, end, err := agent.NewReader().Scan(t.Context(), transcript.File{Path: root + name}, strings.NewReader(text), transcript.Position{})
+				if err != nil || end.Offset > int64(len(text)) {
+					t.Fatal(agent.Name, err, end)
+				}
+				for _, s := range sessions {
+					for _, c := range s.Calls {
+						if s.ID == "" || c.Time.IsZero() || min(c.Input, c.Output, c.CacheRead, c.CacheWrite5m) < 0 {
+							t.Errorf("%s: %q has %+v", agent.Name, s.ID, c)
+						}
+					}
+				}
+			}
+		}
+	})
+}
+
 func BenchmarkScan(b *testing.B) {
 	const size = 50 << 20
 	home := b.TempDir()

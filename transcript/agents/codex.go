@@ -2,6 +2,7 @@ package agents
 
 import (
 	"cmp"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -57,6 +58,9 @@ func (c *codex) wants(row string) bool {
 func (c *codex) take(log *jsonLog, row gjson.Result) {
 	values := fields(row, "timestamp", "type", "payload")
 	at, payload := timeOf(values[0]), values[2]
+	if c.Owner.ID == "" && values[1].Str != "session_meta" {
+		c.Owner.ID, _, _ = strings.Cut(filepath.Base(log.path), ".") // the first row is lost
+	}
 	switch values[1].Str {
 	case "session_meta":
 		c.takeMeta(payload, at)

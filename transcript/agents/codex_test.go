@@ -44,8 +44,10 @@ func TestCodexCountsARecordAndItsEventsOnce(t *testing.T) {
 			call(3).CodexCount(sum(1, 2, 3)) + call(5).CodexRecord("t2", sum(1, 2, 3, 5)) + call(5).CodexCount(sum(1, 2, 3, 5)),
 		"archived_sessions/rollout-c.jsonl": codexMeta(5, `"id":"c","session_id":"a","source":{"subagent":"review"}`) + codexMeta(5, `"id":"a"`) +
 			call(6).CodexRecord("t3", sum(6)),
-		"history.jsonl": call(7).CodexRecord("t4", sum(7)),
-	}, "1 a /p reply m 100/1000/10", "2 a /p reply m fast 200/2000/20", "3 a /p reply m-flex 300/3000/30", "5 b /p reply m 500/5000/50", "6 a /p subagent m 600/6000/60")
+		codexDay + "headless.jsonl": call(8).CodexRecord("t5", sum(8)),
+		"history.jsonl":             call(7).CodexRecord("t4", sum(7)),
+	}, "1 a /p reply m 100/1000/10", "2 a /p reply m fast 200/2000/20", "3 a /p reply m-flex 300/3000/30", "5 b /p reply m 500/5000/50", "6 a /p subagent m 600/6000/60",
+		"8 rollout-headless  reply m 800/8000/80")
 }
 
 func TestOlderCodexHasOnlyRunningTotalsAndCopiesThem(t *testing.T) {

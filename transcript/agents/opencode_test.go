@@ -2,12 +2,15 @@ package agents
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/testing/agenttest"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
 func openCodeMessage(n int64, pairs ...string) string {
@@ -110,4 +113,29 @@ func TestOpenCodesOlderFilesAreTheCallsThatItsDatabaseTookOver(t *testing.T) {
 	db.Message("1", "z", start, call(1).OpenCode())
 	db.Message("7", "z", start, severalSteps)
 	follow(OpenCode, root).want(t, "migrated", want...)
+}
+
+func TestADamagedDatabaseIsAnError(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "opencode.db")
+	db := agenttest.NewDatabase(t, path)
+	for n := range int64(100) {
+		db.Message(fmt.Sprint(n), "s", start, call(n+1).OpenCode())
+	}
+	db.Close()
+	sound, err := os.ReadFile(path)
+	must(t, err)
+	const page = 4096
+	failures := 0
+	for at := 0; at < len(sound); at += page {
+		must(t, os.WriteFile(path, slices.Concat(sound[:at], make([]byte, page), sound[at+page:]), 0o644))
+		sessions, _, err := OpenCode.NewReader().Scan(t.Context(), transcript.File{Path: path}, nil, transcript.Position{})
+		if err != nil {
+			failures++
+		} else if len(sessions) != 1 || len(sessions[0].Calls) != 100 {
+			t.Errorf("without the page at %d, calls are lost in silence", at)
+		}
+	}
+	if failures == 0 {
+		t.Error("no damage was noticed")
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -22,7 +23,8 @@ var openCodeTables = [...]struct {
 	name, where string
 	hasRole     bool
 }{
-	{"message", "", true},
+	// A user's message can hold the diffs of a whole turn, and an assistant's only figures.
+	{"message", "AND octet_length(data) < 1 << 20", true},
 	{"session_message", `AND type = 'assistant' AND NOT EXISTS (SELECT 1 FROM message
 		WHERE message.session_id = session_message.session_id AND message.time_updated >= session_message.time_created)`, false},
 }
@@ -43,7 +45,13 @@ type openCodeDatabase struct {
 	err      error // the first
 }
 
-func scanOpenCodeDatabase(ctx context.Context, path string, from transcript.Position) ([]transcript.Session, transcript.Position, error) {
+func scanOpenCodeDatabase(ctx context.Context, path string, from transcript.Position) (_ []transcript.Session, _ transcript.Position, err error) {
+	// The library panics when SQLite runs out of memory, which must not end a report on all agents.
+	defer func() {
+		if failure := recover(); failure != nil {
+			err = fmt.Errorf("read the database: %v", failure)
+		}
+	}()
 	conn, err := openReadOnly(ctx, path)
 	if err != nil {
 		// OPENCODE_DB can name a folder that holds other programs' files too.
