@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
 )
 
 func FuzzRowAgreesWithEncodingJSON(f *testing.F) {
@@ -18,7 +20,7 @@ func FuzzRowAgreesWithEncodingJSON(f *testing.F) {
 		`{"modelUsage":{"m":{"costUSD":0.25,"inputTokens":012}},"attachment":{"came":{"usage":{}}}}`,
 		`{"a":"a long enough string with a \q in it"}`, "{\"a\":\"a long enough string with a \t in it\"}",
 		`{"a":"\u12G4"}`, `{"a":1,}`, `{"a" 1}`, `[1,]`, `{"a":tru}`, `{"startTime":1.}`, `{}{}`, `{"a":[}]`, "{}\x00", ``,
-		strings.Repeat("[", maxDepth+2) + strings.Repeat("]", maxDepth+2),
+		strings.Repeat("[", jsonwalk.MaxDepth+2) + strings.Repeat("]", jsonwalk.MaxDepth+2),
 	} {
 		f.Add([]byte(seed))
 	}

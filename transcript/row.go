@@ -1,5 +1,7 @@
 package transcript
 
+import "github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
+
 // A row holds the fields of one line that bear on cost. Its slices point into the line.
 type row struct {
 	kind, subtype, uuid, timestamp, cwd []byte
@@ -46,11 +48,11 @@ const (
 // known to be irrelevant, which for most of a transcript's bytes is at the fourth key.
 func (r *row) read(line []byte, whole bool) verdict {
 	*r = row{memo: r.memo}
-	w := &walker{data: line}
-	for more := w.enter('{'); more; more = w.next('{') {
-		switch string(w.key()) {
+	w := &jsonwalk.Walker{Data: line}
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		switch string(w.Key()) {
 		case "type":
-			if r.kind = w.text(); !whole && !w.failed && !r.kindMatters() {
+			if r.kind = w.Text(); !whole && !w.Failed && !r.kindMatters() {
 				return irrelevant
 			}
 		case "attachment":
@@ -62,54 +64,54 @@ func (r *row) read(line []byte, whole bool) verdict {
 		case "data":
 			r.readProgress(w)
 		case "subtype":
-			r.subtype = w.text()
+			r.subtype = w.Text()
 		case "uuid":
-			r.uuid = w.text()
+			r.uuid = w.Text()
 		case "timestamp":
-			r.timestamp = w.text()
+			r.timestamp = w.Text()
 		case "cwd":
-			r.cwd = w.text()
+			r.cwd = w.Text()
 		case "sessionId":
-			r.sessionID = w.text()
+			r.sessionID = w.Text()
 		case "requestSessionId":
-			r.requestSessionID = w.text()
+			r.requestSessionID = w.Text()
 		case "requestRef":
-			r.requestRef = w.text()
+			r.requestRef = w.Text()
 		case "requestId":
-			r.requestID = w.text()
+			r.requestID = w.Text()
 		case "requestedModel":
-			r.requestedModel = w.text()
+			r.requestedModel = w.Text()
 		case "promptCacheRequested":
-			r.cacheRequested = w.text()
+			r.cacheRequested = w.Text()
 		case "apiRefusalCategory":
-			r.category = w.text()
+			r.category = w.Text()
 		case "originalModel":
-			r.refusedModel = w.text()
+			r.refusedModel = w.Text()
 		case "retractedMessageUuids":
-			for more := w.enter('['); more; more = w.next('[') {
+			for more := w.Enter('['); more; more = w.Next('[') {
 				r.retracted = true
-				w.skip()
+				w.Skip()
 			}
 		case "isSidechain":
-			r.sidechain = w.isTrue()
+			r.sidechain = w.IsTrue()
 		case "forkedFrom":
-			r.branched = w.peek() != 'n'
-			r.branchedFrom = w.member("sessionId")
+			r.branched = w.Peek() != 'n'
+			r.branchedFrom = w.Member("sessionId")
 		case "costUSD":
-			r.recordedUSD, _ = w.amount(MaxCount)
+			r.recordedUSD, _ = w.Amount(MaxCount)
 		case "totalCostUSD":
-			r.totalUSD, _ = w.amount(MaxCount)
+			r.totalUSD, _ = w.Amount(MaxCount)
 		case "startTime":
-			r.startTime, _ = w.amount(maxMilliseconds)
+			r.startTime, _ = w.Amount(maxMilliseconds)
 		case "compactMetadata":
 			r.readCompaction(w)
 		case "modelUsage":
 			r.readModelUsage(w)
 		default:
-			w.skip()
+			w.Skip()
 		}
 	}
-	if !w.finished() {
+	if !w.Finished() {
 		return invalid
 	}
 	return valid
@@ -123,87 +125,87 @@ func (r *row) kindMatters() bool {
 	return false
 }
 
-func (r *row) readMessage(w *walker) {
-	for more := w.enter('{'); more; more = w.next('{') {
-		switch string(w.key()) {
+func (r *row) readMessage(w *jsonwalk.Walker) {
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		switch string(w.Key()) {
 		case "id":
-			r.messageID = w.text()
+			r.messageID = w.Text()
 		case "model":
-			r.model = w.text()
+			r.model = w.Text()
 		case "usage":
 			r.usage = r.readReplyUsage(w)
 		case "content":
-			start := w.at
-			w.skip()
-			r.content = w.data[start:w.at]
+			start := w.At
+			w.Skip()
+			r.content = w.Data[start:w.At]
 		case "stop_reason":
-			r.stopReason = w.text()
+			r.stopReason = w.Text()
 		case "stop_details":
-			r.category = w.member("category")
+			r.category = w.Member("category")
 		default:
-			w.skip()
+			w.Skip()
 		}
 	}
 }
 
 // readAttachment is false if it stopped at an irrelevant type.
-func (r *row) readAttachment(w *walker, whole bool) bool {
-	for more := w.enter('{'); more; more = w.next('{') {
-		switch string(w.key()) {
+func (r *row) readAttachment(w *jsonwalk.Walker, whole bool) bool {
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		switch string(w.Key()) {
 		case "type":
-			if r.modelCall = string(w.text()) == "model_call"; !r.modelCall && !whole && !w.failed {
+			if r.modelCall = string(w.Text()) == "model_call"; !r.modelCall && !whole && !w.Failed {
 				return false
 			}
 		case "sent":
-			r.sentModel = w.member("model")
+			r.sentModel = w.Member("model")
 		case "came":
-			for more := w.enter('{'); more; more = w.next('{') {
-				if string(w.key()) == "usage" && w.peek() == '{' {
+			for more := w.Enter('{'); more; more = w.Next('{') {
+				if string(w.Key()) == "usage" && w.Peek() == '{' {
 					r.came = new(rawUsage)
 					r.readUsage(w, r.came)
 				} else {
-					w.skip()
+					w.Skip()
 				}
 			}
 		default:
-			w.skip()
+			w.Skip()
 		}
 	}
 	return true
 }
 
-func (r *row) readProgress(w *walker) {
-	for more := w.enter('{'); more; more = w.next('{') {
-		key := w.key()
-		start := w.at
-		w.skip()
+func (r *row) readProgress(w *jsonwalk.Walker) {
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		key := w.Key()
+		start := w.At
+		w.Skip()
 		if string(key) == "message" {
-			r.wrapped = w.data[start:w.at]
+			r.wrapped = w.Data[start:w.At]
 		}
 	}
 }
 
-func (r *row) readCompaction(w *walker) {
-	for more := w.enter('{'); more; more = w.next('{') {
-		switch string(w.key()) {
+func (r *row) readCompaction(w *jsonwalk.Walker) {
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		switch string(w.Key()) {
 		case "trigger":
-			r.compaction.Auto = string(w.text()) == "auto"
+			r.compaction.Auto = string(w.Text()) == "auto"
 		case "preTokens":
 			r.compaction.Before = r.count(w)
 		case "postTokens":
 			r.compaction.After = r.count(w)
 		default:
-			w.skip()
+			w.Skip()
 		}
 	}
 }
 
-func (r *row) readModelUsage(w *walker) {
-	for more := w.enter('{'); more; more = w.next('{') {
-		m := ModelState{Model: string(w.key())}
+func (r *row) readModelUsage(w *jsonwalk.Walker) {
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		m := ModelState{Model: string(w.Key())}
 		var written, hour int64
-		for more := w.enter('{'); more; more = w.next('{') {
-			switch string(w.key()) {
+		for more := w.Enter('{'); more; more = w.Next('{') {
+			switch string(w.Key()) {
 			case "inputTokens":
 				m.Input = r.count(w)
 			case "outputTokens":
@@ -217,9 +219,9 @@ func (r *row) readModelUsage(w *walker) {
 			case "webSearchRequests":
 				m.WebSearches = r.count(w)
 			case "costUSD":
-				m.USD, _ = w.amount(MaxCount)
+				m.USD, _ = w.Amount(MaxCount)
 			default:
-				w.skip()
+				w.Skip()
 			}
 		}
 		m.setCacheWrite(written, hour)

@@ -1,6 +1,10 @@
 package transcript
 
-import "bytes"
+import (
+	"bytes"
+
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
+)
 
 // rawUsage is a usage object, or one of its iterations, as the API words it.
 type rawUsage struct {
@@ -19,30 +23,30 @@ type usageMemo struct {
 }
 
 // readReplyUsage is nil for anything but an object.
-func (r *row) readReplyUsage(w *walker) *rawUsage {
-	if w.peek() != '{' {
-		w.skip()
+func (r *row) readReplyUsage(w *jsonwalk.Walker) *rawUsage {
+	if w.Peek() != '{' {
+		w.Skip()
 		return nil
 	}
 	if r.memo == nil {
 		r.memo = new(usageMemo)
 	}
-	m, start := r.memo, w.at
-	if m.text != nil && bytes.HasPrefix(w.data[start:], m.text) {
-		w.at += len(m.text)
+	m, start := r.memo, w.At
+	if m.text != nil && bytes.HasPrefix(w.Data[start:], m.text) {
+		w.At += len(m.text)
 		return &m.usage
 	}
 	m.text, m.usage = nil, rawUsage{iterations: m.usage.iterations[:0]}
-	if r.readUsage(w, &m.usage); !w.failed && !r.badCounter {
-		m.text = w.data[start:w.at]
+	if r.readUsage(w, &m.usage); !w.Failed && !r.badCounter {
+		m.text = w.Data[start:w.At]
 	}
 	return &m.usage
 }
 
-func (r *row) readUsage(w *walker, u *rawUsage) {
+func (r *row) readUsage(w *jsonwalk.Walker, u *rawUsage) {
 	var written, hour, minutes int64
-	for more := w.enter('{'); more; more = w.next('{') {
-		switch string(w.key()) {
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		switch string(w.Key()) {
 		case "input_tokens":
 			u.tokens.Input = r.count(w)
 		case "output_tokens":
@@ -56,20 +60,20 @@ func (r *row) readUsage(w *walker, u *rawUsage) {
 		case "server_tool_use":
 			u.tokens.WebSearches, _ = r.counts(w, "web_search_requests", "web_fetch_requests")
 		case "speed":
-			u.fast = string(w.text()) == "fast"
+			u.fast = string(w.Text()) == "fast"
 		case "inference_geo":
-			u.usOnly = string(w.text()) == "us"
+			u.usOnly = string(w.Text()) == "us"
 		case "type":
-			u.kind = w.text()
+			u.kind = w.Text()
 		case "model":
-			u.model = w.text()
+			u.model = w.Text()
 		case "iterations":
-			for more := w.enter('['); more; more = w.next('[') {
+			for more := w.Enter('['); more; more = w.Next('[') {
 				u.iterations = append(u.iterations, rawUsage{})
 				r.readUsage(w, &u.iterations[len(u.iterations)-1])
 			}
 		default:
-			w.skip()
+			w.Skip()
 		}
 	}
 	u.splitTold = hour+minutes > 0
@@ -83,22 +87,22 @@ func (t *Tokens) setCacheWrite(written, hour int64) {
 	t.CacheWrite5m = written - t.CacheWrite1h
 }
 
-func (r *row) count(w *walker) int64 {
-	n, ok := w.amount(MaxCount)
+func (r *row) count(w *jsonwalk.Walker) int64 {
+	n, ok := w.Amount(MaxCount)
 	r.badCounter = r.badCounter || !ok
 	return int64(n)
 }
 
 // counts reads two counters of an object.
-func (r *row) counts(w *walker, firstKey, secondKey string) (first, second int64) {
-	for more := w.enter('{'); more; more = w.next('{') {
-		switch string(w.key()) {
+func (r *row) counts(w *jsonwalk.Walker, firstKey, secondKey string) (first, second int64) {
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		switch string(w.Key()) {
 		case firstKey:
 			first = r.count(w)
 		case secondKey:
 			second = r.count(w)
 		default:
-			w.skip()
+			w.Skip()
 		}
 	}
 	return first, second

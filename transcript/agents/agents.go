@@ -1,7 +1,7 @@
 // Package agents reads the logs of coding agents other than Claude Code.
 //
 // Start with [All]. Each agent is one file here, which says where its logs are and how their rows
-// become calls. To add one whose logs are lines of JSON, follow qwen.go, and list it in All.
+// become calls. To add one whose logs are lines of JSON, follow gemini.go, and list it in All.
 package agents
 
 import (

@@ -6,9 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
 )
 
 // Codex is OpenAI's Codex CLI.
@@ -20,7 +19,7 @@ var Codex = &transcript.Agent{
 	},
 	Holds: logs("sessions/*/*/*/*.jsonl", "sessions/*/*/*/*.jsonl.zst", "archived_sessions/*.jsonl", "archived_sessions/*.jsonl.zst",
 		"archived_sessions/*/*/*/*.jsonl", "archived_sessions/*/*/*/*.jsonl.zst"),
-	NewReader: readerOf("codex", func() dialect { return new(codex) }),
+	NewReader: readerOf("codex", func() dialect[codexRow] { return new(codex) }),
 }
 
 // copyTime is the longest that a fork takes to write its parent's rows, to which it gives new times.
@@ -36,18 +35,56 @@ type codex struct {
 	Forked      time.Time `json:",omitzero"`
 	// Inherits is set until a fork has an answer. A running total before that is its parent's.
 	Inherits bool
-	Total    transcript.Tokens
+	Total    codexUsage
 	Recorded bool // a record has told of the next rise of Total
 
 	last transcript.Call // from a record
 }
 
-func (c *codex) wants(row string) bool {
-	switch gjson.Get(row, "type").Str {
+type codexRow struct {
+	Time    time.Time    `key:"timestamp"`
+	Type    string       `key:"type"`
+	Payload codexPayload `key:"payload"`
+}
+
+type codexPayload struct {
+	Type  string     `key:"type"`
+	Role  string     `key:"role"`
+	Turn  string     `key:"turn_id"`
+	Model string     `key:"model"`
+	Usage codexUsage `key:"usage"`
+	Total codexUsage `key:"thread_token_usage"`
+	Info  struct {
+		Total codexUsage `key:"total_token_usage"`
+		Last  codexUsage `key:"last_token_usage"`
+	} `key:"info"`
+	Settings struct {
+		Tier string `key:"service_tier"`
+	} `key:"thread_settings"`
+
+	ID          string       `key:"id"`
+	Session     string       `key:"session_id"`
+	Directory   string       `key:"cwd"`
+	ForkedFrom  string       `key:"forked_from_id"`
+	HistoryBase jsonwalk.Raw `key:"history_base"`
+	Source      struct {
+		Subagent jsonwalk.Raw `key:"subagent"`
+	} `key:"source"`
+}
+
+type codexUsage struct {
+	Prompt  int64 `key:"input_tokens"`
+	Read    int64 `key:"cached_input_tokens"`
+	Written int64 `key:"cache_write_input_tokens"`
+	Output  int64 `key:"output_tokens"`
+}
+
+func (c *codex) wants(line []byte) bool {
+	switch jsonwalk.Find(line, "type") {
 	case "session_meta", "turn_context", "token_usage_record", "compacted":
 		return true
 	case "event_msg":
-		kind := gjson.Get(row, "payload.type").Str
+		kind := jsonwalk.Find(line, "payload", "type")
 		return kind == "token_count" || kind == "thread_settings_applied"
 	case "response_item":
 		return c.Inherits
@@ -55,80 +92,58 @@ func (c *codex) wants(row string) bool {
 	return false
 }
 
-func (c *codex) take(log *jsonLog, row gjson.Result) {
-	values := fields(row, "timestamp", "type", "payload")
-	at, payload := timeOf(values[0]), values[2]
-	if c.Owner.ID == "" && values[1].Str != "session_meta" {
+func (c *codex) take(log *jsonLog, row *codexRow) {
+	if c.Owner.ID == "" && row.Type != "session_meta" {
 		c.Owner.ID, _, _ = strings.Cut(filepath.Base(log.path), ".") // the first row is lost
 	}
-	switch values[1].Str {
+	switch p := &row.Payload; row.Type {
 	case "session_meta":
-		c.takeMeta(payload, at)
+		c.takeMeta(p, row.Time)
 	case "turn_context":
-		turn := fields(payload, "turn_id", "model")
-		c.Turn, c.Model = strings.Clone(cmp.Or(turn[0].Str, c.Turn)), strings.Clone(turn[1].Str)
+		c.Turn, c.Model = strings.Clone(cmp.Or(p.Turn, c.Turn)), log.model(p.Model)
 	case "response_item":
-		kind := payload.Get("type").Str
-		c.Inherits = payload.Get("role").Str != "assistant" && kind != "reasoning" && !strings.HasSuffix(kind, "_call")
+		c.Inherits = p.Role != "assistant" && p.Type != "reasoning" && !strings.HasSuffix(p.Type, "_call")
 	case "token_usage_record":
-		record := fields(payload, "turn_id", "model", "usage", "thread_token_usage")
-		c.last = c.call(log, at, cmp.Or(record[0].Str, c.Turn), log.model(cmp.Or(record[1].Str, c.Model)), record[2], codexTokens(log, record[3]))
+		c.last = c.call(log, row.Time, cmp.Or(p.Turn, c.Turn), log.model(cmp.Or(p.Model, c.Model)), p.Usage, p.Total)
 		c.Recorded, c.Inherits = true, false
 		log.add(c.Owner, c.last)
 	case "compacted":
 		c.last.Source = transcript.Compacting
 		log.add(c.Owner, c.last)
-		log.compacted(c.Owner, transcript.Compaction{Time: at})
+		log.compacted(c.Owner, transcript.Compaction{Time: row.Time})
 	case "event_msg":
-		event := fields(payload, "type", "info")
-		if event[0].Str == "thread_settings_applied" {
-			c.Tier = strings.Clone(payload.Get("thread_settings.service_tier").Str)
-		} else {
-			c.takeCount(log, at, event[1])
+		if p.Type == "thread_settings_applied" {
+			c.Tier = strings.Clone(p.Settings.Tier)
+		} else if p.Info.Total != c.Total && p.Info.Total != (codexUsage{}) {
+			if !c.Recorded && !c.Inherits {
+				log.add(c.Owner, c.call(log, row.Time, c.Turn, c.Model, p.Info.Last, p.Info.Total))
+			}
+			c.Total, c.Recorded, c.Inherits = p.Info.Total, false, false
 		}
 	}
 }
 
 // takeMeta is given the file's own, and then those of the sessions whose history it copied.
-func (c *codex) takeMeta(meta gjson.Result, at time.Time) {
-	values := fields(meta, "id", "session_id", "cwd", "source", "forked_from_id", "history_base")
-	id, subagent := values[0].Str, values[3].Get("subagent")
+func (c *codex) takeMeta(meta *codexPayload, at time.Time) {
 	if c.Owner.ID == "" {
-		session := cmp.Or(values[1].Str, subagent.Get("thread_spawn.parent_thread_id").Str, id)
-		c.Owner = owner{strings.Clone(session), strings.Clone(values[2].Str), subagent.Exists()}
-		if c.Inherits = values[5].IsObject(); values[4].Str != "" {
+		parent := jsonwalk.Find([]byte(meta.Source.Subagent), "thread_spawn", "parent_thread_id")
+		c.Owner = owner{strings.Clone(cmp.Or(meta.Session, parent, meta.ID)), strings.Clone(meta.Directory), meta.Source.Subagent != ""}
+		if c.Inherits = meta.HistoryBase != ""; meta.ForkedFrom != "" {
 			c.Forked = at
 		}
 	}
-	// Later ones repeat an earlier one with other details.
-	if c.Total == (transcript.Tokens{}) {
-		c.Turn = strings.Clone(id)
+	// One that comes after a call repeats an earlier one with other details.
+	if c.Total == (codexUsage{}) {
+		c.Turn = strings.Clone(meta.ID)
 	}
-}
-
-func (c *codex) takeCount(log *jsonLog, at time.Time, info gjson.Result) {
-	usage := fields(info, "total_token_usage", "last_token_usage")
-	total := codexTokens(log, usage[0])
-	if total == c.Total || total == (transcript.Tokens{}) {
-		return
-	}
-	if !c.Recorded && !c.Inherits {
-		log.add(c.Owner, c.call(log, at, c.Turn, c.Model, usage[1], total))
-	}
-	c.Total, c.Recorded, c.Inherits = total, false, false
 }
 
 // call has one id from a record, from an event and from a copy of either.
-func (c *codex) call(log *jsonLog, at time.Time, turn, model string, usage gjson.Result, total transcript.Tokens) transcript.Call {
-	tokens := codexTokens(log, usage)
+func (c *codex) call(log *jsonLog, at time.Time, turn, model string, usage, total codexUsage) transcript.Call {
+	tokens := fromPrompt(usage.Prompt, usage.Read, usage.Written, usage.Output)
 	if c.Tier == "flex" || c.Tier == "ultrafast" {
 		model += "-" + c.Tier
 	}
-	return transcript.Call{ID: log.id(turn, tokens, total.Prompt(), total.Output), Time: at, Model: model, Tokens: tokens,
+	return transcript.Call{ID: log.id(turn, tokens, total.Prompt, total.Output), Time: at, Model: model, Tokens: tokens,
 		Fast: c.Tier == "priority" || c.Tier == "fast", Copied: at.Before(c.Forked.Add(copyTime))}
-}
-
-func codexTokens(log *jsonLog, usage gjson.Result) transcript.Tokens {
-	n := log.counts(usage, "input_tokens", "cached_input_tokens", "cache_write_input_tokens", "output_tokens")
-	return fromPrompt(n[0], n[1], n[2], n[3])
 }

@@ -1,11 +1,8 @@
 package agents
 
 import (
-	"strconv"
+	"encoding/binary"
 	"strings"
-	"time"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
@@ -97,49 +94,13 @@ func (f *findings) model(name string) string {
 
 // id is the same for all rows of this agent that agree in text and in the figures.
 func (f *findings) id(text string, tokens transcript.Tokens, figures ...int64) uint64 {
-	digits := make([]byte, 0, 128)
+	digits := make([]byte, 0, 64)
 	for _, group := range [][]int64{{tokens.Input, tokens.Output, tokens.CacheRead, tokens.CacheWrite()}, figures} {
 		for _, n := range group {
-			digits = append(strconv.AppendInt(digits, n, 10), ' ')
+			digits = binary.AppendVarint(digits, n)
 		}
 	}
 	return transcript.CallID(f.agent, text, string(digits))
-}
-
-// count is 0 for a counter that is null or absent.
-func (f *findings) count(counter gjson.Result) int64 {
-	if counter.Type != gjson.Null && (counter.Type != gjson.Number || counter.Num < 0 || counter.Num > transcript.MaxCount) {
-		f.unsound = true
-		return 0
-	}
-	return int64(counter.Num)
-}
-
-// maxFields is the most keys that one call of fields can ask for.
-const maxFields = 10
-
-// fields gives the values of an object's keys in one pass, which stops when it has them all.
-func fields(object gjson.Result, keys ...string) (values [maxFields]gjson.Result) {
-	missing := len(keys)
-	object.ForEach(func(key, value gjson.Result) bool {
-		for i := range keys {
-			if key.Str == keys[i] {
-				values[i] = value
-				missing--
-			}
-		}
-		return missing > 0
-	})
-	return values
-}
-
-// counts is fields for counters.
-func (f *findings) counts(object gjson.Result, keys ...string) (counts [maxFields]int64) {
-	values := fields(object, keys...)
-	for i := range keys {
-		counts[i] = f.count(values[i])
-	}
-	return counts
 }
 
 // fromPrompt takes the cached tokens out of a prompt that includes them. One that is too small for that never did.
@@ -148,20 +109,4 @@ func fromPrompt(prompt, read, written, output int64) transcript.Tokens {
 		prompt -= read + written
 	}
 	return transcript.Tokens{Input: prompt, Output: output, CacheRead: read, CacheWrite5m: written}
-}
-
-// timeOf reads RFC 3339, or milliseconds since 1970. It is zero for anything else.
-func timeOf(value gjson.Result) time.Time {
-	if at, err := time.Parse(time.RFC3339, value.Str); err == nil {
-		return fromMilliseconds(float64(at.UnixMilli()))
-	}
-	return fromMilliseconds(value.Num)
-}
-
-func fromMilliseconds(milliseconds float64) time.Time {
-	const endOfYear9999 = 253402300799999
-	if milliseconds < 1000 || milliseconds > endOfYear9999 {
-		return time.Time{}
-	}
-	return time.UnixMilli(int64(milliseconds)).UTC()
 }

@@ -1,13 +1,13 @@
 package agents
 
 import (
+	"bytes"
 	"path/filepath"
 	"strings"
 	"time"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
 )
 
 // Gemini is Google's Gemini CLI.
@@ -21,7 +21,7 @@ var Gemini = &transcript.Agent{
 		return []transcript.Root{root}
 	},
 	Holds:     logs("tmp/*/chats/*.jsonl", "tmp/*/chats/*.json", "tmp/*/chats/*/*.jsonl", "tmp/*/chats/*/*.json"),
-	NewReader: readerOf("gemini", func() dialect { return new(gemini) }),
+	NewReader: readerOf("gemini", func() dialect[geminiRow] { return new(gemini) }),
 }
 
 // The first row describes the session, and a reply is written again whenever one of its tools moves on.
@@ -34,43 +34,52 @@ type gemini struct {
 	lastID string
 }
 
-func (g *gemini) wants(row string) bool {
+type geminiRow struct {
+	geminiMessage
+	Session  string          `key:"sessionId"`
+	Started  time.Time       `key:"startTime"`
+	Kind     string          `key:"kind"`
+	Messages []geminiMessage `key:"messages"`
+}
+
+type geminiMessage struct {
+	ID     string    `key:"id"`
+	Time   time.Time `key:"timestamp"`
+	Model  string    `key:"model"`
+	Tokens struct {
+		Prompt   int64 `key:"input"`
+		Tool     int64 `key:"tool"`
+		Read     int64 `key:"cached"`
+		Output   int64 `key:"output"`
+		Thoughts int64 `key:"thoughts"`
+	} `key:"tokens"`
+}
+
+func (g *gemini) wants(line []byte) bool {
+	return g.Owner.ID == "" ||
+		!bytes.HasPrefix(line, []byte(`{"$`)) && jsonwalk.Find(line, "id") != g.lastID && jsonwalk.Find(line, "type") == "gemini"
+}
+
+func (g *gemini) take(log *jsonLog, row *geminiRow) {
 	if g.Owner.ID == "" {
-		return true
+		project, inChats := cutLast(log.path, "/chats/")
+		g.Owner = owner{strings.Clone(row.Session), strings.TrimSpace(beside(project + "/.project_root")), row.Kind == "subagent"}
+		if parent, _, nested := strings.Cut(inChats, "/"); nested {
+			g.Owner.ID, g.Owner.Side = parent, true
+		} else if g.Owner.ID == "" {
+			g.Owner.ID = inChats // the first row is lost
+		}
+		g.Started = row.Started
 	}
-	if strings.HasPrefix(row, `{"$`) {
-		return false
-	}
-	return gjson.Get(row, "type").Str == "gemini" && gjson.Get(row, "id").Str != g.lastID
-}
-
-func (g *gemini) take(log *jsonLog, row gjson.Result) {
-	if g.Owner.ID != "" {
-		g.takeMessage(log, row)
-		return
-	}
-	values := fields(row, "sessionId", "startTime", "kind", "messages")
-	project, inChats := cutLast(log.path, "/chats/")
-	g.Owner = owner{strings.Clone(values[0].Str), strings.TrimSpace(beside(project + "/.project_root")), values[2].Str == "subagent"}
-	if parent, _, nested := strings.Cut(inChats, "/"); nested {
-		g.Owner.ID, g.Owner.Side = parent, true
-	} else if g.Owner.ID == "" {
-		g.Owner.ID = inChats // the first row is lost
-	}
-	g.Started = timeOf(values[1])
-	g.takeMessage(log, row)
-	for _, message := range values[3].ForEach {
-		g.takeMessage(log, message)
+	g.takeMessage(log, &row.geminiMessage)
+	for i := range row.Messages {
+		g.takeMessage(log, &row.Messages[i])
 	}
 }
 
-func (g *gemini) takeMessage(log *jsonLog, message gjson.Result) {
-	values := fields(message, "id", "timestamp", "model", "tokens")
-	if !values[3].IsObject() {
-		return
+func (g *gemini) takeMessage(log *jsonLog, m *geminiMessage) {
+	if tokens := fromPrompt(m.Tokens.Prompt+m.Tokens.Tool, m.Tokens.Read, 0, m.Tokens.Output+m.Tokens.Thoughts); tokens.Total() > 0 {
+		g.lastID = strings.Clone(m.ID)
+		log.add(g.Owner, transcript.Call{ID: transcript.CallID(log.agent, m.ID), Time: m.Time, Model: m.Model, Tokens: tokens, Copied: m.Time.Before(g.Started)})
 	}
-	g.lastID = strings.Clone(values[0].Str)
-	at, n := timeOf(values[1]), log.counts(values[3], "input", "cached", "output", "thoughts", "tool")
-	log.add(g.Owner, transcript.Call{ID: transcript.CallID(log.agent, g.lastID), Time: at, Model: values[2].Str,
-		Tokens: fromPrompt(n[0]+n[4], n[1], 0, n[2]+n[3]), Copied: at.Before(g.Started)})
 }

@@ -8,22 +8,21 @@ import (
 	"io"
 	"os"
 	"strings"
-	"unsafe"
-
-	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/lines"
 )
 
 // A dialect turns the rows of one file into calls. A file is lines of JSON, perhaps compressed, or
 // one row if its name ends in .json. The dialect's exported fields are kept for the next scan.
 //
-// A row's text is overwritten later, so a string that is kept in a field has to be cloned.
-type dialect interface {
-	// wants looks at a row, or at the start of a long one, that may not be valid. Most rows go no further.
-	wants(row string) bool
-	take(log *jsonLog, row gjson.Result)
+// R is the part of a row that it needs, as for a [jsonwalk.Decoder]. A row's text is
+// overwritten later, so a string that is kept in a field has to be cloned.
+type dialect[R any] interface {
+	// wants looks at a line, or at the start of a long one, that may not be valid. Most lines go no further.
+	wants(line []byte) bool
+	take(log *jsonLog, row *R)
 }
 
 // A jsonLog is one scan of a file.
@@ -31,30 +30,43 @@ type jsonLog struct {
 	findings
 	path string
 
-	dialect dialect
+	dialect interface{ wants(line []byte) bool }
+	take    func(line []byte) (valid bool)
 	state   string // set early if the last line is not complete, as that line will come again
 	lines   lines.Log
 }
 
 // A jsonReader is the [transcript.Reader] of an agent that has a dialect.
-type jsonReader struct {
+type jsonReader[R any] struct {
 	agent      string
-	newDialect func() dialect
+	newDialect func() dialect[R]
+	decoder    jsonwalk.Decoder[R]
+	row        R
 	lines      lines.Reader
 	unpacker   unpacker
 }
 
-func readerOf(agent string, newDialect func() dialect) func() transcript.Reader {
-	return func() transcript.Reader { return &jsonReader{agent: agent, newDialect: newDialect} }
+func readerOf[R any](agent string, newDialect func() dialect[R]) func() transcript.Reader {
+	return func() transcript.Reader {
+		return &jsonReader[R]{agent: agent, newDialect: newDialect, decoder: jsonwalk.NewDecoder[R](transcript.MaxCount)}
+	}
 }
 
 type savedState struct {
-	Dialect dialect
+	Dialect any
 	CRLines bool `json:",omitempty"`
 }
 
-func (r *jsonReader) Scan(ctx context.Context, file transcript.File, content io.ReaderAt, from transcript.Position) ([]transcript.Session, transcript.Position, error) {
-	log := &jsonLog{findings: newFindings(r.agent), path: file.Path, dialect: r.newDialect(), lines: lines.Log{Content: content}}
+func (r *jsonReader[R]) Scan(ctx context.Context, file transcript.File, content io.ReaderAt, from transcript.Position) ([]transcript.Session, transcript.Position, error) {
+	d := r.newDialect()
+	log := &jsonLog{findings: newFindings(r.agent), path: file.Path, dialect: d, lines: lines.Log{Content: content}}
+	log.take = func(line []byte) bool {
+		valid, sound := r.decoder.Decode(line, &r.row)
+		if log.unsound = !sound; valid && sound {
+			d.take(log, &r.row)
+		}
+		return valid
+	}
 	if saved := (savedState{Dialect: log.dialect}); from.Offset > 0 && json.Unmarshal([]byte(from.State), &saved) == nil {
 		log.lines = lines.Log{Content: content, Offset: from.Offset, Damaged: from.Damaged, CRLines: saved.CRLines}
 	}
@@ -99,51 +111,43 @@ func (l *jsonLog) Line(line []byte, complete bool) bool {
 	if !complete {
 		l.save()
 	}
-	line = bytes.TrimSpace(line)
-	row := view(line)
-	if len(row) == 0 {
+	if line = bytes.TrimSpace(line); len(line) == 0 {
 		return true
 	}
-	wanted := l.dialect.wants(row)
-	if wanted && gjson.Valid(row) {
-		return l.take(row)
+	wanted := l.dialect.wants(line)
+	if wanted && l.take(line) {
+		return !l.unsound
 	}
-	if second := l.rowAtEnd(row); second != "" {
-		return l.take(second) && !wanted
+	if l.takeRowAtEnd(line) {
+		return !l.unsound && !wanted
 	}
-	return !wanted && row[0] == '{' && row[len(row)-1] == '}'
+	return !wanted && line[0] == '{' && line[len(line)-1] == '}'
 }
 
-func (l *jsonLog) take(row string) (sound bool) {
-	l.unsound = false
-	l.dialect.take(l, gjson.Parse(row))
-	return !l.unsound
-}
-
-// rowAtEnd finds a row that was appended to one cut short by a crash. All rows of a log begin alike.
-func (l *jsonLog) rowAtEnd(line string) string {
-	const usualRow = 1500
-	opening := line[:min(len(line), len(`{"id":"`))]
-	for rest := line[max(1, len(line)-usualRow):]; ; rest = rest[1:] {
-		i := strings.Index(rest, opening)
+// takeRowAtEnd looks for a row that was appended to one cut short by a crash. All rows of a log begin alike.
+func (l *jsonLog) takeRowAtEnd(line []byte) (found bool) {
+	const shortRow, usualRow = 120, 1200
+	if len(line) <= shortRow {
+		return false
+	}
+	opening := line[:len(`{"id":"`)]
+	for at := max(1, len(line)-usualRow); ; at++ {
+		i := bytes.Index(line[at:len(line)-shortRow+len(opening)], opening)
 		if i < 0 {
-			return ""
+			return false
 		}
-		if rest = rest[i:]; l.dialect.wants(rest) && gjson.Valid(rest) {
-			return rest
+		if at += i; l.dialect.wants(line[at:]) && l.take(line[at:]) {
+			return true
 		}
 	}
 }
 
 // Needs keeps a long row whose type is not in its start.
 func (l *jsonLog) Needs(start []byte) bool {
-	return l.dialect.wants(view(start)) || !gjson.Get(view(start), "type").Exists()
+	return l.dialect.wants(start) || jsonwalk.Find(start, "type") == ""
 }
 
 func (l *jsonLog) Release() {}
-
-// view spares a copy of every line, which would take as long as all the rest of a scan.
-func view(text []byte) string { return unsafe.String(unsafe.SliceData(text), len(text)) }
 
 // beside is the text of a small file that tells more about the log, or "" if there is none to be read.
 func beside(path string) string {

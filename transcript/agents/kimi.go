@@ -1,15 +1,18 @@
 package agents
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/md5"
 	"fmt"
 	"strings"
+	"time"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
 )
 
 // Kimi is Moonshot's Kimi Code, and Kimi CLI before it.
@@ -20,7 +23,7 @@ var Kimi = &transcript.Agent{
 		return []transcript.Root{home(env, ".kimi-code", "KIMI_CODE_HOME"), home(env, ".kimi", "KIMI_SHARE_DIR")}
 	},
 	Holds:     logs("sessions/*/*/agents/*/wire.jsonl", "sessions/*/*/wire.jsonl", "sessions/*/*/subagents/*/wire.jsonl"),
-	NewReader: readerOf("kimi", func() dialect { return new(kimi) }),
+	NewReader: readerOf("kimi", func() dialect[kimiRow] { return new(kimi) }),
 }
 
 // Each call has a usage.record, which names the user's alias for the model. The model itself comes in the
@@ -33,44 +36,69 @@ type kimi struct {
 	OpenAlias string
 }
 
-func (k *kimi) wants(row string) bool {
-	if strings.HasPrefix(row, `{"timestamp"`) || !gjson.Get(row, "type").Exists() {
-		kind := gjson.Get(row, "message.type").Str
-		return kind == "StatusUpdate" || kind == "SubagentEvent" && gjson.Get(row, "message.payload.event.type").Str == "StatusUpdate"
+type kimiRow struct {
+	Type   string    `key:"type"`
+	Time   time.Time `key:"time"`
+	Agent  string    `key:"agentId"`
+	Alias  string    `key:"model"`
+	Usage  kimiUsage `key:"usage"`
+	Scope  string    `key:"usageScope"`
+	Before int64     `key:"tokensBefore"`
+	After  int64     `key:"tokensAfter"`
+	Event  struct {
+		Model string    `key:"model"`
+		Usage kimiUsage `key:"usage"`
+	} `key:"event"`
+	kimiCLIRow
+}
+
+type kimiUsage struct {
+	Input   int64 `key:"inputOther"`
+	Output  int64 `key:"output"`
+	Read    int64 `key:"inputCacheRead"`
+	Written int64 `key:"inputCacheCreation"`
+}
+
+func (u kimiUsage) tokens() transcript.Tokens {
+	return transcript.Tokens{Input: u.Input, Output: u.Output, CacheRead: u.Read, CacheWrite5m: u.Written}
+}
+
+func (k *kimi) wants(line []byte) bool {
+	if bytes.HasPrefix(line, []byte(`{"timestamp"`)) {
+		return isKimiStatus(line)
 	}
-	switch gjson.Get(row, "type").Str {
+	switch jsonwalk.Find(line, "type") {
 	case "usage.record", "forked", "context.apply_compaction":
 		return true
 	case "context.append_loop_event":
-		return gjson.Get(row, "event.type").Str == "step.end"
+		return jsonwalk.Find(line, "event", "type") == "step.end"
+	case "":
+		return isKimiStatus(line)
 	}
 	return false
 }
 
-func (k *kimi) take(log *jsonLog, row gjson.Result) {
+func (k *kimi) take(log *jsonLog, row *kimiRow) {
 	if k.Owner.ID == "" {
 		k.Owner = kimiOwner(log.path)
 	}
-	switch gjson.Get(row.Raw, "type").Str {
+	switch row.Type {
 	case "usage.record":
-		values := fields(row, "time", "agentId", "model", "usage", "usageScope")
-		at, alias, tokens := timeOf(values[0]), values[2].Str, kimiTokens(log, values[3])
-		k.OpenAlias = strings.Clone(alias)
-		k.Open = transcript.Call{ID: log.id(values[1].Str, tokens, at.UnixMilli()), Time: at, Requested: k.model(log, k.OpenAlias), Tokens: tokens}
-		if values[4].Str == "session" {
+		tokens := row.Usage.tokens()
+		k.OpenAlias = log.model(row.Alias)
+		k.Open = transcript.Call{ID: log.id(row.Agent, tokens, row.Time.UnixMilli()), Time: row.Time, Requested: k.model(log, k.OpenAlias), Tokens: tokens}
+		if row.Scope == "session" {
 			k.Open.Source = transcript.Compacting
 		}
 		log.add(k.Owner, k.Open)
 	case "context.append_loop_event":
-		step := fields(row.Get("event"), "model", "usage")
-		if step[0].Str != "" && k.Aliases != nil && kimiTokens(log, step[1]) == k.Open.Tokens {
-			k.Open.Model = log.model(step[0].Str)
+		if row.Event.Model != "" && k.Aliases != nil && row.Event.Usage.tokens() == k.Open.Tokens {
+			k.Open.Model = log.model(row.Event.Model)
 			k.Aliases[k.OpenAlias] = k.Open.Model
 			log.add(k.Owner, k.Open)
 		}
 	case "context.apply_compaction":
-		values := fields(row, "time", "tokensBefore", "tokensAfter")
-		log.compacted(k.Owner, transcript.Compaction{Time: timeOf(values[0]), Before: log.count(values[1]), After: log.count(values[2])})
+		log.compacted(k.Owner, transcript.Compaction{Time: row.Time, Before: row.Before, After: row.After})
 	case "forked":
 		for _, session := range log.sessions {
 			for i := range session.Calls {
@@ -78,30 +106,8 @@ func (k *kimi) take(log *jsonLog, row gjson.Result) {
 			}
 		}
 	default:
-		k.takeStatus(log, row)
+		k.takeStatus(log, &row.kimiCLIRow)
 	}
-}
-
-// takeStatus reads a row of Kimi CLI, which names no model. A subagent's is in its own file, and often in its parent's too.
-func (k *kimi) takeStatus(log *jsonLog, row gjson.Result) {
-	session, status := k.Owner, row.Get("message.payload")
-	if inner := status.Get("event.payload"); inner.Exists() {
-		session.Side, status = true, inner
-	}
-	n := log.counts(status.Get("token_usage"), "input_other", "output", "input_cache_read", "input_cache_creation")
-	call := transcript.Call{Time: fromMilliseconds(row.Get("timestamp").Num * 1000), Requested: k.model(log, ""),
-		Tokens: transcript.Tokens{Input: n[0], Output: n[1], CacheRead: n[2], CacheWrite5m: n[3]}}
-	if id := status.Get("message_id").Str; id != "" {
-		call.ID = log.id(id, call.Tokens)
-	} else if call.ID = log.id("", call.Tokens, call.Time.UnixMilli()); k.Owner.Side {
-		return // it could not be told from its parent's row
-	}
-	log.add(session, call)
-}
-
-func kimiTokens(log *jsonLog, usage gjson.Result) transcript.Tokens {
-	n := log.counts(usage, "inputOther", "output", "inputCacheRead", "inputCacheCreation")
-	return transcript.Tokens{Input: n[0], Output: n[1], CacheRead: n[2], CacheWrite5m: n[3]}
 }
 
 // model is what an alias stands for. The empty one is the default.
@@ -127,7 +133,7 @@ func kimiOwner(path string) owner {
 	root, rest := cutLast(path, "/sessions/")
 	folder, rest, _ := strings.Cut(rest, "/")
 	id, rest, _ := strings.Cut(rest, "/")
-	state := fields(gjson.Parse(beside(strings.TrimSuffix(path, rest)+"state.json")), "cwd", "workDir")
+	state := gjson.GetMany(beside(strings.TrimSuffix(path, rest)+"state.json"), "cwd", "workDir")
 	session := owner{id, cmp.Or(state[0].Str, state[1].Str), rest != "wire.jsonl" && rest != "agents/main/wire.jsonl"}
 	if session.Directory == "" {
 		for _, dir := range gjson.Get(beside(root+"/kimi.json"), "work_dirs.#.path").Array() {

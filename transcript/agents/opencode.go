@@ -8,10 +8,13 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
 )
 
 // OpenCode keeps its messages in SQLite. Older versions have a file for each.
@@ -24,7 +27,7 @@ var OpenCode = &transcript.Agent{
 	Companion:  "-wal",
 	NewReader: func() transcript.Reader {
 		files := openCodeFile{map[string]openCodeSession{}}
-		return &openCodeReader{jsonReader{agent: "opencode", newDialect: func() dialect { return files }}}
+		return openCodeReader{readerOf("opencode", func() dialect[openCodeMessage] { return files })()}
 	},
 }
 
@@ -36,9 +39,9 @@ func openCodeRoots(env transcript.Environment) []transcript.Root {
 	return []transcript.Root{{Path: data}}
 }
 
-type openCodeReader struct{ files jsonReader }
+type openCodeReader struct{ files transcript.Reader }
 
-func (r *openCodeReader) Scan(ctx context.Context, file transcript.File, content io.ReaderAt, from transcript.Position) ([]transcript.Session, transcript.Position, error) {
+func (r openCodeReader) Scan(ctx context.Context, file transcript.File, content io.ReaderAt, from transcript.Position) ([]transcript.Session, transcript.Position, error) {
 	if strings.HasSuffix(file.Path, ".db") {
 		return scanOpenCodeDatabase(ctx, file.Path, from)
 	}
@@ -61,52 +64,81 @@ func findOpenCodeSession(id string, describe func(id string) (parent, directory 
 	return session
 }
 
-// takeOpenCode adds the calls of an assistant's message, and is false while the message may still gain some.
+type openCodeMessage struct {
+	openCodeStep
+	Time struct {
+		Created   time.Time `key:"created"`
+		Completed time.Time `key:"completed"`
+	} `key:"time"`
+	Model    string `key:"modelID"`
+	Provider string `key:"providerID"`
+	// Chosen has the two above in the rows of OpenCode's next engine.
+	Chosen struct {
+		Model    string `key:"id"`
+		Provider string `key:"providerID"`
+	} `key:"model"`
+	Finish  string `key:"finish"`
+	Summary bool   `key:"summary"`
+	Path    struct {
+		Directory string `key:"cwd"`
+	} `key:"path"`
+}
+
+type openCodeStep struct {
+	Type   string  `key:"type"`
+	USD    float64 `key:"cost"`
+	Tokens struct {
+		Total     int64 `key:"total"`
+		Input     int64 `key:"input"`
+		Output    int64 `key:"output"`
+		Reasoning int64 `key:"reasoning"`
+		Cache     struct {
+			Read    int64 `key:"read"`
+			Written int64 `key:"write"`
+		} `key:"cache"`
+	} `key:"tokens"`
+}
+
+var openCodeSteps = sync.OnceValue(func() jsonwalk.Decoder[openCodeStep] { return jsonwalk.NewDecoder[openCodeStep](transcript.MaxCount) })
+
+// addTo adds the calls of an assistant's message.
 //
 // A fork copies messages under new ids, so a call is known by its time and its figures. Before messages had
-// a "finish", one could span several calls and kept only the last one's tokens: its steps have them all.
-func takeOpenCode(f *findings, session openCodeSession, message gjson.Result, parts func() []gjson.Result) (finished bool) {
-	values := fields(message, "time", "tokens", "cost", "modelID", "providerID", "finish", "summary")
-	times := fields(values[0], "created", "completed")
-	at, finished := timeOf(times[0]), times[1].Exists()
-	model, provider := values[3].Str, values[4].Str
-	if model == "" {
-		model, provider = message.Get("model.id").Str, message.Get("model.providerID").Str
-	}
+// a "finish", one could span several calls and kept only the last one's tokens: its parts have them all.
+func (m *openCodeMessage) addTo(f *findings, session openCodeSession, parts func() []string) {
+	at, model, provider := m.Time.Created, cmp.Or(m.Model, m.Chosen.Model), cmp.Or(m.Provider, m.Chosen.Provider)
 	if provider == "claude-agent" {
-		return true // it runs Claude Code, whose transcript has the calls
+		return // it runs Claude Code, whose transcript has the calls
 	}
-	add := func(tokens, cost gjson.Result) {
-		call := transcript.Call{Time: at, Model: model, Tokens: openCodeTokens(f, tokens, provider),
-			RecordedUSD: min(max(cost.Num, 0), transcript.MaxCount), Copied: at.UnixMilli() < session.created}
-		if call.ID = f.id(model, call.Tokens, at.UnixMilli()); values[6].Type == gjson.True {
+	add := func(step *openCodeStep) {
+		call := transcript.Call{Time: at, Model: model, Tokens: step.tokens(provider), RecordedUSD: step.USD, Copied: at.UnixMilli() < session.created}
+		if call.ID = f.id(model, call.Tokens, at.UnixMilli()); m.Summary {
 			call.Source = transcript.Compacting
 		}
 		f.add(session.owner, call)
 	}
-	if finished && !values[5].Exists() {
+	if !m.Time.Completed.IsZero() && m.Finish == "" {
 		for _, part := range parts() {
-			if step := fields(part, "type", "tokens", "cost"); step[0].Str == "step-finish" {
-				add(step[1], step[2])
-				values[2] = gjson.Result{} // it is the steps' sum
+			var step openCodeStep
+			if valid, sound := openCodeSteps().Decode([]byte(part), &step); valid && sound && step.Type == "step-finish" {
+				add(&step)
+				m.USD = 0 // it is the steps' sum
 			}
 		}
 	}
-	add(values[1], values[2])
-	return finished
+	add(&m.openCodeStep)
 }
 
-func openCodeTokens(f *findings, counters gjson.Result, provider string) transcript.Tokens {
-	values := fields(counters, "total", "input", "output", "reasoning", "cache")
-	cache, reasoning := f.counts(values[4], "read", "write"), f.count(values[3])
-	tokens := transcript.Tokens{Input: f.count(values[1]), Output: f.count(values[2]), CacheRead: cache[0], CacheWrite5m: cache[1]}
+func (s *openCodeStep) tokens(provider string) transcript.Tokens {
+	t := &s.Tokens
+	tokens := transcript.Tokens{Input: t.Input, Output: t.Output, CacheRead: t.Cache.Read, CacheWrite5m: t.Cache.Written}
 	// Older versions left reasoning within the output, unless the provider did not. The oldest have no total to tell by.
-	within := !strings.HasPrefix(provider, "google") && reasoning <= tokens.Output
-	if total := f.count(values[0]); total > 0 {
-		within = total == tokens.Total()
+	within := !strings.HasPrefix(provider, "google") && t.Reasoning <= t.Output
+	if t.Total > 0 {
+		within = t.Total == tokens.Total()
 	}
 	if !within {
-		tokens.Output += reasoning
+		tokens.Output += t.Reasoning
 	}
 	return tokens
 }
@@ -116,9 +148,9 @@ type openCodeFile struct {
 	sessions map[string]openCodeSession // by folder, as each has many files
 }
 
-func (openCodeFile) wants(row string) bool { return gjson.Get(row, "role").Str == "assistant" }
+func (openCodeFile) wants(text []byte) bool { return jsonwalk.Find(text, "role") == "assistant" }
 
-func (o openCodeFile) take(log *jsonLog, message gjson.Result) {
+func (o openCodeFile) take(log *jsonLog, message *openCodeMessage) {
 	storage, rest := cutLast(log.path, "/message/")
 	id, name, _ := strings.Cut(rest, "/")
 	session, known := o.sessions[filepath.Dir(log.path)]
@@ -129,10 +161,10 @@ func (o openCodeFile) take(log *jsonLog, message gjson.Result) {
 		})
 		o.sessions[filepath.Dir(log.path)] = session
 	}
-	session.Directory = cmp.Or(session.Directory, message.Get("path.cwd").Str)
-	takeOpenCode(&log.findings, session, message, func() (parts []gjson.Result) {
+	session.Directory = cmp.Or(session.Directory, message.Path.Directory)
+	message.addTo(&log.findings, session, func() (parts []string) {
 		for _, path := range filesIn(storage+"/part/"+strings.TrimSuffix(name, ".json"), "*.json") {
-			parts = append(parts, gjson.Parse(beside(path)))
+			parts = append(parts, beside(path))
 		}
 		return parts
 	})

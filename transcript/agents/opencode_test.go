@@ -13,12 +13,12 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
-func openCodeMessage(n int64, pairs ...string) string {
+func changedMessage(n int64, pairs ...string) string {
 	return strings.NewReplacer(pairs...).Replace(call(n).OpenCode())
 }
 
 // severalSteps is a message from before each call had its own. It has the tokens of its last step.
-var severalSteps = openCodeMessage(7, `,"finish":"stop"`, "", `"total":7770,`, "", `"output":63`, `"output":70`)
+var severalSteps = changedMessage(7, `,"finish":"stop"`, "", `"total":7770,`, "", `"output":63`, `"output":70`)
 
 var steps = []string{
 	`{"type":"step-finish","tokens":{"input":1,"output":3,"reasoning":2,"cache":{"read":2}}}`,
@@ -38,9 +38,9 @@ func TestOpenCodesDatabase(t *testing.T) {
 		{"z", call(1).OpenCode()},
 		{"subsub", call(2).OpenCode()},
 		{"fork", call(1).OpenCode()},
-		{"fork", openCodeMessage(4, `"mode"`, `"summary":true,"mode"`)},
-		{"z", openCodeMessage(5, `"output":45`, `"output":50`)}, // reasoning within the output
-		{"z", openCodeMessage(6, `"zai"`, `"claude-agent"`)},
+		{"fork", changedMessage(4, `"mode"`, `"summary":true,"mode"`)},
+		{"z", changedMessage(5, `"output":45`, `"output":50`)}, // reasoning within the output
+		{"z", changedMessage(6, `"zai"`, `"claude-agent"`)},
 		{"z", severalSteps},
 		{"z", `{"role":"assist`},
 	} {
@@ -50,7 +50,7 @@ func TestOpenCodesDatabase(t *testing.T) {
 		db.Part(fmt.Sprint(i), "7", step)
 	}
 	for _, n := range []int64{6, 8} { // the first mirrors a message
-		db.Exec("INSERT INTO session_message VALUES (?1, 'z', 'assistant', 0, ?1, ?1, ?2)", minute(n), openCodeMessage(n, `"modelID":"m"`, `"model":{"id":"next"}`))
+		db.Exec("INSERT INTO session_message VALUES (?1, 'z', 'assistant', 0, ?1, ?1, ?2)", minute(n), changedMessage(n, `"modelID":"m"`, `"model":{"id":"next"}`))
 	}
 	write(t, root, map[string]string{"other.db": strings.Repeat("another program's file", 100)})
 	want := []string{"1 z /p reply m 100/1000/10", "2 z /p subagent m 200/2000/20", "4 fork /p compaction m 400/4000/40", "5 z /p reply m 500/5000/50",
@@ -98,7 +98,7 @@ func TestOpenCodesOlderFilesAreTheCallsThatItsDatabaseTookOver(t *testing.T) {
 		"storage/session/p/sub.json": `{"parentID":"z"}`,
 		"storage/message/z/0.json":   `{"role":"user"}`,
 		"storage/message/z/1.json":   call(1).OpenCode(),
-		"storage/message/sub/2.json": openCodeMessage(2, `"total":2220,`, "", `"zai"`, `"google"`),
+		"storage/message/sub/2.json": changedMessage(2, `"total":2220,`, "", `"zai"`, `"google"`),
 		"storage/message/z/7.json":   severalSteps,
 	}
 	for i, step := range steps {

@@ -13,20 +13,17 @@ import (
 	"time"
 
 	"github.com/ncruces/go-sqlite3" // does no work at init, unlike other drivers
-	"github.com/tidwall/gjson"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
 )
 
 // openCodeTables have the assistant's messages. The second is from OpenCode's next engine, and can mirror the first.
-var openCodeTables = [...]struct {
-	name, where string
-	hasRole     bool
-}{
+var openCodeTables = [...]struct{ name, where string }{
 	// A user's message can hold the diffs of a whole turn, and an assistant's only figures.
-	{"message", "AND octet_length(data) < 1 << 20", true},
+	{"message", "AND octet_length(data) < 1 << 20"},
 	{"session_message", `AND type = 'assistant' AND NOT EXISTS (SELECT 1 FROM message
-		WHERE message.session_id = session_message.session_id AND message.time_updated >= session_message.time_created)`, false},
+		WHERE message.session_id = session_message.session_id AND message.time_updated >= session_message.time_created)`},
 }
 
 // A bookmark is the row to go on from: the oldest that may still change, or else the last. Rows are
@@ -41,6 +38,7 @@ type openCodeDatabase struct {
 	findings
 	conn     *sqlite3.Conn
 	sessions map[string]openCodeSession
+	decoder  jsonwalk.Decoder[openCodeMessage]
 	damaged  int64
 	err      error // the first
 }
@@ -62,12 +60,13 @@ func scanOpenCodeDatabase(ctx context.Context, path string, from transcript.Posi
 	}
 	defer conn.Close()
 
-	db := &openCodeDatabase{findings: newFindings("opencode"), conn: conn, sessions: map[string]openCodeSession{}}
+	db := &openCodeDatabase{findings: newFindings("opencode"), conn: conn, sessions: map[string]openCodeSession{},
+		decoder: jsonwalk.NewDecoder[openCodeMessage](transcript.MaxCount)}
 	var marks [len(openCodeTables)]bookmark
 	_ = json.Unmarshal([]byte(from.State), &marks) // without them it starts over
 	for i, table := range openCodeTables {
 		db.each(`SELECT 1 FROM pragma_table_info(?) WHERE name = 'time_updated'`, table.name, func(*sqlite3.Stmt) {
-			marks[i] = db.scanTable(table.name, table.where, table.hasRole, marks[i])
+			marks[i] = db.scanTable(table.name, table.where, marks[i])
 		})
 	}
 	state, _ := json.Marshal(marks)
@@ -100,7 +99,7 @@ func openReadOnly(ctx context.Context, path string) (*sqlite3.Conn, error) {
 	return conn, err
 }
 
-func (db *openCodeDatabase) scanTable(table, where string, hasRole bool, from bookmark) bookmark {
+func (db *openCodeDatabase) scanTable(table, where string, from bookmark) bookmark {
 	var start bookmark
 	db.each("SELECT rowid FROM "+table+" WHERE id = ?", from.ID, func(row *sqlite3.Stmt) {
 		if row.ColumnInt64(0) == from.Row {
@@ -110,20 +109,21 @@ func (db *openCodeDatabase) scanTable(table, where string, hasRole bool, from bo
 	// A message that a crash left unfinished must not hold the bookmark back for good.
 	abandoned := time.Now().Add(-24 * time.Hour).UnixMilli()
 	next, held, damaged := start, false, start.Damaged
+	var text []byte
+	var message openCodeMessage
 	db.each("SELECT rowid, id, session_id, time_updated, data FROM "+table+" WHERE rowid >= ? "+where+" ORDER BY rowid", start.Row, func(row *sqlite3.Stmt) {
 		id := row.ColumnText(1)
 		if !held {
 			next = bookmark{row.ColumnInt64(0), id, damaged}
 		}
-		text := view(row.ColumnRawText(4))
-		if role := gjson.Get(text, "role").Str; hasRole && role == "user" {
+		text = append(text[:0], row.ColumnRawText(4)...) // the next query may move SQLite's own
+		if jsonwalk.Find(text, "role") == "user" {
 			return
 		}
-		if db.unsound = !gjson.Valid(text); !db.unsound {
-			// The text is in SQLite's memory, which the next query may move.
-			message := gjson.Parse(strings.Clone(text))
-			finished := takeOpenCode(&db.findings, db.session(row.ColumnText(2)), message, func() []gjson.Result { return db.steps(id) })
-			held = held || !finished && row.ColumnInt64(3) > abandoned
+		valid, sound := db.decoder.Decode(text, &message)
+		if db.unsound = !valid || !sound; !db.unsound {
+			message.addTo(&db.findings, db.session(row.ColumnText(2)), func() []string { return db.steps(id) })
+			held = held || message.Time.Completed.IsZero() && row.ColumnInt64(3) > abandoned
 		}
 		if db.unsound {
 			damaged++
@@ -147,9 +147,9 @@ func (db *openCodeDatabase) session(id string) openCodeSession {
 	return session
 }
 
-func (db *openCodeDatabase) steps(message string) (parts []gjson.Result) {
+func (db *openCodeDatabase) steps(message string) (parts []string) {
 	db.each(`SELECT data FROM part WHERE message_id = ? AND instr(data, 'step-finish')`, message, func(row *sqlite3.Stmt) {
-		parts = append(parts, gjson.Parse(row.ColumnText(0)))
+		parts = append(parts, row.ColumnText(0))
 	})
 	return parts
 }

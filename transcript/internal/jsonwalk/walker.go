@@ -1,4 +1,7 @@
-package transcript
+// Package jsonwalk reads the rows of logs, validating each while it picks fields, in one pass.
+//
+// Start with [NewDecoder], or drive a [Walker] by hand.
+package jsonwalk
 
 import (
 	"bytes"
@@ -8,70 +11,71 @@ import (
 	"strconv"
 )
 
-const maxDepth = 10_000
+// MaxDepth is as in encoding/json.
+const MaxDepth = 10_000
 
-// A walker validates one JSON value while its caller picks fields from it, in one
+// A Walker validates one JSON value while its caller picks fields from it, in one
 // pass and with no allocation. A library takes a pass for each. On replies gjson needs
 // four times as long and encoding/json longer still, which would double a first read:
 // BenchmarkReply has the figures.
 //
 // Reading a value of another type skips it and gives the zero value. After a
-// syntax error every method does nothing, so callers check failed once, at the end.
-type walker struct {
-	data   []byte
-	at     int
+// syntax error every method does nothing, so callers check Failed once, at the end.
+type Walker struct {
+	Data   []byte
+	At     int
 	depth  int
-	failed bool
+	Failed bool
 }
 
-func (w *walker) fail() {
-	w.failed, w.at = true, len(w.data)
+func (w *Walker) fail() {
+	w.Failed, w.At = true, len(w.Data)
 }
 
-// peek is the next byte that is not white space, or 0 at the end.
-func (w *walker) peek() byte {
-	for w.at < len(w.data) {
-		c := w.data[w.at]
+// Peek is the next byte that is not white space, or 0 at the end.
+func (w *Walker) Peek() byte {
+	for w.At < len(w.Data) {
+		c := w.Data[w.At]
 		if c > ' ' || c != ' ' && c != '\t' && c != '\r' && c != '\n' {
 			return c
 		}
-		w.at++
+		w.At++
 	}
 	return 0
 }
 
-// finished reports whether the value was valid and nothing follows it.
-func (w *walker) finished() bool {
-	w.peek()
-	return !w.failed && w.at == len(w.data)
+// Finished reports whether the value was valid and nothing follows it.
+func (w *Walker) Finished() bool {
+	w.Peek()
+	return !w.Failed && w.At == len(w.Data)
 }
 
-// enter and next loop over an object ('{') or an array ('['):
+// Enter and Next loop over an object ('{') or an array ('['):
 //
-//	for more := w.enter('{'); more; more = w.next('{') { w.key(); w.skip() }
-func (w *walker) enter(opener byte) bool {
-	if w.peek() != opener {
-		w.skip()
+//	for more := w.Enter('{'); more; more = w.Next('{') { w.Key(); w.Skip() }
+func (w *Walker) Enter(opener byte) bool {
+	if w.Peek() != opener {
+		w.Skip()
 		return false
 	}
-	w.at++
-	if w.peek() == closer(opener) {
-		w.at++
+	w.At++
+	if w.Peek() == closer(opener) {
+		w.At++
 		return false
 	}
-	if w.depth++; w.depth > maxDepth {
+	if w.depth++; w.depth > MaxDepth {
 		w.fail()
 	}
-	return !w.failed
+	return !w.Failed
 }
 
-func (w *walker) next(opener byte) bool {
-	switch w.peek() {
+func (w *Walker) Next(opener byte) bool {
+	switch w.Peek() {
 	case ',':
-		w.at++
+		w.At++
 		return true
 	case closer(opener):
-		w.at++
+		w.At++
 		w.depth--
 	default:
 		w.fail()
@@ -82,42 +86,43 @@ func (w *walker) next(opener byte) bool {
 // closer relies on ASCII, where both closing brackets are two after their opening ones.
 func closer(opener byte) byte { return opener + 2 }
 
-func (w *walker) key() []byte {
-	if data, start := w.data, w.at+1; start < len(data) && data[start-1] == '"' {
+// Key reads a member's name and its colon.
+func (w *Walker) Key() []byte {
+	if data, start := w.Data, w.At+1; start < len(data) && data[start-1] == '"' {
 		// Nearly every key is plain and has its colon right after it. This saves a twentieth of a scan.
 		if end := skipPlain(data, start); end+1 < len(data) && data[end] == '"' && data[end+1] == ':' {
-			w.at = end + 2
+			w.At = end + 2
 			return data[start:end]
 		}
 	}
-	if w.peek() != '"' {
+	if w.Peek() != '"' {
 		w.fail()
 		return nil
 	}
-	key := w.text()
-	if w.peek() != ':' {
+	key := w.Text()
+	if w.Peek() != ':' {
 		w.fail()
 		return nil
 	}
-	w.at++
+	w.At++
 	return key
 }
 
-// text reads a string. The result is only valid as long as data is.
-func (w *walker) text() []byte {
-	if w.peek() != '"' {
-		w.skip()
+// Text reads a string. The result is only valid as long as data is.
+func (w *Walker) Text() []byte {
+	if w.Peek() != '"' {
+		w.Skip()
 		return nil
 	}
-	start := w.at
+	start := w.At
 	escaped := w.skipString()
 	switch {
-	case w.failed:
+	case w.Failed:
 		return nil
 	case escaped:
-		return unquote(w.data[start:w.at])
+		return unquote(w.Data[start:w.At])
 	}
-	return w.data[start+1 : w.at-1]
+	return w.Data[start+1 : w.At-1]
 }
 
 func unquote(quoted []byte) []byte {
@@ -140,12 +145,12 @@ func skipPlain(data []byte, i int) int {
 	return i
 }
 
-func (w *walker) skipString() (escaped bool) {
-	data, i := w.data, w.at+1
+func (w *Walker) skipString() (escaped bool) {
+	data, i := w.Data, w.At+1
 	for i = skipPlain(data, i); i < len(data); i = skipPlain(data, i) {
 		switch c := data[i]; {
 		case c == '"':
-			w.at = i + 1
+			w.At = i + 1
 			return escaped
 		case c == '\\':
 			if escaped = true; i+1 < len(data) && shortEscape[data[i+1]] {
@@ -178,18 +183,19 @@ func isUnicodeEscape(e []byte) bool {
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 func isHex(c byte) bool   { return isDigit(c) || 'a' <= c|0x20 && c|0x20 <= 'f' }
 
-func (w *walker) skip() {
-	switch w.peek() {
+// Skip passes over one value.
+func (w *Walker) Skip() {
+	switch w.Peek() {
 	case '"':
 		w.skipString()
 	case '{':
-		for more := w.enter('{'); more; more = w.next('{') {
-			w.key()
-			w.skip()
+		for more := w.Enter('{'); more; more = w.Next('{') {
+			w.Key()
+			w.Skip()
 		}
 	case '[':
-		for more := w.enter('['); more; more = w.next('[') {
-			w.skip()
+		for more := w.Enter('['); more; more = w.Next('[') {
+			w.Skip()
 		}
 	case 't':
 		w.skipWord("true")
@@ -202,15 +208,15 @@ func (w *walker) skip() {
 	}
 }
 
-func (w *walker) skipWord(word string) {
-	if !bytes.HasPrefix(w.data[w.at:], []byte(word)) {
+func (w *Walker) skipWord(word string) {
+	if !bytes.HasPrefix(w.Data[w.At:], []byte(word)) {
 		w.fail()
 		return
 	}
-	w.at += len(word)
+	w.At += len(word)
 }
 
-func (w *walker) skipNumber() {
+func (w *Walker) skipNumber() {
 	w.accept('-')
 	if !w.accept('0') {
 		w.skipDigits()
@@ -224,56 +230,56 @@ func (w *walker) skipNumber() {
 	}
 }
 
-func (w *walker) accept(c byte) bool {
-	if w.at < len(w.data) && w.data[w.at] == c {
-		w.at++
+func (w *Walker) accept(c byte) bool {
+	if w.At < len(w.Data) && w.Data[w.At] == c {
+		w.At++
 		return true
 	}
 	return false
 }
 
-func (w *walker) skipDigits() {
-	start := w.at
-	for w.at < len(w.data) && isDigit(w.data[w.at]) {
-		w.at++
+func (w *Walker) skipDigits() {
+	start := w.At
+	for w.At < len(w.Data) && isDigit(w.Data[w.At]) {
+		w.At++
 	}
-	if w.at == start {
+	if w.At == start {
 		w.fail()
 	}
 }
 
-func (w *walker) isTrue() bool {
-	c := w.peek()
-	w.skip()
+func (w *Walker) IsTrue() bool {
+	c := w.Peek()
+	w.Skip()
 	return c == 't'
 }
 
-// member reads an object for the sake of one string in it.
-func (w *walker) member(key string) (text []byte) {
-	for more := w.enter('{'); more; more = w.next('{') {
-		if string(w.key()) == key {
-			text = w.text()
+// Member reads an object for the sake of one string in it.
+func (w *Walker) Member(key string) (text []byte) {
+	for more := w.Enter('{'); more; more = w.Next('{') {
+		if string(w.Key()) == key {
+			text = w.Text()
 		} else {
-			w.skip()
+			w.Skip()
 		}
 	}
 	return text
 }
 
-// amount reads a number from 0 to limit. Null is 0; anything else is not ok.
-func (w *walker) amount(limit float64) (value float64, ok bool) {
-	first := w.peek()
-	data, start := w.data, w.at
+// Amount reads a number from 0 to limit. Null is 0; anything else is not ok.
+func (w *Walker) Amount(limit float64) (value float64, ok bool) {
+	first := w.Peek()
+	data, start := w.Data, w.At
 	// Nearly every amount is a short whole number that a comma or a brace ends. This saves a tenth of a scan.
 	end, whole := start, int64(0)
 	for ; end < len(data) && end < start+15 && isDigit(data[end]); end++ {
 		whole = whole*10 + int64(data[end]-'0')
 	}
 	if end > start && end < len(data) && (data[end] == ',' || data[end] == '}') && (first != '0' || end == start+1) {
-		w.at, value = end, float64(whole)
-	} else if w.skip(); first != 'n' {
+		w.At, value = end, float64(whole)
+	} else if w.Skip(); first != 'n' {
 		var err error
-		if value, err = strconv.ParseFloat(string(data[start:w.at]), 64); err != nil {
+		if value, err = strconv.ParseFloat(string(data[start:w.At]), 64); err != nil {
 			return 0, false
 		}
 	}
