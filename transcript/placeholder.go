@@ -1,6 +1,8 @@
 package transcript
 
-import "github.com/tidwall/gjson"
+import "github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
+
+import "bytes"
 
 const (
 	// A token is about four bytes of text, and almost never ten.
@@ -23,16 +25,22 @@ func (r *row) hasPlaceholder() bool {
 	if int64(len(r.content)) <= most {
 		return false
 	}
-	var written int64
-	// Signatures, and what the server's own tools found, are not output.
-	gjson.ParseBytes(r.content).ForEach(func(_, block gjson.Result) bool {
-		block.ForEach(func(key, value gjson.Result) bool {
-			if key.Str == "text" || key.Str == "thinking" || key.Str == "input" {
-				written += int64(len(value.String()))
+	var written int
+	w := &jsonwalk.Walker{Data: r.content}
+	for more := w.Enter('['); more; more = w.Next('[') {
+		for more := w.Enter('{'); more; more = w.Next('{') {
+			key := w.Key()
+			start := w.At
+			// Signatures, and what the server's own tools found, are not output.
+			if w.Skip(); string(key) == "text" || string(key) == "thinking" || string(key) == "input" {
+				written += unescapedLength(r.content[start:w.At])
 			}
-			return true
-		})
-		return true
-	})
-	return written > most
+		}
+	}
+	return int64(written) > most
+}
+
+// unescapedLength is about that of the text in a JSON value, and never more.
+func unescapedLength(value []byte) int {
+	return len(value) - len(`""`) - bytes.Count(value, []byte(`\`)) - 4*bytes.Count(value, []byte(`\u`))
 }

@@ -17,6 +17,7 @@ const MaxLineSize = lines.MaxSize
 // A Scanner finds billed calls in transcripts. The zero value is ready to use.
 // It reuses its memory from file to file, so each goroutine needs its own.
 type Scanner struct {
+	current      fileScan
 	lines        lines.Reader
 	behind       [8 << 10]byte // for a look back from the current line
 	row, wrapped row
@@ -39,7 +40,8 @@ func (s *Scanner) Scan(ctx context.Context, file File, content io.ReaderAt, from
 		s.callAt = map[uint64]int{}
 	}
 	s.row.memo, s.wrapped.memo = &s.memo, &s.memo
-	f := &fileScan{Scanner: s, Log: lines.Log{Content: content, Offset: from.Offset, Damaged: from.Damaged}, file: file}
+	f := &s.current
+	*f = fileScan{Scanner: s, Log: lines.Log{Content: content, Offset: from.Offset, Damaged: from.Damaged}, file: file}
 	f.restore(from.State)
 	f.settled = f.Directory != "" && f.matchesFolder(f.Directory)
 	err := s.lines.Read(ctx, &f.Log, f)

@@ -38,7 +38,7 @@ func periodsCommand(unit usage.Unit) *cobra.Command {
 			}
 			r.From, r.To = options.Start(r.Now, int(*last)-1), options.Start(r.Now, -1)
 		}
-		history, err := r.history(r.From)
+		history, err := r.days()
 		if options.Project = flagvalue.Project(options.Project, r.settings.Expand); err == nil && options.Project != "" {
 			options.Repositories, err = source.Repositories(r.cmd.Context(), history)
 		}
@@ -56,7 +56,7 @@ func sessionCommand() *cobra.Command {
 		if *id != "" {
 			return r.ofSession(*id, report.Calls)
 		}
-		history, err := r.history(r.From)
+		history, err := r.days()
 		return report.Sessions(history, r.Options), err
 	})
 }
@@ -107,7 +107,7 @@ func projectsCommand() *cobra.Command {
 		Short:   "Usage and cost by repository, with its worktrees, most expensive first",
 		Example: "  cloudcli-usage projects --since 2026-12-01",
 	}, func(r *request) (report.Report, error) {
-		history, err := r.history(r.From)
+		history, err := r.days()
 		if err != nil {
 			return report.Report{}, err
 		}

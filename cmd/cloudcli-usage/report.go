@@ -22,6 +22,12 @@ type request struct {
 	args []string
 }
 
+// days is the history for a report that sums whole days.
+func (r *request) days() (usage.History, error) {
+	r.source.ByDay = r.Now.Location()
+	return r.history(r.From)
+}
+
 type outputFlags struct {
 	json, csv, compact, color, noColor, noCost bool
 }

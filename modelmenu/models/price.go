@@ -76,25 +76,18 @@ func (m *Model) PriceAt(at time.Time) *Price {
 	return &m.Prices[i]
 }
 
-// ratesFor is what each kind of token costs in a call like u, with its tier and multipliers applied.
-func (p *Price) ratesFor(u Usage, at time.Time) Rates {
-	r := p.Rates
-	if p.LongPrompt.Above > 0 && u.Prompt() > p.LongPrompt.Above {
-		r = p.LongPrompt.Rates
-		for _, tier := range p.LongerPrompts {
-			if u.Prompt() > tier.Above {
-				r = tier.Rates
-			}
+// ratesFor is the tier for a prompt of some size.
+func (p *Price) ratesFor(prompt int64) *Rates {
+	if p.LongPrompt.Above == 0 || prompt <= p.LongPrompt.Above {
+		return &p.Rates
+	}
+	r := &p.LongPrompt.Rates
+	for i := range p.LongerPrompts {
+		if prompt > p.LongerPrompts[i].Above {
+			r = &p.LongerPrompts[i].Rates
 		}
 	}
-	factor := p.Peak.factor(at)
-	if u.Fast {
-		factor *= p.Fast
-	}
-	if u.USOnly {
-		factor *= p.USOnly
-	}
-	return r.Times(factor)
+	return r
 }
 
 // times is the price of another tier of service, which has no fast mode of its own.
@@ -112,10 +105,16 @@ func (r Rates) Times(factor float64) Rates {
 // of several calls: the tier depends on the size of each.
 func (m *Model) Cost(u Usage, at time.Time) float64 {
 	p := m.PriceAt(at)
-	r := p.ratesFor(u, at)
+	r, factor := p.ratesFor(u.Prompt()), p.Peak.factor(at)
+	if u.Fast {
+		factor *= p.Fast
+	}
+	if u.USOnly {
+		factor *= p.USOnly
+	}
 	tokens := float64(u.Input)*r.Input + float64(u.Output)*r.Output + float64(u.CacheRead)*r.CacheRead +
 		float64(u.CacheWrite5m)*r.CacheWrite5m + float64(u.CacheWrite1h)*r.CacheWrite1h
-	return tokens/million + float64(u.WebSearches)*p.WebSearch
+	return tokens*factor/million + float64(u.WebSearches)*p.WebSearch
 }
 
 // rates fills in the cache writes, which are a fixed share of input. Reads are not.

@@ -126,7 +126,7 @@ func (e *Export) readFormat1(text []byte, count int, machine string) (rest []byt
 		if !isPlausible(&sessions[i]) {
 			return nil, fmt.Errorf("session %d of the export is damaged", i+1)
 		}
-		lines = appendFinding(lines, finding{origin{Machine: machine, Name: defaultName}, &sessions[i]}, sessions[i].Calls)
+		lines = appendSession(lines, origin{Machine: machine, Name: defaultName}, &sessions[i])
 	}
 	sound, _ := soundLines(lines)
 	for _, line := range parseExportLines(sound) {

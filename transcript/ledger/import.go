@@ -51,23 +51,14 @@ func (l Ledger) Import(ctx context.Context, keepFolders bool, exports ...*Export
 			return s.record.notSaved()
 		}
 		before := held.tally().Calls
-		brought.add(cloned(found), nil)
-		held.add(cloned(found), nil)
+		brought.add(found, nil)
+		held.add(found, nil)
 		news := held.tally().Calls - before
 		added.Add(int64(news))
 		known.Add(int64(brought.tally().Calls - news))
 		return nil
 	})
 	return Imported{int(added.Load()), int(known.Load()), status}, err
-}
-
-func cloned(found []finding) []finding {
-	found = slices.Clone(found)
-	for i := range found {
-		session, _ := keep(found[i].Session)
-		found[i].Session = &session
-	}
-	return found
 }
 
 func (s *store) first() origin {

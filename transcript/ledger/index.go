@@ -1,7 +1,7 @@
 package ledger
 
 import (
-	"cmp"
+	"math"
 	"slices"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
@@ -18,7 +18,7 @@ const (
 	fileRow                          // the path's hash; the stamp's, or 0 to look again; a cursor
 	directoryRow                     // the path's hash; nothing; its listing
 
-	progressKey = directoryRow
+	progressKey = math.MaxUint64
 )
 
 var (
@@ -36,7 +36,7 @@ type index struct {
 	*table.Stack
 	progress
 	stored progress
-	rows   []table.Row // in order; not yet pushed
+	rows   [][]table.Row // in order; not yet pushed
 }
 
 type progress struct {
@@ -86,12 +86,22 @@ func (x *index) Close() {
 
 // flush makes the rows that were added last, and the progress, part of the stack.
 func (x *index) flush() {
-	if len(x.rows) == 0 && x.progress == x.stored {
+	if !slices.ContainsFunc(x.rows, func(rows []table.Row) bool { return len(rows) > 0 }) && x.progress == x.stored {
 		return
 	}
-	at, _ := slices.BinarySearchFunc(x.rows, progressKey, func(row table.Row, key uint64) int { return cmp.Compare(row.Key, key) })
-	x.Push(slices.Insert(x.rows, at, table.Row{Key: progressKey, Value: progressCodec.Append(new(codec.Memory), nil, &x.progress)}))
+	x.Push(append(x.rows, []table.Row{{Key: progressKey, Value: encode(new(encoder), progressCodec, &x.progress)}})...)
 	x.rows, x.stored = nil, x.progress
+}
+
+// An encoder is one core's memory for [encode].
+type encoder struct {
+	codec.Memory
+	encoded []byte
+}
+
+func encode[T any](e *encoder, c codec.Codec[T], value *T) []byte {
+	e.encoded = c.Append(&e.Memory, e.encoded[:0], value)
+	return slices.Clone(e.encoded)
 }
 
 // load leaves value as it is if there is no sound row.
@@ -123,16 +133,15 @@ func hashOn(sum uint64, text string) uint64 {
 
 func stir(n uint64) uint64 { return (n ^ n>>32) * 0x9e3779b97f4a7c15 }
 
-// asked are the sessions that q asks for and in which something was billed, in the order of their keys.
+// asked are the sessions that q asks for and in which something was billed: by their keys, but for one that is only named.
 func (x *index) asked(q Query) (rows []table.Found) {
 	since := uint64(max(q.Since.UnixMilli(), 1))
 	if !q.onlySession() {
-		rows = slices.Collect(x.Range(sessionRow, familyRow-1, since))
+		rows = x.Range(sessionRow, familyRow-1, since)
 	}
 	if named, ok := x.Get(sessionKey(q.Session)); ok && q.Session != "" && named.Tag > 0 && (q.onlySession() || named.Tag < since) {
 		rows = append(rows, named)
 	}
-	slices.SortFunc(rows, func(a, b table.Found) int { return cmp.Compare(a.Key, b.Key) })
 	return rows
 }
 
@@ -143,10 +152,16 @@ func convertAll[T any](rows []table.Found, convert func(*transcript.Session) (T,
 		codec.Memory
 		entry
 	}
+	// Room for the largest session at once costs only the pages that are used, and growing to it several times as many.
+	const leastCallSize = 20
+	room := 0
+	for _, row := range rows {
+		room = max(room, row.Size()/leastCallSize)
+	}
 	results, wanted := make([]T, len(rows)), make([]bool, len(rows))
 	_ = parallel.Each(len(rows), 16, func(m *scratch, i int) error {
 		if value := rows[i].Value(); value != nil {
-			m.entry = entry{Session: transcript.Session{Calls: m.Calls[:0]}, Repeats: m.Repeats[:0]}
+			m.entry = entry{Session: transcript.Session{Calls: slices.Grow(m.Calls[:0], room)}, Repeats: m.Repeats[:0]}
 			entryCodec.Decode(&m.Memory, value, &m.entry)
 			results[i], wanted[i] = convert(&m.Session)
 		}

@@ -98,7 +98,7 @@ func keep(s *transcript.Session) (transcript.Session, bool) {
 
 // ReadAs is [Ledger.Read] for a caller that wants something else than the sessions, such as
 // their prices. It is quicker, as it does not hold all calls at once. The results are
-// those for which convert is true, in an order that depends only on the sessions' agents and ids.
+// those for which convert is true, in an order that depends only on q and the sessions' agents and ids.
 //
 // Convert runs on several goroutines. It must neither change nor keep a session's Calls.
 func ReadAs[T any](ctx context.Context, l Ledger, q Query, convert func(*transcript.Session) (T, bool)) ([]T, Status, error) {
@@ -111,7 +111,7 @@ func ReadAs[T any](ctx context.Context, l Ledger, q Query, convert func(*transcr
 	if err != nil {
 		return nil, Status{}, err
 	}
-	if len(results) == 1 {
+	if results = slices.DeleteFunc(results, func(r []T) bool { return len(r) == 0 }); len(results) == 1 {
 		return results[0], status, nil
 	}
 	return slices.Concat(results...), status, nil

@@ -28,7 +28,7 @@ type finding struct {
 	Session *transcript.Session `json:"session"`
 }
 
-var findingCodec = codec.For[finding]()
+var findingCodec, callCodec = codec.For[finding](), codec.For[transcript.Call]()
 
 // appendLine appends the line for the object, which must not be empty, that encode appends.
 func appendLine(text []byte, encode func([]byte) []byte) []byte {
@@ -46,15 +46,35 @@ func appendObject(text []byte, object any) []byte {
 }
 
 // appendFinding writes a line for each call. The first, or one by itself, has the session's other facts.
-func appendFinding(text []byte, f finding, calls []transcript.Call) []byte {
+func appendFinding(text []byte, f finding, calls []*transcript.Call) []byte {
 	part := *f.Session
-	f.Session = &part
-	for i := range max(len(calls), 1) {
-		part.Calls = calls[i:min(i+1, len(calls))]
-		text = appendLine(text, func(text []byte) []byte { return findingCodec.AppendJSON(text, &f) })
-		part = transcript.Session{Agent: part.Agent, ID: part.ID}
+	part.Calls, f.Session = nil, &part
+	if len(calls) == 0 {
+		return appendLine(text, func(text []byte) []byte { return findingCodec.AppendJSON(text, &f) })
+	}
+	var shared []byte // all that comes before the call
+	for i, call := range calls {
+		text = appendLine(text, func(text []byte) []byte {
+			if start := len(text); i < 2 {
+				text = findingCodec.AppendJSON(text, &f)
+				text = append(text[:len(text)-len("}}")], `,"calls":[`...)
+				shared, part = text[start:], transcript.Session{Agent: part.Agent, ID: part.ID}
+			} else {
+				text = append(text, shared...)
+			}
+			return append(callCodec.AppendJSON(text, call), "]}}"...)
+		})
 	}
 	return text
+}
+
+// appendSession is [appendFinding] with all the session's calls.
+func appendSession(text []byte, from origin, s *transcript.Session) []byte {
+	calls := make([]*transcript.Call, len(s.Calls))
+	for i := range calls {
+		calls[i] = &s.Calls[i]
+	}
+	return appendFinding(text, finding{from, s}, calls)
 }
 
 func checksum(line []byte) (digits [2 * crc32.Size]byte) {

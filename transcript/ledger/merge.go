@@ -1,10 +1,8 @@
 package ledger
 
 import (
-	"bytes"
 	"cmp"
 	"slices"
-	"sort"
 	"sync"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
@@ -22,9 +20,12 @@ type draft struct {
 	families  map[uint64][]int    // see [draft.family]
 }
 
-func (d *draft) load(x *index, memory *codec.Memory, key uint64) {
-	d.key = key
-	load(x, entryCodec, memory, key, &d.entry)
+// open starts again from an encoded entry, or from none, in the memory that d has.
+func (d *draft) open(memory *codec.Memory, key uint64, value []byte) {
+	*d = draft{key: key, entry: entry{Session: transcript.Session{Calls: d.Calls[:0]}}}
+	if value != nil {
+		entryCodec.Decode(memory, value, &d.entry)
+	}
 	for _, r := range d.Repeats {
 		d.Calls = append(d.Calls, r.Call)
 		d.setStanding(r.ID, r.Standing)
@@ -32,42 +33,46 @@ func (d *draft) load(x *index, memory *codec.Memory, key uint64) {
 	d.Forked, d.Repeats, d.changed = d.LoggedFork, nil, false
 }
 
-// A merger is the memory of one core.
+// A merger is the memory of one core, which it reuses from session to session.
 type merger struct {
-	codec.Memory
+	encoder
+	draft
+	at       map[uint64]int // the place in Calls, by ID
+	news     []*transcript.Call
 	families []table.Row // of the calls that are new or have changed
-	news     []transcript.Call
-	text     []byte
+	lines    []byte
+	order    []place
+	sorted   []transcript.Call
 }
 
-// add merges findings, whose calls it may keep and change, and takes in more rows. The result does not depend
-// on their order, or on repeats. If record is set, it is given lines that hold all that was news.
+// add merges findings, and takes in more rows. The result does not depend on their order,
+// or on repeats. If record is set, it is given lines that hold all that was news.
 func (x *index) add(found []finding, record func(lines []byte), more ...[]table.Row) {
 	x.flush()
-	order := make([]table.Row, len(found))
+	order, calls := make([]table.Row, len(found)), 0
 	for i, f := range found {
-		order[i] = table.Row{Key: hash(f.Session.ID), Tag: uint64(i)}
+		order[i], calls = table.Row{Key: hash(f.Session.ID), Tag: uint64(i)}, calls+len(f.Session.Calls)
 	}
 	bySession := runs(table.Sorted(order))
-	drafts := make([]draft, len(bySession))
+	sessions := make([]table.Row, len(bySession))
 	var families [][]table.Row
-	for _, m := range eachMerger(len(drafts), func(m *merger, i int) {
-		drafts[i].load(x, &m.Memory, keyOf(sessionRow, bySession[i][0].Key))
-		if m.merge(&drafts[i], found, bySession[i], record != nil); len(m.text) > 128<<10 {
-			record(m.text)
-			m.text = m.text[:0]
+	for _, m := range eachMerger(len(sessions), func(m *merger, i int) {
+		key := keyOf(sessionRow, bySession[i][0].Key)
+		stored, _ := x.Get(key)
+		m.open(&m.Memory, key, stored.Value())
+		m.families = slices.Grow(m.families, calls-len(m.families))
+		if m.merge(found, bySession[i], record); m.changed {
+			sessions[i] = m.encode(&m.draft)
 		}
 	}) {
 		if families = append(families, m.families); record != nil {
-			record(m.text)
+			record(m.lines)
 		}
 	}
-
-	familyRows, changed := x.settle(drafts, table.Sorted(families...))
-	sessionRows := make([]table.Row, len(changed))
-	eachMerger(len(changed), func(m *merger, i int) { sessionRows[i] = m.encode(changed[i]) })
-	x.rows = slices.Concat(sessionRows, familyRows, table.Sorted(more...), make([]table.Row, 1))
-	x.rows = x.rows[:len(x.rows)-1] // that was room for the progress
+	familyRows := table.Sorted(families...)
+	sessions = x.settle(slices.DeleteFunc(sessions, func(row table.Row) bool { return row.Value == nil }), familyRows)
+	familyRows = slices.CompactFunc(familyRows, func(a, b table.Row) bool { return a.Key == b.Key && a.Tag == b.Tag })
+	x.rows = [][]table.Row{sessions, familyRows, table.Sorted(more...)}
 }
 
 func eachMerger(count int, work func(m *merger, i int)) (used []*merger) {
@@ -87,6 +92,7 @@ func eachMerger(count int, work func(m *merger, i int)) (used []*merger) {
 
 // runs divides sorted rows by their keys.
 func runs(rows []table.Row) (runs [][]table.Row) {
+	runs = make([][]table.Row, 0, len(rows))
 	for start, i := 0, 1; i <= len(rows); i++ {
 		if i == len(rows) || rows[i].Key != rows[start].Key {
 			runs, start = append(runs, rows[start:i]), i
@@ -96,89 +102,93 @@ func runs(rows []table.Row) (runs [][]table.Row) {
 }
 
 // merge takes the findings that the tags of picked number.
-func (m *merger) merge(d *draft, found []finding, picked []table.Row, recording bool) {
-	count := len(d.Calls)
+func (m *merger) merge(found []finding, picked []table.Row, record func([]byte)) {
+	// Clearing would take as long for a small session as for the largest so far.
+	if len(m.at) > 1024 || m.at == nil {
+		m.at = map[uint64]int{}
+	}
+	clear(m.at)
+	count := 0
 	for _, row := range picked {
 		count += len(found[row.Tag].Session.Calls)
 	}
-	var at map[uint64]int
-	if first := found[picked[0].Tag].Session.Calls; count == len(first) { // it has each call once
-		d.Calls = first[:0]
-	} else {
-		d.Calls, at = slices.Grow(d.Calls, count-len(d.Calls)), make(map[uint64]int, count)
-		for i := range d.Calls {
-			at[d.Calls[i].ID] = i
-		}
+	m.Calls = slices.Grow(m.Calls, count)
+	for i := range m.Calls {
+		m.at[m.Calls[i].ID] = i
 	}
-
 	for _, row := range picked {
 		f := found[row.Tag]
-		if origin := f.identity(); d.Origin == 0 {
-			d.Agent, d.ID, d.Origin = f.Session.Agent, f.Session.ID, origin
-		} else if origin != d.Origin && !d.Mixed {
-			d.Mixed, d.changed = true, true
+		if origin := f.identity(); m.Origin == 0 {
+			m.Agent, m.ID, m.Origin = f.Session.Agent, f.Session.ID, origin
+		} else if origin != m.Origin && !m.Mixed {
+			m.Mixed, m.changed = true, true
 		}
-		factsChanged := d.MergeFacts(f.Session)
+		factsChanged := m.MergeFacts(f.Session)
 		m.news = m.news[:0]
 		for i := range f.Session.Calls {
-			call := &f.Session.Calls[i]
-			changed := d.put(call, at)
-			if changed {
-				m.families = append(m.families, table.Row{Key: familyKey(call), Tag: d.key})
-			}
 			// What another folder or an import has told must not be missing from this one's history.
-			if recording && (changed || d.Mixed) {
-				m.news = append(m.news, *call)
+			if call := &f.Session.Calls[i]; m.put(call) || m.Mixed {
+				m.news = append(m.news, call)
 			}
 		}
-		if d.changed = d.changed || factsChanged; recording && (factsChanged || d.Mixed || len(m.news) > 0) {
-			m.text = appendFinding(m.text, f, m.news)
+		if m.changed = m.changed || factsChanged; record != nil && (factsChanged || m.Mixed || len(m.news) > 0) {
+			m.write(f, record)
 		}
 	}
 }
 
-func (d *draft) put(call *transcript.Call, at map[uint64]int) (changed bool) {
-	if i, known := at[call.ID]; known {
-		changed = d.Calls[i].Merge(call)
-	} else {
-		if at != nil {
-			at[call.ID] = len(d.Calls)
+// write passes the lines on as it goes, which keeps them in the processor's cache.
+func (m *merger) write(f finding, record func([]byte)) {
+	const callsAtOnce, bytesAtOnce = 256, 128 << 10
+	for start := 0; start < max(len(m.news), 1); start += callsAtOnce {
+		if m.lines = appendFinding(m.lines, f, m.news[start:min(start+callsAtOnce, len(m.news))]); len(m.lines) > bytesAtOnce {
+			record(m.lines)
+			m.lines = m.lines[:0]
 		}
-		d.Calls, changed = append(d.Calls, *call), true
 	}
-	d.changed = d.changed || changed
-	return changed
+}
+
+func (m *merger) put(call *transcript.Call) (changed bool) {
+	if i, known := m.at[call.ID]; !known {
+		m.at[call.ID], m.Calls = len(m.Calls), append(m.Calls, *call)
+	} else if !m.Calls[i].Merge(call) {
+		return false
+	}
+	m.families, m.changed = append(m.families, table.Row{Key: familyKey(call), Tag: m.key}), true
+	return true
+}
+
+// A place is sorted instead of its call, which is many times as large.
+type place struct {
+	time  int64
+	id    uint64
+	index int
 }
 
 func (m *merger) encode(d *draft) table.Row {
-	if d.LoggedFork = d.Forked; len(d.standings) > 0 {
-		d.Calls = slices.DeleteFunc(d.Calls, func(c transcript.Call) bool {
-			standing := d.standings[c.ID]
-			if d.Forked = d.Forked || standing == countsElsewhere; standing != counts {
-				d.Repeats = append(d.Repeats, repeat{c, standing})
-			}
-			return standing != counts
-		})
+	m.order = slices.Grow(m.order[:0], len(d.Calls))
+	d.LoggedFork = d.Forked
+	for i := range d.Calls {
+		c := &d.Calls[i]
+		if standing := d.standings[c.ID]; standing == counts {
+			m.order = append(m.order, place{c.Time.UnixMilli(), c.ID, i})
+		} else {
+			d.Repeats, d.Forked = append(d.Repeats, repeat{*c, standing}), d.Forked || standing == countsElsewhere
+		}
 	}
+	slices.SortFunc(m.order, func(a, b place) int {
+		if a.time != b.time {
+			return cmp.Compare(a.time, b.time)
+		}
+		return cmp.Compare(a.id, b.id)
+	})
 	var last int64
-	if len(d.Calls) > 1 {
-		sort.Sort(byTime(d.Calls))
+	m.sorted = slices.Grow(m.sorted[:0], len(m.order))
+	for _, p := range m.order {
+		m.sorted, last = append(m.sorted, d.Calls[p.index]), p.time
 	}
-	if len(d.Calls) > 0 {
-		last = d.Calls[len(d.Calls)-1].Time.UnixMilli()
-	}
-	if d.CostState != nil {
+	if d.Calls, m.sorted = m.sorted, d.Calls; d.CostState != nil {
 		last = max(last, d.CostState.Time.UnixMilli())
 	}
-	m.text = entryCodec.Append(&m.Memory, m.text[:0], &d.entry)
-	return table.Row{Key: d.key, Tag: uint64(max(last, 0)), Value: bytes.Clone(m.text)}
-}
-
-// byTime is for sort.Sort, as slices.SortFunc would copy two calls for each comparison.
-type byTime []transcript.Call
-
-func (c byTime) Len() int      { return len(c) }
-func (c byTime) Swap(i, j int) { c[i], c[j] = c[j], c[i] }
-func (c byTime) Less(i, j int) bool {
-	return cmp.Or(c[i].Time.Compare(c[j].Time), cmp.Compare(c[i].ID, c[j].ID)) < 0
+	return table.Row{Key: d.key, Tag: uint64(max(last, 0)), Value: encode(&m.encoder, entryCodec, &d.entry)}
 }

@@ -36,7 +36,7 @@ func (s *store) migrate() {
 		sessions := old.Sessions[projects]
 		from := origin{Folder: projects, Name: s.nameOf(projects, sessions)}
 		for i := range sessions {
-			lines = appendFinding(lines, finding{from, &sessions[i]}, sessions[i].Calls)
+			lines = appendSession(lines, from, &sessions[i])
 		}
 	}
 	if r.take(lines); old.Damaged && (r.unsaved != nil || s.ledger.setAside(path) != nil) {

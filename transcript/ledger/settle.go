@@ -2,11 +2,9 @@ package ledger
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
-	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger/internal/codec"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript/ledger/internal/table"
 )
 
@@ -18,19 +16,23 @@ type member struct {
 
 func familyKey(c *transcript.Call) uint64 { return keyOf(familyRow, stir(c.Family())) }
 
-// settle decides which calls count, in each family that has changed and has several. Both of its
-// arguments are in the order of their keys. It gives the families' rows, each once, and the drafts that have changed.
-func (x *index) settle(drafts []draft, families []table.Row) (rows []table.Row, changed []*draft) {
-	others := map[uint64]*draft{}
+// settle decides which calls count, in each family that has changed and has several. It takes the rows of
+// the sessions and families that have changed, each in order, and gives the sessions' with those that it changes.
+func (x *index) settle(changed, families []table.Row) []table.Row {
+	byKey := func(row table.Row, key uint64) int { return cmp.Compare(row.Key, key) }
+	var m merger
+	drafts := map[uint64]*draft{}
 	draftOf := func(key uint64) *draft {
-		if i, ok := slices.BinarySearchFunc(drafts, key, func(d draft, key uint64) int { return cmp.Compare(d.key, key) }); ok {
-			return &drafts[i]
+		if drafts[key] == nil {
+			stored, _ := x.Get(key)
+			value := stored.Value()
+			if i, ok := slices.BinarySearchFunc(changed, key, byKey); ok {
+				value = changed[i].Value
+			}
+			drafts[key] = new(draft)
+			drafts[key].open(&m.Memory, key, value)
 		}
-		if others[key] == nil {
-			others[key] = new(draft)
-			others[key].load(x, new(codec.Memory), key)
-		}
-		return others[key]
+		return drafts[key]
 	}
 
 	var sessions []uint64
@@ -54,14 +56,18 @@ func (x *index) settle(drafts []draft, families []table.Row) (rows []table.Row, 
 		settleFamily(members)
 	}
 
-	changed = slices.Collect(maps.Values(others))
-	for i := range drafts {
-		changed = append(changed, &drafts[i])
+	var others []table.Row
+	for key, d := range drafts {
+		if i, ok := slices.BinarySearchFunc(changed, key, byKey); ok && d.changed {
+			changed[i] = m.encode(d)
+		} else if d.changed {
+			others = append(others, m.encode(d))
+		}
 	}
-	if changed = slices.DeleteFunc(changed, func(d *draft) bool { return !d.changed }); len(others) > 0 {
-		slices.SortFunc(changed, func(a, b *draft) int { return cmp.Compare(a.key, b.key) })
+	if len(others) > 0 {
+		return table.Sorted(changed, others)
 	}
-	return slices.CompactFunc(families, func(a, b table.Row) bool { return a.Key == b.Key && a.Tag == b.Tag }), changed
+	return changed
 }
 
 // family is the places in Calls of those with a family's key.

@@ -1,7 +1,6 @@
 package ledger
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -70,11 +69,12 @@ func (s *store) readLogs(ctx context.Context, x *index, q Query) (found []findin
 		s.status.Problems = append(s.status.Problems, problems...)
 
 		listings, jobsOf := make([]table.Row, len(dirs)), make([][]*job, len(dirs))
-		parallel.Do(len(dirs), max(len(dirs)/16, 1), func(i int) {
+		_ = parallel.Each(len(dirs), max(len(dirs)/16, 1), func(e *encoder, i int) error {
 			path := hashOn(root, dirs[i].Path)
 			if jobsOf[i] = x.jobs(folder, dirs[i], path); dirs[i].Changed && !dirs[i].Listed.IsZero() {
-				listings[i] = table.Row{Key: keyOf(directoryRow, path), Value: directoryCodec.Append(new(codec.Memory), nil, dirs[i])}
+				listings[i] = table.Row{Key: keyOf(directoryRow, path), Value: encode(e, directoryCodec, dirs[i])}
 			}
+			return nil
 		})
 		jobs = append(jobs, slices.Concat(jobsOf...)...)
 		rows = append(rows, slices.DeleteFunc(listings, func(row table.Row) bool { return row.Value == nil }))
@@ -170,10 +170,9 @@ func (s *store) run(ctx context.Context, x *index, jobs []*job, started time.Tim
 // A reader is the memory that one core reuses from log to log.
 type reader struct {
 	transcript.Reader
-	codec.Memory
+	encoder
 	cursor  cursor
 	content content
-	encoded []byte
 	sampled [sampleSize]byte
 }
 
@@ -197,8 +196,7 @@ func (r *reader) read(ctx context.Context, j *job, dir walk.Handle, file jobFile
 		j.found = append(j.found, finding{j.origin, &sessions[i]})
 	}
 	*c = cursor{file.Stamp, end, r.sample(end.Offset), err != nil || started.Sub(time.Unix(0, file.Stamp.Changed)).Abs() < clockTick}
-	r.encoded = cursorCodec.Append(&r.Memory, r.encoded[:0], c)
-	row := table.Row{Key: file.key, Value: bytes.Clone(r.encoded)}
+	row := table.Row{Key: file.key, Value: encode(&r.encoder, cursorCodec, c)}
 	if !c.Unsure && c.Damaged == 0 { // damage is told at every read
 		row.Tag = stampTag(c.Stamp)
 	}

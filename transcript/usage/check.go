@@ -70,7 +70,7 @@ func Compare(sessions []transcript.Session, table *models.Table) []Comparison {
 			c.Theirs.Add(state.Tokens)
 			c.Theirs.USD += state.USD
 		}
-		for _, call := range p.session(s) {
+		for _, call := range p.session(nil, s) {
 			c := line(call.Model)
 			c.Ours.add(&call)
 			if call.Source == transcript.Hidden {

@@ -32,7 +32,8 @@ type Call struct {
 	Fast, USOnly bool
 	CacheMinutes uint8 // the cache's lifetime: 5, 60, or 0 if unknown
 
-	step bool // billed on top of the call before it
+	step bool  // billed on top of the call before it
+	more int32 // later calls whose tokens and cost it holds too; see [DayPricer]
 }
 
 // A Session is a conversation with its subagents.

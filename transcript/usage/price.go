@@ -41,11 +41,15 @@ func Price(sessions []transcript.Session, table *models.Table, mode Mode) Histor
 // Pricer is [Price] for one session at a time, on any goroutine, as ledger.ReadAs wants it.
 // It is false for a session in which nothing was billed.
 func Pricer(table *models.Table, mode Mode) func(*transcript.Session) (Session, bool) {
+	return pricerWith(table, mode, func(p *pricer, s *transcript.Session) []Call { return p.session(nil, s) })
+}
+
+func pricerWith(table *models.Table, mode Mode, price func(*pricer, *transcript.Session) []Call) func(*transcript.Session) (Session, bool) {
 	idle := sync.Pool{New: func() any { return newPricer(table, mode) }}
 	return func(s *transcript.Session) (Session, bool) {
 		p := idle.Get().(*pricer)
 		defer idle.Put(p)
-		calls := p.session(s)
+		calls := price(p, s)
 		return Session{cmp.Or(s.Agent, transcript.Claude.Name), s.ID, s.Place.Folder, s.Place.Directory, calls, s.Compactions}, len(calls) > 0
 	}
 }
@@ -72,6 +76,8 @@ type pricer struct {
 
 	lastID string
 	last   *models.Model
+
+	calls []Call // see [DayPricer]
 }
 
 func newPricer(table *models.Table, mode Mode) *pricer {
@@ -90,7 +96,8 @@ func (p *pricer) lookup(id string) *models.Model {
 	return p.last
 }
 
-func (p *pricer) session(s *transcript.Session) []Call {
+// session overwrites calls, if they have room.
+func (p *pricer) session(calls []Call, s *transcript.Session) []Call {
 	count := len(s.Calls)
 	if s.CostState != nil {
 		count += len(s.CostState.Models)
@@ -98,7 +105,7 @@ func (p *pricer) session(s *transcript.Session) []Call {
 	for i := range s.Calls {
 		count += len(s.Calls[i].Steps)
 	}
-	calls := make([]Call, 0, count)
+	calls = slices.Grow(calls[:0], count)
 	for i := range s.Calls {
 		calls = p.appendCall(calls, &s.Calls[i], s.Refusals)
 	}
@@ -111,8 +118,12 @@ func (p *pricer) session(s *transcript.Session) []Call {
 
 // appendCall appends the call itself, then each step that is billed on top.
 func (p *pricer) appendCall(calls []Call, c *transcript.Call, refusals []transcript.Refusal) []Call {
-	own := Call{Time: c.Time, Model: c.Model, Tokens: c.Tokens, Context: c.Context(), Source: c.Source,
-		Fast: c.Fast, USOnly: c.USOnly, CacheMinutes: c.CacheMinutes, Partial: c.Partial}
+	// It is filled in its place, as copying it there would take as long as pricing it.
+	calls = slices.Grow(calls, 1)[:len(calls)+1]
+	own := &calls[len(calls)-1]
+	*own = Call{}
+	own.Time, own.Model, own.Tokens, own.Context, own.Source = c.Time, c.Model, c.Tokens, c.Context(), c.Source
+	own.Fast, own.USOnly, own.CacheMinutes, own.Partial = c.Fast, c.USOnly, c.CacheMinutes, c.Partial
 	model := p.lookup(c.Model)
 	if model == nil {
 		if model = p.lookup(c.Requested); model != nil || c.Model == "" {
@@ -125,17 +136,18 @@ func (p *pricer) appendCall(calls []Call, c *transcript.Call, refusals []transcr
 	case model == nil || p.mode == Display:
 		own.Unpriced = true
 	default:
-		own.USD = replyCost(model, &own, c.Steps)
+		own.USD = replyCost(model, own, c.Steps)
 	}
-	if own.Tokens != (transcript.Tokens{}) && !c.Free {
-		calls = append(calls, own)
+	name := own.Model
+	if c.Free || c.Tokens == (transcript.Tokens{}) {
+		calls = calls[:len(calls)-1]
 	}
 
 	for _, step := range c.Steps {
 		if step.Source == transcript.Reply || step.Tokens == (transcript.Tokens{}) {
 			continue
 		}
-		extra := Call{Time: c.Time, Model: cmp.Or(step.Model, own.Model), Tokens: step.Tokens, Context: step.Prompt(),
+		extra := Call{Time: c.Time, Model: cmp.Or(step.Model, name), Tokens: step.Tokens, Context: step.Prompt(),
 			Source: step.Source, Fast: c.Fast && step.Source != transcript.Advisor, USOnly: c.USOnly, step: true}
 		billed, known := step.Billed()
 		if !known {

@@ -31,12 +31,13 @@ func PartialReason(calls int) string {
 func (t *Totals) add(c *Call) {
 	t.Add(c.Tokens)
 	t.USD += c.USD
-	t.Calls++
+	count := 1 + int(c.more)
+	t.Calls += count
 	if c.Unpriced {
-		t.Unpriced++
+		t.Unpriced += count
 	}
 	if c.Partial {
-		t.Partial++
+		t.Partial += count
 	}
 }
 
@@ -170,11 +171,20 @@ func (h History) Summary() (sum Summary) {
 // Summary sums the session's calls.
 func (s Session) Summary() Summary { return History{s}.Summary() }
 
-// ByAgent divides h by the agents' names.
+// ByAgent divides h by the agents' names. The parts may share their sessions with it.
 func (h History) ByAgent() map[string]History {
 	parts := map[string]History{}
-	for _, s := range h {
-		parts[s.Agent] = append(parts[s.Agent], s)
+	for len(h) > 0 {
+		agent, count := h[0].Agent, 1
+		for count < len(h) && h[count].Agent == agent {
+			count++
+		}
+		if parts[agent] == nil { // a ledger gives them side by side, and then nothing is copied
+			parts[agent] = h[:count:count]
+		} else {
+			parts[agent] = append(parts[agent], h[:count]...)
+		}
+		h = h[count:]
 	}
 	return parts
 }

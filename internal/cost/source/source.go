@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	_ "time/tzdata" // in a container without zone files, TZ would otherwise give UTC days in silence
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
@@ -24,6 +25,8 @@ type Source struct {
 	Ledger ledger.Ledger
 	Prices *models.Table
 	Mode   usage.Mode
+	// ByDay, if set, makes a read quicker and fit only for sums over whole days of that zone. See [usage.DayPricer].
+	ByDay *time.Location
 
 	settings *settings.Settings
 }
@@ -73,7 +76,11 @@ type Usage struct {
 
 // Read brings the ledger up to date and prices it. With a deadline on ctx it does not wait longer; see [ledger.Ledger.Read].
 func (s *Source) Read(ctx context.Context, q ledger.Query) (*Usage, error) {
-	history, status, err := ledger.ReadAs(ctx, s.Ledger, q, usage.Pricer(s.Prices, s.Mode))
+	price := usage.Pricer(s.Prices, s.Mode)
+	if s.ByDay != nil {
+		price = usage.DayPricer(s.Prices, s.Mode, s.ByDay)
+	}
+	history, status, err := ledger.ReadAs(ctx, s.Ledger, q, price)
 	if err != nil {
 		return nil, err
 	}

@@ -54,15 +54,10 @@ func (m *Memory) encode(data []byte, s *shape, p unsafe.Pointer) []byte {
 		}
 		return data
 	}
-	var present uint64
-	for i := range s.fields {
-		if f := &s.fields[i]; !f.isZero(unsafe.Add(p, f.offset)) {
-			present |= 1 << i
-		}
-	}
+	present := s.present(p)
 	for data = binary.AppendUvarint(data, present); present != 0; present &= present - 1 {
 		f := &s.fields[bits.TrailingZeros64(present)]
-		data = m.encode(data, f.shape, unsafe.Add(p, f.offset))
+		data = m.encode(data, &f.shape, unsafe.Add(p, f.offset))
 	}
 	return data
 }
@@ -122,7 +117,7 @@ func (m *Memory) decode(s *shape, p unsafe.Pointer) {
 			if f := &s.fields[bits.TrailingZeros64(present)]; f.kind == isInt { // most are, and this spares a call
 				*(*uint64)(unsafe.Add(p, f.offset)) = m.number()
 			} else {
-				m.decode(f.shape, unsafe.Add(p, f.offset))
+				m.decode(&f.shape, unsafe.Add(p, f.offset))
 			}
 		}
 	}

@@ -44,7 +44,7 @@ type shape struct {
 }
 
 type field struct {
-	*shape
+	shape
 	offset uintptr
 	key    string // as in JSON, with its quotes and colon
 	quoted bool   // a number that JSON has as a string
@@ -96,7 +96,7 @@ func fieldsOf(t reflect.Type, base uintptr) (fields []field) {
 			if name == "" {
 				name = f.Name
 			}
-			fields = append(fields, field{shapeOf(f.Type), base + f.Offset, `"` + name + `":`, strings.Contains(options, "string")})
+			fields = append(fields, field{*shapeOf(f.Type), base + f.Offset, `"` + name + `":`, strings.Contains(options, "string")})
 		}
 	}
 	return fields
@@ -113,28 +113,32 @@ func (s *shape) describe(text []byte) []byte {
 	return append(text, ')')
 }
 
-// isZero values are left out of both encodings. A struct is zero if all its fields are.
-func (s *shape) isZero(p unsafe.Pointer) bool {
-	switch s.kind {
-	case isBool, isByte:
-		return *(*byte)(p) == 0
-	case isInt, isHash, isFloat:
-		return *(*uint64)(p) == 0
-	case isString:
-		return *(*string)(p) == ""
-	case isTime:
-		return (*time.Time)(p).IsZero()
-	case isPointer:
-		return *(*unsafe.Pointer)(p) == nil
-	case isSlice:
-		return (*slice)(p).len == 0
-	}
+// present has a bit for each field of a struct that is not zero. The others are left out of both encodings.
+func (s *shape) present(base unsafe.Pointer) (set uint64) {
 	for i := range s.fields {
-		if f := &s.fields[i]; !f.isZero(unsafe.Add(p, f.offset)) {
-			return false
+		var used bool
+		f := &s.fields[i]
+		switch p := unsafe.Add(base, f.offset); f.kind {
+		case isBool, isByte:
+			used = *(*byte)(p) != 0
+		case isInt, isHash, isFloat:
+			used = *(*uint64)(p) != 0
+		case isPointer:
+			used = *(*unsafe.Pointer)(p) != nil
+		case isString:
+			used = *(*string)(p) != ""
+		case isTime:
+			used = !(*time.Time)(p).IsZero()
+		case isSlice:
+			used = (*slice)(p).len != 0
+		case isStruct:
+			used = f.present(p) != 0
+		}
+		if used {
+			set |= 1 << i
 		}
 	}
-	return true
+	return set
 }
 
 func (s *shape) item(p unsafe.Pointer, i int) unsafe.Pointer {

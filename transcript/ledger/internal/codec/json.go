@@ -2,6 +2,7 @@ package codec
 
 import (
 	"encoding/json"
+	"math/bits"
 	"strconv"
 	"time"
 	"unsafe"
@@ -38,14 +39,12 @@ func appendJSON(text []byte, s *shape, p unsafe.Pointer) []byte {
 		return closeWith(text, ']')
 	}
 	text = append(text, '{')
-	for i := range s.fields {
-		f := &s.fields[i]
-		switch value := unsafe.Add(p, f.offset); {
-		case f.isZero(value):
-		case f.quoted:
-			text = append(appendJSON(append(append(text, f.key...), '"'), f.shape, value), '"', ',')
-		default:
-			text = append(appendJSON(append(text, f.key...), f.shape, value), ',')
+	for present := s.present(p); present != 0; present &= present - 1 {
+		f := &s.fields[bits.TrailingZeros64(present)]
+		if text = append(text, f.key...); f.quoted {
+			text = append(appendJSON(append(text, '"'), &f.shape, unsafe.Add(p, f.offset)), '"', ',')
+		} else {
+			text = append(appendJSON(text, &f.shape, unsafe.Add(p, f.offset)), ',')
 		}
 	}
 	return closeWith(text, '}')

@@ -2,7 +2,6 @@ package table
 
 import (
 	"errors"
-	"iter"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -71,10 +70,8 @@ func (s *Stack) Close() {
 func (s *Stack) Unsound() bool { return s.unsound.Load() }
 
 // Get finds the newest row with a key.
-func (s *Stack) Get(key uint64) (Found, bool) { return get(s.tables, key) }
-
-func get(tables []*table, key uint64) (Found, bool) {
-	for _, t := range slices.Backward(tables) {
+func (s *Stack) Get(key uint64) (Found, bool) {
+	for _, t := range slices.Backward(s.tables) {
 		if found, ok := t.at(t.search(key)); ok && found.Key == key {
 			return found, true
 		}
@@ -96,41 +93,46 @@ func (s *Stack) Members(tags []uint64, key uint64) []uint64 {
 	return tags
 }
 
-// Range yields, in no order, the newest row for each key from first to last, if its tag is at least minTag.
-func (s *Stack) Range(first, last, minTag uint64) iter.Seq[Found] {
-	return func(yield func(Found) bool) {
-		for depth, t := range s.tables {
-			start, end := t.search(first), t.search(last+1)
-			if !t.check(start*rowSize, end*rowSize) {
-				return
-			}
-			for i := start; i < end; i++ {
-				if le.Uint64(t.data[i*rowSize+8:]) < minTag {
-					continue
-				}
-				found, _ := t.at(i)
-				if _, replaced := get(s.tables[depth+1:], found.Key); !replaced && !yield(found) {
-					return
-				}
+// Range is, in order, the newest row for each key from first to last, if its tag is at least minTag.
+func (s *Stack) Range(first, last, minTag uint64) (rows []Found) {
+	for _, t := range s.tables {
+		start, end := t.search(first), t.search(last+1)
+		if !t.check(start*rowSize, end*rowSize) {
+			return nil
+		}
+		older, count := rows, len(rows)
+		for i := start; i < end; i++ {
+			if t.tag(i) >= minTag {
+				count++
 			}
 		}
+		rows = make([]Found, 0, count)
+		for i := start; i < end; i++ {
+			for key := t.key(i); len(older) > 0 && older[0].Key <= key; older = older[1:] {
+				if older[0].Key < key {
+					rows = append(rows, older[0])
+				}
+			}
+			if t.tag(i) >= minTag {
+				found, _ := t.at(i)
+				rows = append(rows, found)
+			}
+		}
+		rows = append(rows, older...)
 	}
+	return rows
 }
 
-// Push adds rows, which are in the order of [Sorted], in memory.
-func (s *Stack) Push(rows []Row) {
-	size := uint64(len(rows) * rowSize)
-	for i := range rows {
-		size += uint64(len(rows[i].Value))
-	}
+// Push adds rows in memory. Taken one list after the other, they are in the order of [Sorted].
+func (s *Stack) Push(lists ...[]Row) {
 	for len(s.tables) > 0 {
 		top := s.tables[len(s.tables)-1]
-		if top.size > max(growth*size, blockSize) {
+		if _, size := measure(lists); top.size > max(growth*size, blockSize) {
 			break
 		}
-		rows, size, s.tables = top.under(rows), size+top.size, s.tables[:len(s.tables)-1]
+		lists, s.tables = [][]Row{top.under(slices.Concat(lists...))}, s.tables[:len(s.tables)-1]
 	}
-	t := parse(build(rows, footer{id: rand.Uint64(), below: s.topID()}), &s.unsound)
+	t := parse(build(lists, footer{id: rand.Uint64(), below: s.topID()}), &s.unsound)
 	for i := range t.checked {
 		t.checked[i].Store(true)
 	}

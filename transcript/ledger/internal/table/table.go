@@ -85,19 +85,26 @@ var le = binary.LittleEndian
 
 func blocks(size uint64) uint64 { return (size + blockSize - 1) / blockSize }
 
-// build takes rows in order.
-func build(rows []Row, f footer) []byte {
-	f.rows = uint64(len(rows))
-	f.size = f.rows * rowSize
-	for i := range rows {
-		f.size += uint64(len(rows[i].Value))
+func measure(lists [][]Row) (rows, size uint64) {
+	for _, list := range lists {
+		rows += uint64(len(list))
+		for i := range list {
+			size += rowSize + uint64(len(list[i].Value))
+		}
 	}
+	return rows, size
+}
+
+// build takes rows in order.
+func build(lists [][]Row, f footer) []byte {
+	f.rows, f.size = measure(lists)
 	data := make([]byte, f.rows*rowSize, f.size+blocks(f.size)*crc32.Size+footerSize)
-	for i := range rows {
-		data = append(data, rows[i].Value...)
-		le.PutUint64(data[i*rowSize:], rows[i].Key)
-		le.PutUint64(data[i*rowSize+8:], rows[i].Tag)
-		le.PutUint64(data[i*rowSize+16:], uint64(len(data)))
+	head := data[:0]
+	for _, list := range lists {
+		for i := range list {
+			data = append(data, list[i].Value...)
+			head = le.AppendUint64(le.AppendUint64(le.AppendUint64(head, list[i].Key), list[i].Tag), uint64(len(data)))
+		}
 	}
 	for block := range slices.Chunk(data, blockSize) {
 		data = le.AppendUint32(data, crc32.ChecksumIEEE(block))
@@ -138,6 +145,8 @@ func (t *table) check(start, end uint64) bool {
 
 func (t *table) key(i uint64) uint64 { return le.Uint64(t.data[i*rowSize:]) }
 
+func (t *table) tag(i uint64) uint64 { return le.Uint64(t.data[i*rowSize+8:]) }
+
 // search is the first row whose key is at least the one given. Checking the two
 // rows that it ends between is enough: if those are sound, the way there does not matter.
 func (t *table) search(key uint64) uint64 {
@@ -174,6 +183,9 @@ func (t *table) at(i uint64) (Found, bool) {
 	}
 	return found, true
 }
+
+// Size is that of the value.
+func (f Found) Size() int { return int(f.end - f.start) }
 
 // Value is good until the stack is closed, and nil if it is unsound.
 func (f Found) Value() []byte {

@@ -30,11 +30,11 @@ func TestAStackHoldsWhatAMapWould(t *testing.T) {
 
 		s = Open(dir)
 		got := map[uint64]string{}
-		for row := range s.Range(0, set-1, 0) {
+		for _, row := range s.Range(0, set-1, 0) {
 			got[row.Key] += string(row.Value())
 		}
 		tags := slices.Compact(slices.Sorted(slices.Values(s.Members(nil, set))))
-		newest := slices.Collect(s.Range(0, set-1, step))
+		newest := s.Range(0, set-1, step)
 		if !maps.Equal(got, values) || !slices.Equal(tags, slices.Sorted(maps.Keys(members))) || len(newest) != len(batch) || s.Unsound() {
 			t.Fatalf("step %d: %d of %d values, %d of %d members, %d of %d new", step, len(got), len(values), len(tags), len(members), len(newest), len(batch))
 		}
