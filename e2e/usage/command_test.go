@@ -2,6 +2,7 @@ package usage
 
 import (
 	"os"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -43,13 +44,13 @@ func TestWrongInputIsRefusedWithItsCause(t *testing.T) {
 
 func TestAPriceAddedLaterCorrectsHistory(t *testing.T) {
 	home := newHome(t)
-	rows.Append(t, home.Path(".claude/projects/-home-dev-shop/one.jsonl"), rows.Reply{Model: "glm-5", Output: 1e6}, "torn\n")
+	rows.Append(t, home.Path(".claude/projects/-home-dev-shop/one.jsonl"), rows.Reply{Model: "glm-9", Output: 1e6}, "torn\n")
 	result := home.Run(t, command, "--json")
 	wantText(t, result.Stdout, `"unpricedModels"`, `"missingPricing": true`, `"outputTokens": 1000000`)
-	wantText(t, result.Stderr, "no price for glm-5", "models.json", "damaged lines skipped, which may have held calls: 1")
+	wantText(t, result.Stderr, "no price for glm-9", "models.json", "damaged lines skipped, which may have held calls: 1")
 
 	must(t, os.RemoveAll(home.Path(".claude")))
-	home.Write(t, ".config/cloudcli/models.json", `{"glm-5": {"prices": [{"input": 1, "output": 3, "cacheRead": 0.5}]}}`)
+	home.Write(t, ".config/cloudcli/models.json", `{"glm-9": {"prices": [{"input": 1, "output": 3, "cacheRead": 0.5}]}}`)
 	if result := home.Run(t, command, "--csv"); result.Stderr != "" || !strings.HasSuffix(result.Stdout, ",3.000000\n") {
 		t.Errorf("%+v", result)
 	}
@@ -81,6 +82,21 @@ func TestFoldersAndWorktrees(t *testing.T) {
 		home.Env["CLAUDE_CONFIG_DIR"] = dirs
 		if got := report(t, home).Get("totals.outputTokens").Int(); got != want {
 			t.Errorf("%s: output %d, want %d", dirs, got, want)
+		}
+	}
+}
+
+func TestWhatRunsAfterEveryReplyDoesNotStartSQLite(t *testing.T) {
+	home := newHome(t)
+	home.Install(t, "cloudcli-panel")
+	home.Env["GODEBUG"] = "inittrace=1"
+	for _, program := range []string{command, "cloudcli-panel"} {
+		trace := home.Run(t, program, "--version").Stderr
+		wantText(t, trace, "transcript/ledger")
+		for _, match := range regexp.MustCompile(`init (\S*(?:sqlite|libc|wazero)\S*) .* (\d+) bytes`).FindAllStringSubmatch(trace, -1) {
+			if len(match[2]) > len("9999") {
+				t.Errorf("%s allocates %s bytes whenever %s starts", match[1], match[2], program)
+			}
 		}
 	}
 }

@@ -14,29 +14,31 @@ import (
 const recordAgain = 3 * time.Second
 
 // A recorder brings the usage ledger up to date after each turn, as agents delete their logs in time.
-type recorder struct {
-	due  chan struct{}
-	done chan struct{}
-}
+type recorder struct{ due, stopping, done chan struct{} }
 
 func startRecorder(s *settings.Settings, log *slog.Logger) *recorder {
-	r := &recorder{make(chan struct{}, 1), make(chan struct{})}
+	r := &recorder{make(chan struct{}, 1), make(chan struct{}), make(chan struct{})}
+	record := func() {
+		if err := source.Record(context.Background(), s, agents.All...); err != nil {
+			log.Warn("record usage", "error", err)
+		}
+	}
 	go func() {
 		defer close(r.done)
 		var again <-chan time.Time
-		for running := true; running; {
+		for {
 			select {
-			case _, running = <-r.due:
-				if !running && again == nil {
-					return
-				}
+			case <-r.due:
 				again = time.After(recordAgain)
 			case <-again:
 				again = nil
+			case <-r.stopping:
+				if again != nil || len(r.due) > 0 {
+					record()
+				}
+				return
 			}
-			if err := source.Record(context.Background(), s, agents.All...); err != nil {
-				log.Warn("record usage", "error", err)
-			}
+			record()
 		}
 	}()
 	return r
@@ -49,8 +51,8 @@ func (r *recorder) turnEnded() {
 	}
 }
 
-// stop is for when no turn can end any more. It waits for what is still due.
+// stop records what is still due.
 func (r *recorder) stop() {
-	close(r.due)
+	close(r.stopping)
 	<-r.done
 }

@@ -18,28 +18,40 @@ type Folder struct {
 	transcript.Root
 	// Name, if set, stays the same when the folder moves: "default", "default 2", or a path that begins with "~".
 	Name string
+
+	user *user // whose it is, if [Folders] gave it
 }
 
 // Folders are those of an agent in a user's settings.
 func Folders(agent *transcript.Agent, env transcript.Environment) (folders []Folder) {
-	var defaults []transcript.Root
-	for i, root := range agent.Roots(env) {
-		folder := Folder{Agent: agent, Root: root}
+	roots := agent.Roots(env)
+	u := &user{filepath.Clean(env.Home()), agent.Roots(homeOnly{env})}
+	for i, root := range roots {
+		folder := Folder{agent, root, defaultNamed(i), u}
 		if root.Variable != "" {
-			if defaults == nil {
-				defaults = agent.Roots(without{env, root.Variable})
-			}
-			real := realPath(root.Path)
-			i = slices.IndexFunc(defaults, func(d transcript.Root) bool { return d.Variable == "" && realPath(d.Path) == real })
-		}
-		if i >= 0 {
-			folder.Name = defaultNamed(i)
-		} else if rest, inHome := strings.CutPrefix(root.Path, filepath.Clean(env.Home())+"/"); inHome && realPath(root.Path) == filepath.Join(realPath(env.Home()), rest) {
-			folder.Name = "~/" + rest // not for a link, which may lead to another profile tomorrow
+			folder.Name = u.nameOf(root.Path)
 		}
 		folders = append(folders, folder)
 	}
 	return folders
+}
+
+// A user is what it takes to name any folder of one agent.
+type user struct {
+	home     string
+	defaults []transcript.Root
+}
+
+// nameOf goes by where a link leads, as it may lead to another profile tomorrow.
+func (u *user) nameOf(path string) string {
+	real := realPath(path)
+	if i := slices.IndexFunc(u.defaults, func(d transcript.Root) bool { return realPath(d.Path) == real }); i >= 0 {
+		return defaultNamed(i)
+	}
+	if rest, inHome := strings.CutPrefix(real, realPath(u.home)+"/"); inHome {
+		return "~/" + rest
+	}
+	return ""
 }
 
 func defaultNamed(i int) string {
@@ -49,17 +61,14 @@ func defaultNamed(i int) string {
 	return defaultName + " " + strconv.Itoa(i+1)
 }
 
-// without is an environment in which one variable is not set.
-type without struct {
-	transcript.Environment
-	variable string
-}
+// homeOnly is an environment without the agents' own settings.
+type homeOnly struct{ transcript.Environment }
 
-func (w without) Get(variable string) string {
-	if variable == w.variable {
-		return ""
+func (h homeOnly) Get(variable string) string {
+	if strings.HasPrefix(variable, "XDG_") {
+		return h.Environment.Get(variable)
 	}
-	return w.Environment.Get(variable)
+	return ""
 }
 
 // An origin is where a line of a record came from.
@@ -93,6 +102,7 @@ func (s *store) follow(folder Folder) {
 		path = folder.Path
 	}
 	real := realPath(path)
+	s.user = cmp.Or(s.user, folder.user)
 	// A path that is a link now may have been the real one before.
 	s.covered = append(s.covered, real, path, cmp.Or(folder.Name, path))
 	if !slices.ContainsFunc(s.followed, func(o origin) bool { return o.Folder == real }) {

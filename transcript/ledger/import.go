@@ -71,17 +71,17 @@ func (s *store) first() origin {
 // RemoveImport takes out all that was imported under a machine's name, and tells whether there was any.
 // Calls that this machine has recorded itself, or imported from another too, stay.
 func (l Ledger) RemoveImport(ctx context.Context, machine string) (removed bool, _ Status, _ error) {
-	var any atomic.Bool
+	var found atomic.Bool
 	isImported := func(f finding) bool { return f.Machine != "" && strings.EqualFold(f.Machine, machine) }
 	status, err := l.each(ctx, l.allStores(), func(_ int, s *store) error {
 		s.openWhole(ctx)
 		defer s.record.close()
 		held := false
-		err := s.findings(func(found []finding) { held = held || slices.ContainsFunc(found, isImported) })
+		err := s.findings(func(part []finding) { held = held || slices.ContainsFunc(part, isImported) })
 		if !held {
 			return err
 		}
-		if any.Store(true); s.record.unsaved == nil {
+		if found.Store(true); s.record.unsaved == nil {
 			s.record.rewrite(func(lines [][]byte) (kept [][]byte) {
 				for i, f := range parseFindings(lines) {
 					if !isImported(f) {
@@ -93,5 +93,5 @@ func (l Ledger) RemoveImport(ctx context.Context, machine string) (removed bool,
 		}
 		return cmp.Or(err, s.record.notSaved())
 	})
-	return any.Load(), status, err
+	return found.Load(), status, err
 }

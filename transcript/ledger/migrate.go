@@ -16,12 +16,8 @@ import (
 // migrate takes in a ledger of format 1, and again whenever an older program has added to it. The file itself is never changed.
 func (s *store) migrate() {
 	r, path := s.record, s.ledger.File
-	info, err := os.Stat(path)
-	if err != nil {
-		return
-	}
-	version := fmt.Sprint(info.Size(), " bytes of ", info.ModTime().UnixNano())
-	if version == r.Migrated {
+	version := versionOf(path)
+	if version == "" || version == r.Migrated {
 		return
 	}
 	data, err := os.ReadFile(path)
@@ -39,7 +35,10 @@ func (s *store) migrate() {
 			lines = appendSession(lines, from, &sessions[i])
 		}
 	}
-	if r.take(lines); old.Damaged && (r.unsaved != nil || s.ledger.setAside(path) != nil) {
+	if r.take(lines); versionOf(path) != version {
+		return // it was being written to, so it may only seem damaged
+	}
+	if old.Damaged && (r.unsaved != nil || s.ledger.setAside(path) != nil) {
 		s.problems = append(s.problems, &DamageError{path})
 	} else if r.unsaved == nil {
 		r.Migrated = version
@@ -49,13 +48,12 @@ func (s *store) migrate() {
 
 // nameOf finds the [Folder.Name] for a projects directory, which format 1 knew by its real path alone.
 func (s *store) nameOf(projects string, sessions []transcript.Session) string {
-	for _, folder := range s.followed {
-		if folder.Folder == realPath(projects) {
-			return folder.Name
-		}
-	}
-	if _, err := os.Stat(projects); !errors.Is(err, fs.ErrNotExist) {
+	if s.user == nil {
 		return ""
+	}
+	name := s.user.nameOf(projects)
+	if _, err := os.Stat(projects); !errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(name, defaultName) || slices.Contains(s.covered, projects) {
+		return name
 	}
 	// It has moved, or its home has.
 	for i, ending := range []string{"/.claude/projects", "/.config/claude/projects"} {
@@ -67,11 +65,20 @@ func (s *store) nameOf(projects string, sessions []transcript.Session) string {
 	for _, session := range sessions {
 		known[session.ID] = true
 	}
-	for _, folder := range s.followed {
-		files, _ := transcript.Find(folder.Folder) // the read that follows tells of problems
-		if strings.HasPrefix(folder.Name, defaultName) && slices.ContainsFunc(files, func(f transcript.File) bool { return known[f.Session] }) {
-			return folder.Name
+	for i, root := range s.user.defaults {
+		files, _ := transcript.Find(root.Path) // a read of that folder tells of its problems
+		if slices.ContainsFunc(files, func(f transcript.File) bool { return known[f.Session] }) {
+			return defaultNamed(i)
 		}
 	}
-	return ""
+	return name
+}
+
+// versionOf is empty if there is no such file.
+func versionOf(path string) string {
+	info, err := os.Stat(path)
+	if err != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Size(), " bytes of ", info.ModTime().UnixNano())
 }

@@ -100,6 +100,7 @@ func TestAMovedFolderIsKnownByItsSessions(t *testing.T) {
 	work := firstSessions(t, "work.jsonl")
 	must(t, os.MkdirAll(home+"/.claude/projects/shop", 0o700))
 	must(t, os.WriteFile(home+"/.claude/projects/shop/"+work[0].ID+".jsonl", nil, 0o600))
+	wantOutput(t, inHome(home, "~/other"), all, 0) // whichever run it is that migrates
 	wantOutput(t, l, all, outputOf(&ledger.Snapshot{Sessions: slices.Concat(work, firstSessions(t, "default.jsonl"))}))
 }
 

@@ -25,6 +25,7 @@ type store struct {
 	agent    *transcript.Agent // nil for one that is known only from its record
 	followed []origin          // the folders whose logs are read
 	covered  []string          // their paths and names
+	user     *user             // nil for folders that are known by their paths alone
 	meter    *meter
 
 	record   *record

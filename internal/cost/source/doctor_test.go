@@ -19,9 +19,9 @@ func TestDoctor(t *testing.T) {
 	if checks := source.Doctor(t.Context(), s); len(checks) != 1 || checks[0].Status != part.Info {
 		t.Errorf("with no transcripts: %+v", checks)
 	}
-	rows.Append(t, filepath.Join(home, ".claude/projects/a/one.jsonl"), rows.Reply{ID: "a", Output: 1}, rows.Reply{ID: "b", Model: "glm-5", Output: 1})
+	rows.Append(t, filepath.Join(home, ".claude/projects/a/one.jsonl"), rows.Reply{ID: "a", Output: 1}, rows.Reply{ID: "b", Model: "unheard-of", Output: 1})
 	checks := source.Doctor(t.Context(), s)
-	if len(checks) != 2 || !strings.HasPrefix(checks[0].Detail, "2 calls since") || checks[1].Detail != "costs leave out glm-5" {
+	if len(checks) != 2 || !strings.HasPrefix(checks[0].Detail, "2 calls since") || checks[1].Detail != "costs leave out unheard-of" {
 		t.Errorf("%+v", checks)
 	}
 }
