@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -44,7 +45,7 @@ model_providers.mock = { name = "mock", base_url = "%s/v1", wire_api = "response
 	b.step(t, "a fork with another model", 1, func() { codex("-m", "gpt-5.4", "fork", id, "go on") })
 	b.Write(t, ".codex/config.toml", "model_auto_compact_token_limit = 15000\n"+config)
 	b.step(t, "a compaction", 2, func() { codex("resume", id, "and then?") })
-	b.finish(t, 2, 0)
+	b.finish(t, 0, "subagent", "compaction")
 }
 
 func TestGeminiIsWhatTheAPIBilled(t *testing.T) {
@@ -78,7 +79,7 @@ func TestGeminiIsWhatTheAPIBilled(t *testing.T) {
 	settings["model"] = object{"compressionThreshold": 0.001}
 	b.Write(t, ".gemini/settings.json", encode(t, settings))
 	b.step(t, "a resume with another model and a compression", 2, func() { gemini("gemini-2.5-pro", "--resume", id, "-p", "and then?") })
-	b.finish(t, 2, 2)
+	b.finish(t, 2, "subagent")
 }
 
 func TestOpenCodeIsWhatTheAPIBilled(t *testing.T) {
@@ -96,6 +97,7 @@ func TestOpenCodeIsWhatTheAPIBilled(t *testing.T) {
 	for _, name := range []string{"MODELS_FETCH", "AUTOUPDATE", "DEFAULT_PLUGINS", "LSP_DOWNLOAD"} {
 		b.Env["OPENCODE_DISABLE_"+name] = "1"
 	}
+	b.Env["HTTPS_PROXY"] = b.api.URL // it may try to download its tools
 	b.unrecorded = func(r mockapi.Request) bool { return r.Contains("Generate a title") }
 	opencode := func(args ...string) string {
 		return b.MustRun(t, "opencode", append([]string{"run", "--format", "json"}, args...)...)
@@ -111,7 +113,7 @@ func TestOpenCodeIsWhatTheAPIBilled(t *testing.T) {
 	b.cacheWrites, b.small = false, true
 	b.Write(t, ".config/opencode/opencode.json", config(20_000))
 	b.step(t, "a resume with a compaction", 2, func() { opencode("--session", id, "and then?") })
-	b.finish(t, 2, 1)
+	b.finish(t, 1, "subagent", "compaction")
 }
 
 func TestKimiIsWhatTheAPIBilled(t *testing.T) {
@@ -133,12 +135,14 @@ func TestKimiIsWhatTheAPIBilled(t *testing.T) {
 	id := filepath.Base(only(t, b.Path(".kimi-code/sessions/wd_*/session_*")))
 	b.step(t, "a fork with another model", 1, func() {
 		b.MustRun(t, "kimi", "fork", "--yes", id)
-		b.MustRun(t, "kimi", "--continue", "-m", "b", "-p", "go on")
+		both, _ := filepath.Glob(b.Path(".kimi-code/sessions/wd_*/session_*"))
+		fork := slices.DeleteFunc(both, func(dir string) bool { return filepath.Base(dir) == id })[0]
+		b.MustRun(t, "kimi", "--session", filepath.Base(fork), "-m", "b", "-p", "go on")
 	})
 	b.small = true
 	b.Write(t, ".kimi-code/config.toml", config(24_000))
 	b.step(t, "a resume with a compaction", 2, func() { b.MustRun(t, "kimi", "--session", id, "-p", "and then?") })
-	b.finish(t, 2, 0)
+	b.finish(t, 0, "subagent", "compaction")
 }
 
 func TestQwenIsWhatTheAPIBilled(t *testing.T) {
@@ -175,7 +179,7 @@ func TestQwenIsWhatTheAPIBilled(t *testing.T) {
 	b.step(t, "a compaction", 1, func() {
 		b.Run(t, "qwen", "--resume", id, "--auth-type", "openai", "-m", "qwen3-coder-plus", "-p", "/compress")
 	})
-	b.finish(t, 2, 0)
+	b.finish(t, 0, "subagent", "compaction")
 }
 
 // filler makes a conversation longer than its summary.

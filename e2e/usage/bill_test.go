@@ -115,8 +115,8 @@ func (b *bill) check(t *testing.T, what string) {
 	}
 }
 
-// finish wants the same figures from a first read of all the logs, and the sessions in the project.
-func (b *bill) finish(t *testing.T, sessions, unrecorded int) {
+// finish wants the same figures from a first read of all the logs, the session and its fork in the project, and calls from those sources.
+func (b *bill) finish(t *testing.T, unrecorded int, sources ...string) {
 	t.Helper()
 	must(t, os.RemoveAll(b.Path(".local/share/cloudcli")))
 	must(t, os.RemoveAll(b.Path(".cache/cloudcli")))
@@ -125,12 +125,14 @@ func (b *bill) finish(t *testing.T, sessions, unrecorded int) {
 		t.Errorf("%d calls have no record, want %d; the models are %v", b.missing, unrecorded, b.byModel)
 	}
 	all := report(t, b.Home, "session").Get("sessions").Array()
+	var found string
 	for _, session := range all {
+		found += report(t, b.Home, "session", "--id", session.Get("sessionId").Str).Get("entries.#.source").Raw
 		if session.Get("agent").Str != b.agent || session.Get("directory").Str != b.Project {
 			t.Errorf("a session of %s in %s is listed as %s", b.agent, b.Project, session)
 		}
 	}
-	if len(all) != sessions {
-		t.Errorf("%d sessions, want %d: %v", len(all), sessions, all)
+	if wantText(t, found, sources...); len(all) != 2 {
+		t.Errorf("%d sessions: %v", len(all), all)
 	}
 }
