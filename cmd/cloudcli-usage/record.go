@@ -22,7 +22,8 @@ func recordCommand() *cobra.Command {
 		Short: "Add all agents' new calls to the ledger, and print nothing",
 		Long: `Adds new calls to the ledger, as every report does. Claude Code, CloudCLI and the hub
 do this when a turn ends. It exits 1 if the calls could not be saved.`,
-		Args: cobra.NoArgs,
+		Example: "  In a crontab:  @daily ~/bin/cloudcli-usage record",
+		Args:    cobra.NoArgs,
 	}
 	isHook := cmd.Flags().Bool("hook", false, "as an agent's hook: pass over standard input, and stop after 2 seconds")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {

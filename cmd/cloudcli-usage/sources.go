@@ -8,10 +8,11 @@ import (
 
 func sourcesCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "sources",
-		Short: "What the ledger holds, by agent, machine and folder",
-		Long:  "Checks every line of the ledger, and lists all that it holds, whether or not a report would cover it.",
-		Args:  cobra.NoArgs,
+		Use:     "sources",
+		Short:   "What the ledger holds, by agent, machine and folder",
+		Long:    "Checks every line of the ledger, and lists all that it holds, whether or not a report would cover it.",
+		Example: "  cloudcli-usage sources --json",
+		Args:    cobra.NoArgs,
 	}
 	var out outputFlags
 	cmd.Flags().BoolVarP(&out.json, "json", "j", false, "print JSON")

@@ -78,7 +78,7 @@ func TestDryRunsAndUninstallLeaveNoTrace(t *testing.T) {
 func TestFlagsLeavePartsOutAndForceTheStylesheet(t *testing.T) {
 	home, _ := newHome(t)
 	home.Write(t, ".config/cloudcli/ide-theme.css", ":root { --primary: 10 80% 40%; }\n")
-	output := home.MustRun(t, releaseInstaller(t), "--no-cost", "--no-slack", "--no-panel")
+	output := home.MustRun(t, releaseInstaller(t), "--no-cost", "--no-slack", "--no-panel", "--no-record")
 	wantText(t, output, "keep    ~/.config/cloudcli/ide-theme.css")
 	for _, path := range []string{"bin/cloudcli-cost", "bin/cloudcli-slack-report", "bin/cloudcli-panel", ".claude/skills", ".claude-code-ui"} {
 		if _, err := os.Stat(home.Path(path)); err == nil {

@@ -74,9 +74,10 @@ func TestCloudCLIRecordsWhenARunEndsAndBeforeItDeletes(t *testing.T) {
 	must(t, os.Rename(state+"~", state))
 	rows.Append(t, transcripts[0], rows.Reply{Session: "terminal", Output: 1e6})
 	path := "/api/providers/sessions/" + chat.Session + "?force=true&deletedFromDisk=true"
-	if status, _ := server.Do(t, "DELETE", path, nil); status == 200 || !strings.Contains(server.Output(), "the ledger was not saved") {
-		t.Errorf("status %d, and the server said:\n%s", status, server.Output())
+	if status, text := server.Do(t, "DELETE", path, nil); status == 200 {
+		t.Fatalf("the chat was deleted: %s", text)
 	}
+	harness.Eventually(t, "the reason in the log", func() bool { return strings.Contains(server.Output(), "the ledger was not saved") })
 
 	must(t, os.Remove(state))
 	if status, text := server.Do(t, "DELETE", path, nil); status != 200 {

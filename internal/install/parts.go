@@ -33,9 +33,8 @@ var core = Component{
 		"cloudcli-patch", "cloudcli-anchor", "cloudcli-models", "cloudcli-usage",
 		"cloudcli-worktrees", "cloudcli-hub", "cloudcli-kit",
 	},
-	files: source.PluginFiles,
 	doctor: func(ctx context.Context, s *settings.Settings) []part.Check {
-		return append(source.Doctor(ctx, s, agents.All...), source.CheckPlugin(s)...)
+		return source.Doctor(ctx, s, agents.All...)
 	},
 }
 
@@ -53,6 +52,7 @@ var Optional = []Component{
 		Name: "panel", Summary: "cloudcli-panel and Claude Code's sidebar and alerts",
 		commands: []string{"cloudcli-panel"}, files: mod.Files, doctor: panel.Doctor,
 	},
+	{Name: "record", Summary: "the hooks with which Claude Code records each turn's cost", files: source.PluginFiles, doctor: source.CheckPlugin},
 }
 
 func chosen(without []string) []Component {

@@ -141,7 +141,9 @@ func (e *Export) readLines(text []byte, own string) (rest []byte, err error) {
 		text, rest = text[:next], text[next:]
 	}
 	sound, damaged := soundLines(text)
-	if len(sound) == 0 && len(e.lines) == 0 {
+	if len(sound) == 0 && bytes.Contains(text, []byte(`"crc"`)) {
+		return nil, errors.New("no line of the export fits its checksum, as happens when a program reformats it")
+	} else if len(sound) == 0 && len(e.lines) == 0 {
 		return nil, errors.New("this is not an export")
 	}
 	exporter, count, open := "", 0, false
@@ -171,7 +173,7 @@ func (e *Export) readLines(text []byte, own string) (rest []byte, err error) {
 	if open {
 		e.Damage = errCutShort
 	} else if damaged > 0 {
-		e.Damage = fmt.Errorf("damaged lines in the export: %d", damaged)
+		e.Damage = fmt.Errorf("lines of the export that are damaged or were edited: %d", damaged)
 	}
 	return rest, nil
 }

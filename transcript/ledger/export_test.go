@@ -130,9 +130,9 @@ func TestNoFlippedBitOrCutInAnExportGoesUnnoticed(t *testing.T) {
 func TestTheSoundLinesOfADamagedExportAreImported(t *testing.T) {
 	lines := strings.SplitAfter(exportOf(t, withHistory(t, 5)), "\n")
 	for want, text := range map[string]string{
-		"has 4 of its 5 lines":           strings.Join(slices.Delete(slices.Clone(lines), 2, 3), ""),
-		"end is missing":                 strings.Join(lines[:5], ""),
-		"damaged lines in the export: 1": strings.Replace(strings.Join(lines, ""), `"output":1`, `"output":9`, 1),
+		"has 4 of its 5 lines":      strings.Join(slices.Delete(slices.Clone(lines), 2, 3), ""),
+		"end is missing":            strings.Join(lines[:5], ""),
+		"damaged or were edited: 1": strings.Replace(strings.Join(lines, ""), `"output":1`, `"output":9`, 1),
 	} {
 		l := newLedger(t)
 		export, err := ledger.ReadExport(strings.NewReader(text), ledger.Machines{})

@@ -39,7 +39,7 @@ func PluginFiles(s *settings.Settings, binDir string) []part.File {
 }
 
 // CheckPlugin says nothing if Claude Code records its own turns.
-func CheckPlugin(s *settings.Settings) []part.Check {
+func CheckPlugin(_ context.Context, s *settings.Settings) []part.Check {
 	const name, problem = "usage recording", "Claude Code in a terminal does not record its turns"
 	if _, err := os.Stat(filepath.Join(Plugin.Dir(s), "hooks", "hooks.json")); err != nil {
 		return []part.Check{{Name: name, Status: part.Info, Detail: problem, Fix: "run: cloudcli-kit install"}}
