@@ -53,7 +53,7 @@ const (
 	Subagent   Source = "subagent"   // any side conversation
 	Compacting Source = "compaction" // writing a summary of the conversation
 	Advisor    Source = "advisor"    // a second model, consulted within a reply
-	Attempt    Source = "attempt"    // output of a model that then fell back to another
+	Attempt    Source = "attempt"    // a model that refused, so that another answered
 	Hidden     Source = "hidden"     // known only from a [CostState]
 )
 
@@ -63,12 +63,16 @@ type Step struct {
 	Source Source `json:"source"`
 	Model  string `json:"model,omitempty"` // empty for the call's own
 	Tokens
+	// Category is why an Attempt was refused, if its row tells. See [Step.Billed].
+	Category string `json:"category,omitempty"`
 }
 
 // A Call is one billed request to a model.
 type Call struct {
-	// ID is a hash of the message id and the request's reference, the same in every copy.
-	ID        uint64    `json:"id,string"`
+	// ID is the same in every copy of the call, and differs between agents. See [CallID].
+	ID uint64 `json:"id,string"`
+	// Message, if set, is the ID that a copy has whose row does not name the request. See [Twins].
+	Message   uint64    `json:"message,string,omitempty"`
 	Time      time.Time `json:"time"`
 	Source    Source    `json:"source"`              // Reply, Subagent or Compacting
 	Model     string    `json:"model"`               // as the server answered
@@ -81,6 +85,13 @@ type Call struct {
 	USOnly      bool    `json:"usOnly,omitempty"`
 	// CacheMinutes is the lifetime of the call's cache: 5, 60, or 0 if the row does not tell.
 	CacheMinutes uint8 `json:"cacheMinutes,omitempty"`
+	// Free is set for a refusal that is not billed, though its row has tokens.
+	Free bool `json:"free,omitempty"`
+	// Partial is set if more was billed than the row tells, as when Output is a placeholder.
+	Partial bool `json:"partial,omitempty"`
+	// Copied is set if the call was seen only as history that a fork took from a session which it does not name.
+	// A session that has the call without this mark is its owner.
+	Copied bool `json:"copied,omitempty"`
 }
 
 // Context is the size of the conversation as the call last sent it.
@@ -97,8 +108,8 @@ func (c *Call) Context() int64 {
 // earliest time win. Rows give the same result in any order, however often repeated.
 // It reports whether c changed.
 func (c *Call) Merge(other *Call) bool {
-	at, source := c.Time, c.Source
-	changed := false
+	at, source, copied := c.Time, c.Source, c.Copied && other.Copied
+	changed := copied != c.Copied
 	if other.Time.Before(at) {
 		at, changed = other.Time, true
 	}
@@ -109,7 +120,7 @@ func (c *Call) Merge(other *Call) bool {
 	if other.compareUsage(c) > 0 {
 		*c, changed = *other, true
 	}
-	c.Time, c.Source = at, source
+	c.Time, c.Source, c.Copied = at, source, copied
 	return changed
 }
 
@@ -120,8 +131,10 @@ func (c *Call) compareUsage(other *Call) int {
 	return cmp.Or(
 		cmp.Compare(len(c.Steps), len(other.Steps)),
 		slices.CompareFunc(c.Steps, other.Steps, func(a, b Step) int {
-			return cmp.Or(a.Tokens.compare(b.Tokens), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Model, b.Model))
+			return cmp.Or(a.Tokens.compare(b.Tokens), cmp.Compare(a.Source, b.Source), cmp.Compare(a.Model, b.Model), cmp.Compare(a.Category, b.Category))
 		}),
+		compareBool(c.Free, other.Free),
+		compareBool(c.Partial, other.Partial),
 		compareBool(c.Fast, other.Fast),
 		compareBool(c.USOnly, other.USOnly),
 		cmp.Compare(c.CacheMinutes, other.CacheMinutes),

@@ -1,10 +1,7 @@
 package transcript
 
 import (
-	"bytes"
 	"cmp"
-	"crypto/sha256"
-	"encoding/binary"
 	"slices"
 	"time"
 )
@@ -39,12 +36,22 @@ func (f *fileScan) takeRow() bool {
 	case "cost-state":
 		return f.takeCostState(r)
 	case "system":
-		if at, ok := parseTime(r.timestamp); ok && string(r.subtype) == "compact_boundary" && !r.sidechain {
-			r.compaction.Time = at
-			f.session(r.sessionID).MergeFacts(&Session{Compactions: []Compaction{r.compaction}})
-		}
+		f.takeNotice(r)
 	}
 	return true
+}
+
+func (f *fileScan) takeNotice(r *row) {
+	at, dated := parseTime(r.timestamp)
+	switch subtype := string(r.subtype); {
+	case !dated:
+	case subtype == "compact_boundary" && !r.sidechain:
+		r.compaction.Time = at
+		f.session(r.sessionID).MergeFacts(&Session{Compactions: []Compaction{r.compaction}})
+	case subtype == "model_refusal_fallback" || subtype == "model_refusal_no_fallback":
+		refusal := Refusal{Time: at, Model: f.name(r.refusedModel), Free: !r.retracted && !isBilledCategory(string(r.category))}
+		f.session(firstOf(r.branchedFrom, r.sessionID)).MergeFacts(&Session{Refusals: []Refusal{refusal}})
+	}
 }
 
 func (f *fileScan) takeReply(r *row) bool {
@@ -58,11 +65,8 @@ func (f *fileScan) takeReply(r *row) bool {
 	if string(r.requestedModel) != call.Model {
 		call.Requested = f.name(r.requestedModel)
 	}
-	if len(r.messageID)+len(r.requestRef) > 0 {
-		call.ID = f.lastID.of(r.messageID, r.requestRef)
-	} else {
-		call.ID = f.lastID.of(nil, firstOf(r.requestID, r.uuid, r.timestamp))
-	}
+	call.ID, call.Message = f.identify(r)
+	call.Free, call.Partial = r.isFreeRefusal(), r.hasPlaceholder()
 	return f.takeCall(r, r.usage, &call)
 }
 
@@ -84,7 +88,7 @@ func (f *fileScan) takeCall(r *row, u *rawUsage, call *Call) bool {
 	if r.badCounter || call.Time.IsZero() {
 		return false
 	}
-	call.Tokens, call.Fast, call.USOnly, call.Steps = u.tokens, u.fast, u.usOnly, f.steps(u)
+	call.Tokens, call.Fast, call.USOnly, call.Steps = u.tokens, u.fast, u.usOnly, f.steps(u, r.content)
 	switch asked := string(r.cacheRequested); {
 	case u.tokens.CacheWrite1h > 0, !u.splitTold && asked == "1h":
 		call.CacheMinutes = 60
@@ -111,7 +115,7 @@ func (f *fileScan) takeCall(r *row, u *rawUsage, call *Call) bool {
 }
 
 // steps keeps the iterations that tell more than the usage's own counters do.
-func (f *fileScan) steps(u *rawUsage) []Step {
+func (f *fileScan) steps(u *rawUsage, content []byte) []Step {
 	if len(u.iterations) == 0 || len(u.iterations) == 1 && string(u.iterations[0].kind) == "message" {
 		return nil
 	}
@@ -126,8 +130,8 @@ func (f *fileScan) steps(u *rawUsage) []Step {
 			step.Source, step.Model = Compacting, ""
 		case kind == "fallback_message", kind == "message" && !fellBack:
 			step.Source, step.Model = Reply, ""
-		case kind == "message" && it.tokens.Output > 0:
-			step.Source = Attempt
+		case kind == "message":
+			step.Source, step.Category = Attempt, fallbackCategory(content, step.Model)
 		default:
 			continue
 		}
@@ -170,7 +174,7 @@ func (f *fileScan) session(id []byte) *Session {
 	}
 	i, seen := f.others[name]
 	if !seen {
-		i, f.sessions = len(f.sessions), append(f.sessions, Session{ID: name})
+		i, f.sessions = len(f.sessions), append(f.sessions, Session{Agent: claudeName, ID: name})
 		if name == f.file.Session {
 			f.sessions[i].Calls = f.spare[:0]
 		}
@@ -221,21 +225,6 @@ func (s *Scanner) name(text []byte) string {
 		s.names[name] = name
 	}
 	return name
-}
-
-// An identity makes a [Call]'s ID, and remembers the last, as the rows of a reply follow each other.
-type identity struct {
-	text, last []byte
-	hash       uint64
-}
-
-func (id *identity) of(messageID, requestRef []byte) uint64 {
-	id.text = append(append(append(id.text[:0], messageID...), 0), requestRef...)
-	if !bytes.Equal(id.text, id.last) {
-		sum := sha256.Sum256(id.text)
-		id.text, id.last, id.hash = id.last, id.text, binary.BigEndian.Uint64(sum[:])
-	}
-	return id.hash
 }
 
 func parseTime(text []byte) (time.Time, bool) {

@@ -8,19 +8,21 @@ import (
 
 // A Session is what transcripts tell about one conversation and its subagents.
 type Session struct {
-	ID    string `json:"id"`
+	Agent string `json:"agent,omitempty"` // an [Agent]'s Name
+	ID    string `json:"id"`              // unique among that agent's
 	Place Place  `json:"place"`
 	// Forked is set if CostState may include calls that another session holds, as after --fork-session.
 	Forked      bool         `json:"forked,omitempty"`
 	CostState   *CostState   `json:"costState,omitempty"`   // nil until the session has closed once
 	Compactions []Compaction `json:"compactions,omitempty"` // oldest first
+	Refusals    []Refusal    `json:"refusals,omitempty"`    // oldest first
 	// Calls are those that the session made. History copied into a fork stays its parent's.
 	Calls []Call `json:"calls,omitempty"`
 }
 
 // A Place is the project that a session belongs to.
 type Place struct {
-	Folder    string `json:"folder"`    // under projects/
+	Folder    string `json:"folder"`    // under projects/; for another agent than Claude Code, what [FolderName] gives
 	Directory string `json:"directory"` // see [Directory]; empty if no row names one
 	// Evidence decides between files that disagree: the greater wins.
 	Evidence uint8 `json:"evidence"`
@@ -72,6 +74,11 @@ func (s *Session) MergeFacts(other *Session) bool {
 	for _, c := range other.Compactions {
 		if i, found := slices.BinarySearchFunc(s.Compactions, c, Compaction.compare); !found {
 			s.Compactions, changed = slices.Insert(s.Compactions, i, c), true
+		}
+	}
+	for _, r := range other.Refusals {
+		if i, found := slices.BinarySearchFunc(s.Refusals, r, Refusal.compare); !found {
+			s.Refusals, changed = slices.Insert(s.Refusals, i, r), true
 		}
 	}
 	return changed

@@ -14,6 +14,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/panel/state"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/report/flagvalue"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
 func statusCommand() *cobra.Command {
@@ -41,7 +42,7 @@ func statusCommand() *cobra.Command {
 		if !(0 <= status.ContextLow && status.ContextLow < status.ContextMedium && status.ContextMedium <= 100) {
 			return cli.BadInput(errors.New("give context thresholds from 0 to 100, with the low one below the medium one"))
 		}
-		status.CostSource, status.BurnRate, status.Now = *costSource, *burnRate, time.Now().In(zone.Location)
+		status.CostSource, status.BurnRate, status.Now = *costSource, *burnRate, time.Now().In(zone.Location())
 		var input []byte
 		if !terminal.Is(os.Stdin) {
 			input, err = textfile.Read(os.Stdin, report.MaxStatusInput)
@@ -62,6 +63,7 @@ func printStatus(cmd *cobra.Command, status report.Status, debug bool) error {
 	if err != nil {
 		return err
 	}
+	m.source.Only(transcript.Claude)
 	read, err := status.Read(cmd.Context(), m.source)
 	if err != nil {
 		return err

@@ -12,6 +12,7 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/source"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/cost/tab"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/slack"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/agents"
 )
 
 const module = "github.com/cloudcli-kit/cloudcli-kit"
@@ -33,7 +34,9 @@ var core = Component{
 		"cloudcli-patch", "cloudcli-anchor", "cloudcli-models", "cloudcli-usage",
 		"cloudcli-worktrees", "cloudcli-hub", "cloudcli-kit",
 	},
-	doctor: source.Doctor,
+	doctor: func(ctx context.Context, s *settings.Settings) []part.Check {
+		return source.Doctor(ctx, s, agents.All...)
+	},
 }
 
 // Optional lists the parts that an install can go without.
@@ -51,6 +54,7 @@ var Optional = []Component{
 		commands: []string{"cloudcli-panel"}, files: mod.Files, doctor: panel.Doctor,
 	},
 	{Name: "handover", Summary: "the plugin that keeps a terminal from forking a session that runs elsewhere", files: handover.Files},
+	{Name: "record", Summary: "the hooks with which Claude Code records each turn's cost", files: source.PluginFiles, doctor: source.CheckPlugin},
 }
 
 func chosen(without []string) []Component {
@@ -61,7 +65,7 @@ func chosen(without []string) []Component {
 
 // strayFolders are made by other programs on the kit's account.
 func strayFolders(s *settings.Settings) []string {
-	return []string{mod.Plugin.DataDir(s), handover.Plugin.DataDir(s)}
+	return []string{mod.Plugin.DataDir(s), handover.Plugin.DataDir(s), source.Plugin.DataDir(s)}
 }
 
 func (p *Changes) removeGenerated(s *settings.Settings, c Component) {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/humanize"
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
 
@@ -15,14 +16,28 @@ type Totals struct {
 	Calls int
 	// Unpriced counts the calls whose model has no known price.
 	Unpriced int
+	// Partial counts the calls for which more was billed than is recorded.
+	Partial int
+}
+
+// AtLeast is whether the real cost is higher than USD.
+func (t Totals) AtLeast() bool { return t.Unpriced > 0 || t.Partial > 0 }
+
+// PartialReason says why a sum with so many Partial calls is a lower bound, in words fit to show.
+func PartialReason(calls int) string {
+	return "for " + humanize.Plural(calls, "call") + ", the log lacks the real count of output tokens, a refused prompt or the cache writes"
 }
 
 func (t *Totals) add(c *Call) {
 	t.Add(c.Tokens)
 	t.USD += c.USD
-	t.Calls++
+	count := 1 + int(c.more)
+	t.Calls += count
 	if c.Unpriced {
-		t.Unpriced++
+		t.Unpriced += count
+	}
+	if c.Partial {
+		t.Partial += count
 	}
 }
 
@@ -31,6 +46,7 @@ func (t *Totals) merge(other Totals) {
 	t.USD += other.USD
 	t.Calls += other.Calls
 	t.Unpriced += other.Unpriced
+	t.Partial += other.Partial
 }
 
 // ModelTotals are one line of a breakdown.
@@ -68,6 +84,17 @@ func (s Summary) ByModel() []ModelTotals {
 	}
 	merged.sortModels()
 	return merged.Models
+}
+
+// Named is s with each model under the name that a function gives it, so that all its spellings share their lines.
+func (s Summary) Named(name func(model string) string) Summary {
+	named := Summary{First: s.First, Last: s.Last}
+	for _, line := range s.Models {
+		line.Model = name(line.Model)
+		named.addLine(line)
+	}
+	named.sortModels()
+	return named
 }
 
 func (s *Summary) add(calls []Call) {
@@ -143,6 +170,24 @@ func (h History) Summary() (sum Summary) {
 
 // Summary sums the session's calls.
 func (s Session) Summary() Summary { return History{s}.Summary() }
+
+// ByAgent divides h by the agents' names. The parts may share their sessions with it.
+func (h History) ByAgent() map[string]History {
+	parts := map[string]History{}
+	for len(h) > 0 {
+		agent, count := h[0].Agent, 1
+		for count < len(h) && h[count].Agent == agent {
+			count++
+		}
+		if parts[agent] == nil { // a ledger gives them side by side, and then nothing is copied
+			parts[agent] = h[:count:count]
+		} else {
+			parts[agent] = append(parts[agent], h[:count]...)
+		}
+		h = h[count:]
+	}
+	return parts
+}
 
 // A Project is the sessions of one repository or directory.
 type Project struct {

@@ -1,6 +1,7 @@
 package source_test
 
 import (
+	"bytes"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -18,24 +19,26 @@ func TestDoctor(t *testing.T) {
 	if checks := source.Doctor(t.Context(), s); len(checks) != 1 || checks[0].Status != part.Info {
 		t.Errorf("with no transcripts: %+v", checks)
 	}
-	rows.Append(t, filepath.Join(home, ".claude/projects/a/one.jsonl"), rows.Reply{ID: "a", Output: 1}, rows.Reply{ID: "b", Model: "glm-5", Output: 1})
+	rows.Append(t, filepath.Join(home, ".claude/projects/a/one.jsonl"), rows.Reply{ID: "a", Output: 1}, rows.Reply{ID: "b", Model: "unheard-of", Output: 1})
 	checks := source.Doctor(t.Context(), s)
-	if len(checks) != 2 || !strings.HasPrefix(checks[0].Detail, "2 calls since") || checks[1].Detail != "costs leave out glm-5" {
+	if len(checks) != 2 || !strings.HasPrefix(checks[0].Detail, "2 calls since") || checks[1].Detail != "costs leave out unheard-of" {
 		t.Errorf("%+v", checks)
 	}
 }
 
 func TestDoctorAndImportCountTheSameCalls(t *testing.T) {
 	here, there := settings.FromEnviron([]string{"HOME=" + t.TempDir()}), open(t)
-	rows.Append(t, filepath.Join(there.Ledger.Projects[0], "a/one.jsonl"),
+	rows.Append(t, filepath.Join(there.Paths()[0], "a/one.jsonl"),
 		rows.Reply{Output: 1, Usage: `,"iterations":[{"type":"advisor_message","input_tokens":4}]`}, rows.CostState("one", `"claude-haiku-4-5":{"inputTokens":5}`))
-	exported, err := there.Ledger.Read(t.Context(), ledger.Query{})
-	if err != nil {
-		t.Fatal(err)
+	var text bytes.Buffer
+	_, err := there.Ledger.Export(t.Context(), &text)
+	export, unread := ledger.ReadExport(&text, ledger.Machines{})
+	if err != nil || unread != nil {
+		t.Fatal(err, unread)
 	}
-	added, known, _, err := open(t, "HOME="+here.Home()).Import(t.Context(), exported.Sessions)
-	if checks := source.Doctor(t.Context(), here); added != 1 || known != 0 || err != nil || !strings.HasPrefix(checks[0].Detail, "1 call since") {
-		t.Errorf("%d new, %d known, %v: %+v", added, known, err, checks)
+	imported, err := source.Ledger(here).Import(t.Context(), false, export)
+	if checks := source.Doctor(t.Context(), here); imported.Added != 1 || imported.Known != 0 || err != nil || !strings.HasPrefix(checks[0].Detail, "1 call since") {
+		t.Errorf("%+v, %v: %+v", imported, err, checks)
 	}
 }
 
