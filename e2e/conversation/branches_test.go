@@ -56,6 +56,7 @@ func TestHistoryIsWhatTheNextRequestHolds(t *testing.T) {
 		{"a rewind", start + two + "at:a2 u3<a1 rewind:no a3<u3", "u1 a1 u3 a3", ""},
 		{"a rewind to the start", start + "u3 rewind:no a3<u3", "u3 a3", ""},
 		{"a rewind and nothing more", start + two + "rewind:a1", "u1 a1", ""},
+		{"a prompt withdrawn by Esc", start + "u2<a1 " + three, "u1 a1 u3 a3", ""},
 		{"two terminals", start + "at:a1 " + two + three, "u1 a1 u3 a3", "u2 a2"},
 		{"the earlier one exits last", start + two + three + "at:a3 at:a2", "u1 a1 u2 a2", "u3 a3"},
 		{"an idle one exits last", start + two + "at:a2 at:a1", "u1 a1 u2 a2", ""},

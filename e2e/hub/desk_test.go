@@ -69,7 +69,9 @@ func (h *hub) waitUnheld(t testing.TB, native string) {
 
 func (h *hub) waitSaved(t testing.TB, text string) {
 	t.Helper()
-	harness.Eventually(t, "claude to save "+text, func() bool { return h.Run(t, "grep", "-rq", text, h.Path(".claude/projects")).Code == 0 })
+	harness.Eventually(t, "the agent to save "+text, func() bool {
+		return h.Run(t, "grep", "-rsq", text, h.Path(".claude/projects"), h.Path(".qwen/projects")).Code == 0
+	})
 }
 
 func (h *hub) resumeInTerminal(t testing.TB, native string) harness.Pane {

@@ -146,6 +146,9 @@ func TestATerminalThatEndsWhileBehindHidesNoWork(t *testing.T) {
 	terminal.Say("At the desk")
 	answer(terminal, false)
 	terminal.WaitFor("will catch up")
+	terminal.Keys("C-u")
+	terminal.Say("!true")
+	terminal.WaitFor("Stopped: this session")
 	terminal.Tmux("kill-pane", "-t", terminal.ID)
 	h.WaitGone(t, "=default --resume ")
 
@@ -187,21 +190,64 @@ func TestTwoServersOnOneDatabaseShareNoProcess(t *testing.T) {
 	page.Wait(`!document.querySelector("dialog.kit-terminal")`)
 }
 
-func TestAForkIsShownWhereThePluginIsMissing(t *testing.T) {
+// Kimi refuses a second process by itself.
+func TestAForkIsShownWhereNoPluginPreventsIt(t *testing.T) {
 	t.Parallel()
-	h := newHub(t).start(t)
-	h.api.Script("On the sofa", mockapi.Answer(mockapi.Bash("touch asked")), mockapi.Say("Touched."))
-	h.api.Script("At the desk", mockapi.Say("Noted."))
+	for _, d := range []dialect{dialects[0], dialects[2]} {
+		t.Run(d.name, func(t *testing.T) {
+			h := newHub(t)
+			h.addKimiAndQwen(t)
+			h.api.Script("On the sofa", mockapi.Answer(d.shell("touch asked")), mockapi.Say("Touched."))
+			h.api.Script("At the desk", mockapi.Say("Noted."))
+			id := h.start(t).create(t, d.name, "ask")
+			p := h.open(t, id)
+			p.say("On the sofa")
+			h.waitState(t, id, "waiting")
+			h.waitSaved(t, "touch asked")
+			h.MustRun(t, "sh", "-c", h.view(t, id).Get("resume").Str+" -p 'At the desk'")
+			p.ClickText(".asks button", "Allow")
+			p.WaitText(".transcript .warning", "no longer remembers: “At the desk”, 1 reply")
+			p.look(d.name + "-fork")
+			h.wantSaid(t, id, "On the sofa", "Touched.", "At the desk", "Noted.")
+		})
+	}
+}
+
+func TestASessionInTheBackgroundIsStoppedForGood(t *testing.T) {
+	t.Parallel()
+	h := newHub(t).addTerminal(t).start(t)
+	h.api.Script("Unwatched", mockapi.Answer(mockapi.Bash("sleep 6014")))
 	id := h.create(t, "claude", "ask")
+	h.send(t, id, "Hello")
+	h.waitState(t, id, "idle")
+	h.waitUnheld(t, h.native(t, id))
+	h.MustRun(t, "claude", "--bg", "--resume", h.native(t, id), "Unwatched")
+	h.waitForProcess(t, "sleep 6014")
 	p := h.open(t, id)
-	p.say("On the sofa")
-	h.waitState(t, id, "waiting")
-	h.waitSaved(t, "touch asked")
-	h.MustRun(t, "claude", "-p", "--resume", h.native(t, id), "At the desk")
-	p.ClickText(".asks button", "Allow")
-	p.WaitText(".transcript .warning", "no longer remembers: “At the desk”, 1 reply")
-	p.look("fork")
-	h.wantSaid(t, id, "On the sofa", "Touched.", "At the desk", "Noted.")
+	p.WaitText(".holder", "Working in the background")
+	h.call(t, "POST", "sessions/"+id+"/take-over", object{"interrupt": true})
+	// After a mere signal it would be listed as due to start again.
+	if listed := h.MustRun(t, "claude", "agents", "--json"); strings.Contains(listed, h.native(t, id)) {
+		t.Errorf("Claude Code still lists %s", listed)
+	}
+}
+
+func TestALoneTerminalIsLeftAlone(t *testing.T) {
+	t.Parallel()
+	h := newHub(t).addTerminal(t)
+	const native = "aaaaaaaa-0000-4000-8000-000000000001"
+	h.MustRun(t, "claude", "-p", "--session-id", native, "Hello")
+	terminal := h.resumeInTerminal(t, native)
+	for i, command := range []string{"/compact", "/branch", "/clear"} {
+		terminal.Say(command)
+		terminal.WaitFor(`─\n❯\P{L}*\n`)
+		prompt := fmt.Sprint("Prompt ", i)
+		h.api.Script(prompt, mockapi.Say(fmt.Sprint("Answer ", i)))
+		terminal.Say(prompt)
+		if screen := terminal.WaitFor(fmt.Sprint("Answer ", i, "|dropped")); strings.Contains(screen, "elsewhere") {
+			t.Fatalf("after %s:\n%s", command, screen)
+		}
+	}
 }
 
 func TestATerminalsRowsAndNameReachTheHub(t *testing.T) {

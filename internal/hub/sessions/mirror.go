@@ -33,7 +33,7 @@ func (s *Session) mirror(ctx context.Context) {
 	if busy || record.Native == "" || err != nil || stampOf(a, record.Native) == record.Mirror.Stamp {
 		return
 	}
-	if record.Mirror.IsUpgraded && record.Named && a.Files != nil {
+	if record.Mirror.IsUpgraded && a.Files != nil {
 		record.Mirror.Title = titleOf(ctx, a, record)
 	}
 	next, err := s.reconcile(ctx, a, record, false)

@@ -104,6 +104,11 @@ func TestAfterAStopOrACrashTheLogFollowsTheTranscript(t *testing.T) {
 			[]agent.Event{ours("m"), tool("a"), reply("Half a reply"), tool("b"), {Kind: agent.End, Outcome: agent.Stopped}},
 			[]string{"replaced", "text Half a reply", "tool Bash b"},
 		},
+		"a sub-agent split a reply": {
+			[]agent.Event{reply("I started"), {Kind: agent.Thinking, Text: "nested"}, {Kind: agent.Text, Text: " it."}},
+			[]agent.Event{ours("m"), reply("I started it."), {Kind: agent.Output, Text: "Shown live"}}, nil,
+		},
+		"it looks like a report": {nil, []agent.Event{{Kind: agent.Notice, ID: ours("m").ID, Text: "Finished"}}, nil},
 		"a terminal said the same": {nil, []agent.Event{{Kind: agent.User, ID: "other", Text: "m"}}, []string{"user m", "returned m"}},
 	} {
 		for _, ending := range []string{"stopped", "cut"} {
@@ -179,7 +184,7 @@ func TestASessionOfFormat1GoesOnWhereItsLogEnds(t *testing.T) {
 				end, want = `{"kind":"end","outcome":"cut"}`, []string{"user yes", "cut", "text not streamed", "user yes"}
 			}
 			must(t, os.CopyFS(dir+"/sessions/old", fstest.MapFS{
-				"session.json": {Data: []byte(`{"format":1,"agent":"fake","title":"Old","named":true,"mode":"ask","readOnly":true,"native":"native","mirror":` + mirror + `}`)},
+				"session.json": {Data: []byte(`{"format":1,"agent":"fake","title":"Old","mode":"ask","readOnly":true,"native":"native","mirror":` + mirror + `}`)},
 				"events.jsonl": {Data: []byte(`{"format":1}` + "\n" + `{"kind":"user","id":"m","text":"yes"}` + "\n" + `{"kind":"taken","id":"m"}` + "\n" + end + "\n")},
 			}))
 			f.driver.Save(agent.Event{Kind: agent.User, ID: "random", Text: "yes"}, reply("not streamed"), user("yes"))
