@@ -144,6 +144,18 @@ func TestAMessageThatAHookBlocksComesBackWithTheReason(t *testing.T) {
 	page.Screenshot("steer-blocked")
 }
 
+func TestAMessageThatIsStoppedInsideAHookComesBack(t *testing.T) {
+	s := newScene(t)
+	check := s.job("check")
+	hook := `{"hooks":{"UserPromptSubmit":[{"hooks":[{"type":"command","command":"` + check.command() + `"}]}]}}`
+	settings := s.Home.Write(t, s.Home.Project+"/.claude/settings.json", hook)
+	t.Cleanup(func() { os.Remove(settings) })
+	s.Send("Never saved")
+	check.waitRunning()
+	s.Abort()
+	s.waitRow("Never saved")
+}
+
 func TestAKilledServersWorkEndsAndItsMessagesComeBack(t *testing.T) {
 	s := launch(t, nil).scene(t)
 	build := s.startTool()

@@ -139,14 +139,14 @@ export class ClaudeProcess {
     if (this.#query) void this.#tree.ask("kill").then(() => this.#query?.close());
   }
 
-  /** Call when upstream's loop has returned. Says whether the process was cut short. */
+  /** Call when upstream's loop has returned. Says whether the process may have taken a message and not saved it. */
   async ended() {
     const cutShort = this.#killed || this.#crashed || !this.#input.writableEnded;
     this.#gone = true;
     this.#input.end();
     if (this.#query && cutShort) await this.#tree.ask("kill");
     else if (this.#query) void this.#tree.ask("forget");
-    return cutShort;
+    return cutShort || this.#interrupted; // as by a Stop while a hook looks at the prompt
   }
 
   /** @param {(turns: Turns<Message>) => void} event */

@@ -264,7 +264,7 @@ export class Conversation {
   }
 
   /**
-   * After a kill or a crash, gives back what the CLI took but never wrote down.
+   * After a Stop, a kill or a crash, gives back what the CLI took but never wrote down.
    * @param {string | null} resumed the CLI's session when the process started
    */
   async #recoverUnsaved(resumed) {
