@@ -178,6 +178,7 @@ func TestTwoServersOnOneDatabaseShareNoProcess(t *testing.T) {
 	page.WaitText(cloudNotice, "Working in another CloudCLI")
 	page.Send("Also this")
 	page.WaitText(".kit-row", "Not sent: this session is working in another CloudCLI")
+	page.Wait(`!document.body.innerText.includes("Thinking")`)
 	page.Screenshot("cloudcli-held-phone")
 	page.Click(`[aria-label="Open menu"]`)
 	page.ClickText("button", "Projects")

@@ -120,7 +120,11 @@ func (l *liveCopy) pass(event agent.Event, add func(agent.Event)) {
 	}
 	// A turn's end and a command's output are always logged live, in other words than the transcript's.
 	isLogged := l.isWhole || event.Kind == agent.End || event.Kind == agent.Output
-	if len(l.messages) > 0 && !l.isForeign && isLogged && event.Kind != agent.Forked || l.match(event, add) {
+	if len(l.messages) > 0 && !l.isForeign && isLogged && event.Kind != agent.Forked {
+		l.match(event, func(agent.Event) {}) // so that the same words from elsewhere match nothing
+		return
+	}
+	if l.match(event, add) {
 		return
 	}
 	if id, isLive := l.callIDs[event.ID]; isLive {

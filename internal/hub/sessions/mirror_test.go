@@ -147,13 +147,15 @@ func TestATurnFromElsewhereDuringTheHubsIsShown(t *testing.T) {
 	var f *fixture
 	f = newFixture(t, func(_ context.Context, process agent.Process) error {
 		agenttest.Take(process)
-		f.driver.Save(ours("m"), agent.Event{Kind: agent.User, ID: "other", Text: "desk"}, reply("at the desk"),
+		process.Emit(reply("Yes"))
+		f.driver.Save(ours("m"), reply("Yes"), agent.Event{Kind: agent.User, ID: "other", Text: "desk"}, reply("Yes"),
 			agent.Event{Kind: agent.Forked, Text: "desk is lost"}, reply("on the sofa"))
-		return agenttest.Finish(process, "on the sofa")
+		process.Emit(reply("on"))
+		return agenttest.Finish(process, " the sofa")
 	})
 	f.pickUp()
 	must(t, f.say("m"))
-	f.want("user m", "text on the sofa", "done", "user desk", "text at the desk", "forked desk is lost")
+	f.want("user m", "text Yes", "text on", "text the sofa", "done", "user desk", "text Yes", "forked desk is lost")
 }
 
 func TestOnlyANewNameInTheTranscriptRenames(t *testing.T) {

@@ -36,7 +36,8 @@ export class Unconfirmed {
 
   /** @param {string[] | null} rows the transcript's, or null if they cannot be known */
   compare(rows) {
-    const isSaved = (/** @type {string} */ id) => rows?.some((row) => row.includes(id));
+    // The id is a row's uuid or a steer's source_uuid. A Stop's row lists those that it has dropped.
+    const isSaved = (/** @type {string} */ id) => rows?.some((row) => row.includes(`uuid":"${id}"`));
     // Messages are taken in order, but one that begins with a slash waits for a turn of its own.
     const last = this.#inDoubt.findLastIndex(({ id }) => isSaved(id));
     const found = this.#inDoubt.filter(({ id, text }, index) => (/^\s*\//.test(text) ? isSaved(id) : index <= last));
