@@ -376,7 +376,9 @@ func (m *mix) check() {
 }
 
 func (m *mix) checkCloudCLI(want []string, shown func(screen string) []string) {
-	page := m.cloud.Open(m.t, harness.Desktop, "/session/"+m.chat.Session)
+	page := m.cloud.NewPage(m.t, harness.Desktop)
+	page.OnLoad("delete window.IntersectionObserver") // with it, only the rows near the view are drawn
+	page.Goto(m.cloud.URL + "/session/" + m.chat.Session)
 	waitEqual(m.t, "CloudCLI's page", want, func() []string {
 		page.Eval(`[...document.querySelectorAll(".chat-messages-pane button")].find((b) => /Load all/.test(b.textContent))?.click()`)
 		page.Eval(`((pane) => pane && (pane.scrollTop = pane.scrollTop > 0 ? 0 : 300))(document.querySelector(".chat-messages-pane"))`) // which offers that
