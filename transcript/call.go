@@ -105,8 +105,8 @@ func (c *Call) Context() int64 {
 }
 
 // Merge joins another row of the same call into c: the fullest usage and the
-// earliest time win. Rows give the same result in any order, however often repeated.
-// It reports whether c changed.
+// earliest time win. Rows give the same result in any order, however often repeated, but
+// for the model of a call whose log names none. It reports whether c changed.
 func (c *Call) Merge(other *Call) bool {
 	at, source, copied := c.Time, c.Source, c.Copied && other.Copied
 	changed := copied != c.Copied
@@ -140,8 +140,17 @@ func (c *Call) compareUsage(other *Call) int {
 		cmp.Compare(c.CacheMinutes, other.CacheMinutes),
 		cmp.Compare(c.RecordedUSD, other.RecordedUSD),
 		cmp.Compare(c.Model, other.Model),
-		cmp.Compare(c.Requested, other.Requested),
+		c.compareRequested(other),
 	)
+}
+
+// compareRequested lets a guess stand. Where a log names no model, that comes
+// from the agent's settings at the time of reading, and the first reading was nearest to the call.
+func (c *Call) compareRequested(other *Call) int {
+	if c.Model == "" && c.Requested != "" && other.Requested != "" {
+		return 0
+	}
+	return cmp.Compare(c.Requested, other.Requested)
 }
 
 func compareBool(a, b bool) int {

@@ -1,8 +1,10 @@
 package transcript
 
-import "github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
+import (
+	"bytes"
 
-import "bytes"
+	"github.com/cloudcli-kit/cloudcli-kit/transcript/internal/jsonwalk"
+)
 
 const (
 	// A token is about four bytes of text, and almost never ten.

@@ -80,7 +80,7 @@ func asReport(cmd *cobra.Command, build func(*request) (report.Report, error)) *
 		m.source.Mode = usage.Mode(*mode)
 		r := &request{m, report.Options{
 			Now: time.Now().In(zone.Location()), From: from, To: to, Descending: *order == "desc", Breakdown: *breakdown,
-			Prices: m.source.Prices, Home: m.settings.Home(), Folders: m.source.Paths(), Agents: covered, ByAgent: *byAgent,
+			Prices: m.source.Prices, Home: m.settings.Home(), Folders: m.source.Paths(), Agents: covered, ByAgent: *byAgent, ForCSV: out.csv,
 		}, args}
 		built, err := build(r)
 		if err == nil && out.noCost {

@@ -68,7 +68,7 @@ func TestDamageCostsOnlyTheLinesThatItTouchesAndIsReported(t *testing.T) {
 	for _, damaged := range cases {
 		var untouched int64
 		for line := range bytes.Lines(sound) {
-			if bytes.Contains(damaged, bytes.TrimSpace(line)) {
+			if bytes.Contains(line, []byte(`"calls"`)) && bytes.Contains(damaged, bytes.TrimSpace(line)) {
 				untouched++
 			}
 		}
@@ -151,4 +151,27 @@ func TestANewerFormatIsLeftAlone(t *testing.T) {
 	if wantOutput(t, l, all, 20, "format 3"); !maps.Equal(before, storedFiles(t, l)) {
 		t.Error("the store was changed")
 	}
+}
+
+func TestNoOneLineDecidesWhatASessionsOtherCallsCost(t *testing.T) {
+	l := newLedger(t)
+	path := say(t, l, "one", 0, 1)
+	rows.Append(t, path, rows.Reply{Session: "one", ID: "second", Output: 20}, rows.CostState("one", `"m":{"inputTokens":5,"costUSD":0.5}`))
+	want := wantOutput(t, l, all, 21).Sessions[0]
+	must(t, os.RemoveAll(l.Projects[0]))
+	sound := contentOf(t, recordOf(l))
+	for line := range bytes.Lines(sound) {
+		replace(t, recordOf(l), bytes.Replace(sound, line, []byte("damaged\n"), 1))
+		left, err := l.Read(t.Context(), all)
+		must(t, err)
+		if got := left.Sessions[0]; got.Place != want.Place || got.CostState == nil {
+			t.Errorf("without %s the session is %+v", line, got)
+		}
+	}
+}
+
+func TestALostRecordIsReported(t *testing.T) {
+	l := withHistory(t, 3)
+	must(t, os.Remove(recordOf(l)))
+	wantOutput(t, l, all, 0, wasDamaged)
 }

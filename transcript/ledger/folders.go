@@ -2,6 +2,9 @@ package ledger
 
 import (
 	"cmp"
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strconv"
@@ -89,7 +92,7 @@ func (l Ledger) stores() (stores []*store) {
 	for _, folder := range folders {
 		i := slices.IndexFunc(stores, func(s *store) bool { return s.agent == folder.Agent })
 		if i < 0 {
-			i, stores = len(stores), append(stores, &store{ledger: l, name: folder.Agent.Name, agent: folder.Agent})
+			i, stores = len(stores), append(stores, &store{ledger: l, name: folder.Agent.Name, agent: folder.Agent, isGone: map[string]bool{}})
 		}
 		stores[i].follow(folder)
 	}
@@ -104,7 +107,12 @@ func (s *store) follow(folder Folder) {
 	real := realPath(path)
 	s.user = cmp.Or(s.user, folder.user)
 	// A path that is a link now may have been the real one before.
-	s.covered = append(s.covered, real, path, cmp.Or(folder.Name, path))
+	s.covered = append(s.covered, real, path)
+	if folder.Variable != "" && strings.HasPrefix(folder.Name, defaultName) { // the default's link can have led to other profiles
+		s.ifMoved = append(s.ifMoved, folder.Name)
+	} else if folder.Name != "" {
+		s.covered = append(s.covered, folder.Name)
+	}
 	if !slices.ContainsFunc(s.followed, func(o origin) bool { return o.Folder == real }) {
 		s.followed = append(s.followed, origin{Folder: real, Name: folder.Name})
 	}
@@ -112,8 +120,24 @@ func (s *store) follow(folder Folder) {
 
 // covers is whether the calls from an origin are those of the store's folders, and of a machine if one is given.
 func (s *store) covers(o origin, machine string) bool {
-	return (slices.Contains(s.covered, o.Name) || slices.Contains(s.covered, o.Folder)) &&
-		(machine == "" || strings.EqualFold(machine, cmp.Or(o.Machine, s.ledger.Machine)))
+	isOurs := slices.Contains(s.covered, o.Name) || slices.Contains(s.covered, o.Folder) ||
+		slices.Contains(s.ifMoved, o.Name) && s.hasGone(o.Folder)
+	return isOurs && (machine == "" || strings.EqualFold(machine, cmp.Or(o.Machine, s.ledger.Machine)))
+}
+
+// hasGone looks at the agent's own folder, as that for its logs may be cleaned away.
+func (s *store) hasGone(logs string) bool {
+	gone, isKnown := s.isGone[logs]
+	if !isKnown {
+		gone = logs == "" || isMissing(filepath.Dir(logs))
+		s.isGone[logs] = gone
+	}
+	return gone
+}
+
+func isMissing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // realPath resolves as much of path as exists.

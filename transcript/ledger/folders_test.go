@@ -45,3 +45,37 @@ func TestHistoryFollowsADefaultFolderAndNamedOnesStayApart(t *testing.T) {
 	home += "2"
 	check()
 }
+
+func TestProfilesThatALinkSwitchesBetweenStayApartByName(t *testing.T) {
+	home := t.TempDir()
+	for profile, output := range map[string]int{"/a": 1, "/b": 20} {
+		rows.Append(t, home+profile+"/projects/shop"+profile+".jsonl", rows.Reply{Session: profile[1:], Output: output})
+	}
+	for _, profile := range []string{"/a", "/b"} {
+		_ = os.Remove(home + "/.claude")
+		must(t, os.Symlink(home+profile, home+"/.claude"))
+		_, err := inHome(home, "").Update(t.Context())
+		must(t, err)
+	}
+	wantOutput(t, inHome(home, "~/b"), all, 20)
+	wantOutput(t, inHome(home, "~/a"), all, 1)
+}
+
+func TestASyncBothWaysLeavesThisMachinesFoldersApart(t *testing.T) {
+	home := t.TempDir()
+	desk, laptop := inHome(home, ""), newLedger(t)
+	desk.Machine, laptop.Machine = "desk", "laptop"
+	for folder, output := range map[string]int{".claude": 1, "work": 20} {
+		rows.Append(t, home+"/"+folder+"/projects/shop/s.jsonl", rows.Reply{Session: folder, Output: output})
+	}
+	wantOutput(t, inHome(home, "~/work"), all, 20)
+	say(t, laptop, "l", 0, 300)
+	importInto(t, laptop, exportOf(t, desk), ledger.Machines{})
+	if imported := importInto(t, desk, exportOf(t, laptop), ledger.Machines{}); imported.Added != 1 || imported.Known != 2 {
+		t.Errorf("%+v", imported)
+	}
+	wantOutput(t, desk, all, 301)
+	_, _, err := desk.RemoveImport(t.Context(), "laptop")
+	must(t, err)
+	wantOutput(t, desk, all, 1)
+}

@@ -27,25 +27,37 @@ func (l Ledger) Import(ctx context.Context, keepFolders bool, exports ...*Export
 	}
 	var added, known atomic.Int64
 	status, err := l.each(ctx, l.storesNamed(names), func(_ int, s *store) error {
+		s.openWhole(ctx)
+		defer s.record.close()
+		held, brought, ownOrigins := openIndex(""), openIndex(""), map[string]origin{}
+		s.record.fail(s.findings(func(found []finding) {
+			for _, f := range found {
+				if f.Machine == "" {
+					ownOrigins[f.Session.ID] = f.origin
+				}
+			}
+			held.add(slices.DeleteFunc(found, func(f finding) bool { return !keepFolders && !s.covers(f.origin, "") }), nil)
+		}))
 		var lines []byte
-		var found []finding
+		var found, elsewhere []finding
 		for _, e := range exports {
 			for i, line := range e.lines {
 				if e.sessions[i].Agent != s.name {
 					continue
 				}
-				if !keepFolders {
+				// This machine's own sessions, back from a backup or another machine, stay where they are.
+				if own, ok := ownOrigins[e.sessions[i].ID]; ok && strings.EqualFold(line.Machine, l.Machine) {
+					line.origin = own
+				} else if !keepFolders {
 					line.Folder, line.Name = s.first().Folder, s.first().Name
 				}
-				lines, found = appendObject(lines, line), append(found, finding{line.origin, e.sessions[i]})
+				f := finding{line.origin, e.sessions[i]}
+				if lines, found = appendObject(lines, line), append(found, f); !keepFolders && !s.covers(f.origin, "") {
+					elsewhere = append(elsewhere, f)
+				}
 			}
 		}
-		s.openWhole(ctx)
-		defer s.record.close()
-		held, brought := openIndex(""), openIndex("")
-		s.record.fail(s.findings(func(found []finding) {
-			held.add(slices.DeleteFunc(found, func(f finding) bool { return !keepFolders && !s.covers(f.origin, "") }), nil)
-		}))
+		held.add(elsewhere, nil) // they are no news
 		s.record.take(lines)
 		if s.record.commit(); s.record.unsaved != nil {
 			return s.record.notSaved()

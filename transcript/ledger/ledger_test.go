@@ -364,3 +364,16 @@ func TestARelaysRepliesCountApartAndCopiesOnce(t *testing.T) {
 		})
 	}
 }
+
+func TestBuildingTheIndexAgainDoesNotGrowTheRecord(t *testing.T) {
+	l, other := newLedger(t), newLedger(t)
+	other.Machine = "other"
+	say(t, l, "both", 0, 1)
+	say(t, other, "both", 0, 1)
+	importInto(t, l, exportOf(t, other), ledger.Machines{})
+	before := contentOf(t, recordOf(l))
+	must(t, os.RemoveAll(l.Cache))
+	if wantOutput(t, l, all, 1); !bytes.Equal(before, contentOf(t, recordOf(l))) {
+		t.Errorf("the record is now\n%s", contentOf(t, recordOf(l)))
+	}
+}

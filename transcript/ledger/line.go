@@ -16,7 +16,7 @@ import (
 //
 //	{"crc":"5d1f09c2","folder":"/home/dev/.claude/projects","name":"default","session":{"agent":"claude","id":"…","calls":[{…}]}}
 //
-// It has at most one call and needs no other line, so damage to it costs no more. Members that a reader does not know are passed over.
+// It has at most one call, so damage to it costs no more. Members that a reader does not know are passed over.
 const (
 	lineStart  = `{"crc":"`
 	sealLength = len(lineStart) + 2*crc32.Size + len(`",`)
@@ -45,12 +45,13 @@ func appendObject(text []byte, object any) []byte {
 	return appendLine(text, func(text []byte) []byte { return append(text, encoded...) })
 }
 
-// appendFinding writes a line for each call. The first, or one by itself, has the session's other facts.
+// appendFinding writes a line for each call. The first has the session's other facts. They bear on
+// the price and the project of the other calls, so they have a line of their own as well.
 func appendFinding(text []byte, f finding, calls []*transcript.Call) []byte {
 	part := *f.Session
 	part.Calls, f.Session = nil, &part
-	if len(calls) == 0 {
-		return appendLine(text, func(text []byte) []byte { return findingCodec.AppendJSON(text, &f) })
+	if len(calls) != 1 || part.CostState != nil || part.Forked || len(part.Refusals) > 0 {
+		text = appendLine(text, func(text []byte) []byte { return findingCodec.AppendJSON(text, &f) })
 	}
 	var shared []byte // all that comes before the call
 	for i, call := range calls {

@@ -124,6 +124,7 @@ func (m *merger) merge(found []finding, picked []table.Row, record func([]byte))
 			m.Mixed, m.changed = true, true
 		}
 		factsChanged := m.MergeFacts(f.Session)
+		f.Session.Forked = m.Forked // without it, a fork's total would count its parent's calls again
 		m.news = m.news[:0]
 		for i := range f.Session.Calls {
 			// What another folder or an import has told must not be missing from this one's history.

@@ -1,11 +1,11 @@
 package ledger
 
 import (
-	"errors"
+	"cmp"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -30,7 +30,7 @@ func (s *store) migrate() {
 	var lines []byte
 	for _, projects := range slices.Sorted(maps.Keys(old.Sessions)) {
 		sessions := old.Sessions[projects]
-		from := origin{Folder: projects, Name: s.nameOf(projects, sessions)}
+		from := origin{Folder: projects, Name: s.nameOf(projects, old.Sessions)}
 		for i := range sessions {
 			lines = appendSession(lines, from, &sessions[i])
 		}
@@ -46,32 +46,51 @@ func (s *store) migrate() {
 	}
 }
 
-// nameOf finds the [Folder.Name] for a projects directory, which format 1 knew by its real path alone.
-func (s *store) nameOf(projects string, sessions []transcript.Session) string {
+// nameOf finds the [Folder.Name] for one of the projects directories, which format 1 knew by their real paths alone.
+func (s *store) nameOf(projects string, all map[string][]transcript.Session) string {
+	if projects == format1.UnknownDirectory {
+		return defaultName
+	}
 	if s.user == nil {
 		return ""
 	}
-	name := s.user.nameOf(projects)
-	if _, err := os.Stat(projects); !errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(name, defaultName) || slices.Contains(s.covered, projects) {
+	name := cmp.Or(s.user.nameOf(projects), s.nameInOldHome(projects))
+	if !isMissing(projects) || strings.HasPrefix(name, defaultName) || slices.Contains(s.covered, projects) {
 		return name
 	}
-	// It has moved, or its home has.
-	for i, ending := range []string{"/.claude/projects", "/.config/claude/projects"} {
-		if strings.HasSuffix(projects, ending) {
-			return defaultNamed(i)
-		}
-	}
+	// It may have been what a default folder's link led to.
 	known := map[string]bool{}
-	for _, session := range sessions {
+	for _, session := range all[projects] {
 		known[session.ID] = true
 	}
 	for i, root := range s.user.defaults {
 		files, _ := transcript.Find(root.Path) // a read of that folder tells of its problems
-		if slices.ContainsFunc(files, func(f transcript.File) bool { return known[f.Session] }) {
+		isLink := realPath(root.Path) != filepath.Join(realPath(s.user.home), strings.TrimPrefix(root.Path, s.user.home))
+		if slices.ContainsFunc(files, func(f transcript.File) bool { return known[f.Session] }) || isLink && isOnlyOneMissing(projects, all) {
 			return defaultNamed(i)
 		}
 	}
 	return name
+}
+
+// nameInOldHome is for a directory outside the home. It was in the home before that was
+// renamed or copied if the home has the same folder, and the ledger came from there or it has gone.
+func (s *store) nameInOldHome(projects string) string {
+	ledger := strings.TrimPrefix(s.ledger.File, s.user.home)
+	for i := 1; strings.Count(projects[i:], "/") >= 2; i++ {
+		oldHome, now := projects[:i], s.user.home+projects[i:]
+		if projects[i] != '/' || !isMissing(projects) && isMissing(oldHome+ledger) {
+			continue
+		}
+		if name := s.user.nameOf(now); strings.HasPrefix(name, defaultName) || !isMissing(filepath.Dir(now)) {
+			return name
+		}
+	}
+	return ""
+}
+
+func isOnlyOneMissing(projects string, all map[string][]transcript.Session) bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Keys(all)), func(other string) bool { return other != projects && isMissing(other) })
 }
 
 // versionOf is empty if there is no such file.

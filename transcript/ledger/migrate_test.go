@@ -104,6 +104,14 @@ func TestAMovedFolderIsKnownByItsSessions(t *testing.T) {
 	wantOutput(t, l, all, outputOf(&ledger.Snapshot{Sessions: slices.Concat(work, firstSessions(t, "default.jsonl"))}))
 }
 
+func TestAnOldLedgerFollowsItsHome(t *testing.T) {
+	home := t.TempDir()
+	upgraded["ledger"](t, inHome(home, ""))
+	must(t, os.Mkdir(home+"/work", 0o700))
+	wantSessions(t, inHome(home, ""), firstSessions(t, "default.jsonl"))
+	wantSessions(t, inHome(home, "~/work"), firstSessions(t, "work.jsonl"))
+}
+
 func copyCases(t *testing.T, to string) {
 	cases, _ := filepath.Glob("../testdata/cases/*")
 	for _, dir := range append(cases, fixtures+"relay") {
@@ -169,7 +177,7 @@ func TestDamageToAnOldLedgerIsReported(t *testing.T) {
 		clear(page)
 		must(t, os.WriteFile(l.File, sound, 0o600))
 		copy(page, kept)
-		if s, err := l.Read(t.Context(), all); err != nil || outputOf(s) > whole || outputOf(s) < whole && len(s.Problems) == 0 {
+		if s, err := l.Read(t.Context(), all); err != nil || outputOf(s) == 0 || outputOf(s) != whole && len(s.Problems) == 0 {
 			t.Errorf("output %d of %d: %v, %v", outputOf(s), whole, s.Problems, err)
 		}
 	}

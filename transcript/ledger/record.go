@@ -68,12 +68,14 @@ func (l Ledger) recordPath(agent string) string {
 	return filepath.Join(l.Dir(), agent+recordSuffix)
 }
 
+func (l Ledger) statePath(agent string) string { return filepath.Join(l.Dir(), agent+".state") }
+
 // openRecord gives one that can be read whatever went wrong.
 func (l Ledger) openRecord(ctx context.Context, agent string) *record {
 	if l.File == "" {
 		return &record{unsaved: errNoFile}
 	}
-	r := &record{path: l.recordPath(agent), lock: flock.New(filepath.Join(l.Dir(), agent+".state"), flock.SetPermissions(0o600))}
+	r := &record{path: l.recordPath(agent), lock: flock.New(l.statePath(agent), flock.SetPermissions(0o600))}
 	r.unsaved = r.takeLock(ctx)
 	line, _ := os.ReadFile(r.lock.Path())
 	line, _, _ = bytes.Cut(line, []byte("\n"))
@@ -197,6 +199,22 @@ func (r *record) lacking(text []byte) (lacking []byte, err error) {
 		}
 	}
 	return lacking, err
+}
+
+// appendLacking is for logs that are read again from their start. A session that has
+// several origins then gives all its lines again, as the index does not know which origin had which.
+func (r *record) appendLacking(write func(record func(lines []byte))) {
+	var text []byte
+	write(func(lines []byte) {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		text = append(text, lines...)
+	})
+	if len(text) > 0 {
+		lacking, err := r.lacking(text)
+		r.fail(err)
+		r.append(lacking)
+	}
 }
 
 // take adds lines that no log will give again. It waits for the disk, and reads them back.

@@ -3,9 +3,7 @@ package ledger
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,6 +23,8 @@ type store struct {
 	agent    *transcript.Agent // nil for one that is known only from its record
 	followed []origin          // the folders whose logs are read
 	covered  []string          // their paths and names
+	ifMoved  []string          // more names, which count only for a folder that is no longer there
+	isGone   map[string]bool   // by path
 	user     *user             // nil for folders that are known by their paths alone
 	meter    *meter
 
@@ -52,14 +52,14 @@ func (s *store) read(ctx context.Context, q Query, use func(*index)) {
 
 // isUnused spares an agent that is not installed its files.
 func (s *store) isUnused() bool {
-	paths := []string{s.ledger.recordPath(s.name)}
+	paths := []string{s.ledger.recordPath(s.name), s.ledger.statePath(s.name)}
 	for _, folder := range s.followed {
 		paths = append(paths, folder.Folder)
 	}
 	if s.agent == transcript.Claude {
 		paths = append(paths, s.ledger.File)
 	}
-	return !slices.ContainsFunc(paths, func(path string) bool { _, err := os.Stat(path); return !errors.Is(err, fs.ErrNotExist) })
+	return !slices.ContainsFunc(paths, func(path string) bool { return !isMissing(path) })
 }
 
 // open checks every line if it is asked to be thorough, or if something else has touched the record.
@@ -92,6 +92,7 @@ func (s *store) refresh(ctx context.Context, q Query, afresh bool) *index {
 	if afresh || x.Generation != r.Generation || x.Offset > r.size && r.unsaved == nil {
 		x.Close()
 	}
+	isRebuilt := x.Offset == 0 && r.size > 0
 	if !s.replay(ctx, x, q.Machine) {
 		s.check()
 		x.Close()
@@ -99,7 +100,11 @@ func (s *store) refresh(ctx context.Context, q Query, afresh bool) *index {
 	}
 	if !q.Stored && !s.status.Incomplete && len(s.followed) > 0 && s.covers(s.followed[0], q.Machine) {
 		found, rows := s.readLogs(ctx, x, q)
-		x.add(found, r.append, rows...)
+		if isRebuilt {
+			r.appendLacking(func(record func([]byte)) { x.add(found, record, rows...) })
+		} else {
+			x.add(found, r.append, rows...)
+		}
 		r.commit()
 		x.Offset = r.size
 	}
@@ -128,7 +133,7 @@ func (s *store) indexDir(machine string) string {
 	if l.File == "" {
 		return ""
 	}
-	choice := append([]string{indexLayout, l.File}, s.covered...)
+	choice := slices.Concat([]string{indexLayout, l.File}, s.covered, s.ifMoved)
 	if machine != "" {
 		choice = append(choice, strings.ToLower(machine), l.Machine)
 	}

@@ -28,6 +28,8 @@ type Options struct {
 	Folders    []string // that were read, to name when they hold nothing
 	// Agents are those that the report covers. With more than one, it says which spent what.
 	Agents []*transcript.Agent
+	// ForCSV keeps a model's spellings apart, as a spreadsheet has its ids and not its name.
+	ForCSV bool
 	// ByAgent adds each agent's share to the rows of JSON and CSV. A table has it in any case.
 	ByAgent bool
 }

@@ -134,7 +134,7 @@ func (t summaryTable) row(s usage.Summary, tone ui.Tone, leading []cell) row {
 
 // oneSpelling puts all spellings of a model under the one that cost most.
 func (t summaryTable) oneSpelling(s usage.Summary) usage.Summary {
-	if len(s.Models) < 2 {
+	if len(s.Models) < 2 || t.options.ForCSV {
 		return s
 	}
 	spellings := map[string]string{}

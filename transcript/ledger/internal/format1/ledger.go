@@ -2,9 +2,11 @@
 package format1
 
 import (
+	"cmp"
 	"encoding/binary"
 	"hash/crc32"
 	"hash/fnv"
+	"slices"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
 )
@@ -20,6 +22,9 @@ const (
 	shardCount, shardRow = 256, 24
 )
 
+// UnknownDirectory stands for the directory of sessions that damage has parted from theirs.
+const UnknownDirectory = ""
+
 var le = binary.LittleEndian
 
 // A Ledger is all that could be read from a file.
@@ -27,8 +32,9 @@ type Ledger struct {
 	Sessions map[string][]transcript.Session // by projects directory
 	Damaged  bool                            // some may be missing
 
-	data     []byte
-	pageSize uint64
+	incomplete []string // the directories that lack some shards
+	data       []byte
+	pageSize   uint64
 }
 
 // ReadLedger takes the content of usage.db.
@@ -46,8 +52,37 @@ func ReadLedger(data []byte) *Ledger {
 		})
 		must(stored == expected)
 	})
+	if l.Damaged {
+		l.salvage()
+	}
 	l.data = nil
 	return l
+}
+
+// salvage looks in every page for the sessions that the walk could not reach. A freed page can hold
+// an older copy of one, so those that were reached are passed over.
+func (l *Ledger) salvage() {
+	reached := map[string]bool{}
+	for _, sessions := range l.Sessions {
+		for _, session := range sessions {
+			reached[session.ID] = true
+		}
+	}
+	l.pageSize = cmp.Or(l.pageSize, 4<<10)
+	for id := range uint64(len(l.data)) / l.pageSize {
+		l.try(func() {
+			page := l.page(id)
+			must(le.Uint16(page[8:]) == leafPage)
+			l.walk(page, 0, func(number, shard []byte) { l.readShard(UnknownDirectory, number, shard) })
+		})
+	}
+	found := slices.DeleteFunc(l.Sessions[UnknownDirectory], func(s transcript.Session) bool { return reached[s.ID] })
+	delete(l.Sessions, UnknownDirectory)
+	if len(l.incomplete) == 1 {
+		l.Sessions[l.incomplete[0]] = append(l.Sessions[l.incomplete[0]], found...)
+	} else if len(found) > 0 {
+		l.Sessions[UnknownDirectory] = found
+	}
 }
 
 // try turns a wrong checksum, or an index out of range, into a note of damage.
@@ -114,6 +149,11 @@ func (l *Ledger) walk(page []byte, depth int, visit func(key, value []byte)) {
 
 func (l *Ledger) readDirectory(projects, bucket []byte) {
 	shards := 0
+	defer func() {
+		if shards != shardCount {
+			l.incomplete = append(l.incomplete, string(projects))
+		}
+	}()
 	l.walkBucket(bucket, func(key, value []byte) {
 		switch string(key) {
 		case "name":
