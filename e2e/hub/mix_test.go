@@ -52,6 +52,7 @@ func TestRandomMixOfThreeFrontEnds(t *testing.T) {
 	first, last := 1, mixSequences
 	fmt.Sscanf(os.Getenv("E2E_HANDOVER_SEEDS"), "%d-%d", &first, &last)
 	d := newDesk(t)
+	d.OpenPane(t, 20, 5, "sleep", "86400") // or tmux would exit with each terminal, just as the next opens
 	var replies atomic.Int64
 	d.api.ScriptFunc("", func(mockapi.Request) mockapi.Reply { return mockapi.Say("No marker.") })
 	d.api.ScriptFunc("say-", func(r mockapi.Request) mockapi.Reply {

@@ -37,14 +37,16 @@ export class Unconfirmed {
   /** @param {string[] | null} rows the transcript's, or null if they cannot be known */
   compare(rows) {
     // The id is a row's uuid or a steer's source_uuid. A Stop's row lists those that it has dropped.
-    const isSaved = (/** @type {string} */ id) => rows?.some((row) => row.includes(`uuid":"${id}"`));
-    // Messages are taken in order, but one that begins with a slash waits for a turn of its own.
-    const last = this.#inDoubt.findLastIndex(({ id }) => isSaved(id));
-    const found = this.#inDoubt.filter(({ id, text }, index) => (/^\s*\//.test(text) ? isSaved(id) : index <= last));
+    const rowOf = (/** @type {string} */ id) => rows?.find((row) => row.includes(`uuid":"${id}"`));
+    // One that was joined to a later message is in that one's row.
+    const found = this.#inDoubt.filter(({ id, text }, index) => {
+      const asSaved = JSON.stringify(text.trim()).slice(1, -1);
+      return rowOf(id) || this.#inDoubt.slice(index + 1).some((later) => rowOf(later.id)?.includes(asSaved));
+    });
     return {
       found,
       neverTaken: this.#inDoubt.filter((message) => !found.includes(message)),
-      lost: rows ? [...this.#taken].filter(([, id]) => !isSaved(id)).map(([message]) => message) : [],
+      lost: rows ? [...this.#taken].filter(([, id]) => !rowOf(id)).map(([message]) => message) : [],
     };
   }
 }

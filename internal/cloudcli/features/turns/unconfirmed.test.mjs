@@ -11,15 +11,19 @@ function compare(rows) {
   unconfirmed.taken(messages("/tmp/x is unsaved"));
   unconfirmed.taken(messages("blocked"));
   unconfirmed.forget(["id of blocked"]);
-  unconfirmed.inDoubt(messages("/compact", "/tmp/y waits too", "joined late", "saved late", "queued"));
+  unconfirmed.inDoubt(messages("/compact", "/tmp/y waits too", "blocked late", "joined late", "saved late", "queued"));
   return Object.values(unconfirmed.compare(rows)).map((group) => group.map(({ text }) => text).join());
 }
 
 test("each message is found, never taken or lost, as the transcript says", () => {
-  const rows = ['{"uuid":"id of saved"}', '{"uuid":"id of saved late"}'];
-  assert.deepEqual(compare(rows), ["joined late,saved late", "/compact,/tmp/y waits too,queued", "/tmp/x is unsaved"]);
+  const rows = ['{"uuid":"id of saved"}', '{"uuid":"id of saved late","content":"joined late\\nsaved late"}'];
+  assert.deepEqual(compare(rows), [
+    "joined late,saved late",
+    "/compact,/tmp/y waits too,blocked late,queued",
+    "/tmp/x is unsaved",
+  ]);
 });
 
 test("a transcript that cannot be read returns only what was in doubt", () => {
-  assert.deepEqual(compare(null), ["", "/compact,/tmp/y waits too,joined late,saved late,queued", ""]);
+  assert.deepEqual(compare(null), ["", "/compact,/tmp/y waits too,blocked late,joined late,saved late,queued", ""]);
 });
