@@ -54,9 +54,16 @@ func (x *index) add(found []finding, record func(lines []byte), more ...[]table.
 		order[i], calls = table.Row{Key: hash(f.Session.ID), Tag: uint64(i)}, calls+len(f.Session.Calls)
 	}
 	bySession := runs(table.Sorted(order))
+	// Sessions are taken as they were found, not by key, which would jump about in memory.
+	begins := make([]int32, len(found)) // for a session's first finding, its place in bySession, from 1
+	for i, picked := range bySession {
+		begins[picked[0].Tag] = int32(i + 1)
+	}
+	begins = slices.DeleteFunc(begins, func(place int32) bool { return place == 0 })
 	sessions := make([]table.Row, len(bySession))
 	var families [][]table.Row
-	for _, m := range eachMerger(len(sessions), func(m *merger, i int) {
+	for _, m := range eachMerger(len(sessions), func(m *merger, turn int) {
+		i := begins[turn] - 1
 		key := keyOf(sessionRow, bySession[i][0].Key)
 		stored, _ := x.Get(key)
 		m.open(&m.Memory, key, stored.Value())
@@ -69,10 +76,14 @@ func (x *index) add(found []finding, record func(lines []byte), more ...[]table.
 			record(m.lines)
 		}
 	}
+	var moreRows []table.Row
+	var sorting sync.WaitGroup
+	sorting.Go(func() { moreRows = table.Sorted(more...) })
 	familyRows := table.Sorted(families...)
 	sessions = x.settle(slices.DeleteFunc(sessions, func(row table.Row) bool { return row.Value == nil }), familyRows)
 	familyRows = slices.CompactFunc(familyRows, func(a, b table.Row) bool { return a.Key == b.Key && a.Tag == b.Tag })
-	x.rows = [][]table.Row{sessions, familyRows, table.Sorted(more...)}
+	sorting.Wait()
+	x.rows = [][]table.Row{sessions, familyRows, moreRows}
 }
 
 func eachMerger(count int, work func(m *merger, i int)) (used []*merger) {

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math/bits"
 	"strconv"
+	"strings"
 	"time"
 	"unsafe"
 )
@@ -13,6 +14,7 @@ func (c Codec[T]) AppendJSON(text []byte, value *T) []byte {
 	return appendJSON(text, c.root, unsafe.Pointer(value))
 }
 
+// appendJSON gives other packages copies only, or the compiler would move every value that it is given to the heap.
 func appendJSON(text []byte, s *shape, p unsafe.Pointer) []byte {
 	switch s.kind {
 	case isBool:
@@ -26,7 +28,8 @@ func appendJSON(text []byte, s *shape, p unsafe.Pointer) []byte {
 	case isFloat:
 		return strconv.AppendFloat(text, *(*float64)(p), 'g', -1, 64)
 	case isTime:
-		return append((*time.Time)(p).UTC().AppendFormat(append(text, '"'), time.RFC3339Nano), '"')
+		at := time.Unix((*time.Time)(p).Unix(), int64((*time.Time)(p).Nanosecond()))
+		return append(at.UTC().AppendFormat(append(text, '"'), time.RFC3339Nano), '"')
 	case isString:
 		return appendString(text, *(*string)(p))
 	case isPointer:
@@ -60,7 +63,7 @@ func closeWith(text []byte, bracket byte) []byte {
 func appendString(text []byte, s string) []byte {
 	for i := range len(s) {
 		if c := s[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
-			escaped, _ := json.Marshal(s) // a string always encodes
+			escaped, _ := json.Marshal(strings.Clone(s)) // a string always encodes
 			return append(text, escaped...)
 		}
 	}
