@@ -2,7 +2,6 @@
 package cli
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -16,7 +15,6 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
-	"github.com/tidwall/pretty"
 
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/settings"
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/terminal"
@@ -107,12 +105,7 @@ func Executable() (string, error) {
 
 // PrintJSON writes v as indented JSON.
 func PrintJSON(w io.Writer, v any) error {
-	var text bytes.Buffer
-	enc := json.NewEncoder(&text)
+	enc := json.NewEncoder(indenter{w})
 	enc.SetEscapeHTML(false)
-	if err := enc.Encode(v); err != nil {
-		return err
-	}
-	_, err := w.Write(pretty.PrettyOptions(text.Bytes(), &pretty.Options{Indent: "  "})) // the encoder's own indenting is slow
-	return err
+	return enc.Encode(v)
 }
