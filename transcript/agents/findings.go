@@ -14,6 +14,7 @@ type findings struct {
 	index    map[string]int
 	calls    map[callKey]int
 	models   map[string]string
+	spare    []transcript.Call // collects the calls of the first session, which most logs have alone
 	// unsound is set by a figure that cannot be right. The row's call is then dropped, and the row counts as damaged.
 	unsound bool
 }
@@ -23,8 +24,25 @@ type callKey struct {
 	id      uint64
 }
 
-func newFindings(agent string) findings {
-	return findings{agent: agent, index: map[string]int{}, calls: map[callKey]int{}, models: map[string]string{}}
+func newFindings(agent string) *findings {
+	return &findings{agent: agent, index: map[string]int{}, calls: map[callKey]int{}, models: map[string]string{}}
+}
+
+// results leaves f empty, with its memory kept for the next log.
+func (f *findings) results() []transcript.Session {
+	sessions := f.sessions
+	// Clearing would take as long for a small log as for the largest so far.
+	for i := range sessions {
+		delete(f.index, sessions[i].ID)
+		for j := range sessions[i].Calls {
+			delete(f.calls, callKey{i, sessions[i].Calls[j].ID})
+		}
+	}
+	if len(sessions) > 0 {
+		f.spare, sessions[0].Calls = sessions[0].Calls[:0], append([]transcript.Call(nil), sessions[0].Calls...)
+	}
+	f.sessions, f.unsound = nil, false
+	return sessions
 }
 
 // An owner is the session that a row belongs to.
@@ -37,7 +55,9 @@ func (f *findings) session(o owner) int {
 	i, seen := f.index[o.ID]
 	if !seen {
 		i, f.sessions = len(f.sessions), append(f.sessions, transcript.Session{Agent: f.agent, ID: strings.Clone(o.ID)})
-		f.index[f.sessions[i].ID] = i
+		if f.index[f.sessions[i].ID] = i; i == 0 {
+			f.sessions[i].Calls = f.spare
+		}
 	}
 	// A subagent can work in another folder than its session.
 	evidence := uint8(2)

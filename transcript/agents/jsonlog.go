@@ -27,7 +27,7 @@ type dialect[R any] interface {
 
 // A jsonLog is one scan of a file.
 type jsonLog struct {
-	findings
+	*findings
 	path string
 
 	dialect interface{ wants(line []byte) bool }
@@ -38,7 +38,7 @@ type jsonLog struct {
 
 // A jsonReader is the [transcript.Reader] of an agent that has a dialect.
 type jsonReader[R any] struct {
-	agent      string
+	findings   *findings
 	newDialect func() dialect[R]
 	decoder    jsonwalk.Decoder[R]
 	row        R
@@ -48,7 +48,7 @@ type jsonReader[R any] struct {
 
 func readerOf[R any](agent string, newDialect func() dialect[R]) func() transcript.Reader {
 	return func() transcript.Reader {
-		return &jsonReader[R]{agent: agent, newDialect: newDialect, decoder: jsonwalk.NewDecoder[R](transcript.MaxCount)}
+		return &jsonReader[R]{findings: newFindings(agent), newDialect: newDialect, decoder: jsonwalk.NewDecoder[R](transcript.MaxCount)}
 	}
 }
 
@@ -59,7 +59,7 @@ type savedState struct {
 
 func (r *jsonReader[R]) Scan(ctx context.Context, file transcript.File, content io.ReaderAt, from transcript.Position) ([]transcript.Session, transcript.Position, error) {
 	d := r.newDialect()
-	log := &jsonLog{findings: newFindings(r.agent), path: file.Path, dialect: d, lines: lines.Log{Content: content}}
+	log := &jsonLog{findings: r.findings, path: file.Path, dialect: d, lines: lines.Log{Content: content}}
 	log.take = func(line []byte) bool {
 		valid, sound := r.decoder.Decode(line, &r.row)
 		if log.unsound = !sound; valid && sound {
@@ -82,7 +82,7 @@ func (r *jsonReader[R]) Scan(ctx context.Context, file transcript.File, content 
 		err = r.lines.Read(ctx, &log.lines, log)
 		log.save()
 	}
-	return log.sessions, transcript.Position{Offset: log.lines.Offset, Damaged: log.lines.Damaged, State: log.state}, err
+	return log.results(), transcript.Position{Offset: log.lines.Offset, Damaged: log.lines.Damaged, State: log.state}, err
 }
 
 func (l *jsonLog) readWhole(content io.ReaderAt, size int64) error {

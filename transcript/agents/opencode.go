@@ -162,7 +162,7 @@ func (o openCodeFile) take(log *jsonLog, message *openCodeMessage) {
 		o.sessions[filepath.Dir(log.path)] = session
 	}
 	session.Directory = cmp.Or(session.Directory, message.Path.Directory)
-	message.addTo(&log.findings, session, func() (parts []string) {
+	message.addTo(log.findings, session, func() (parts []string) {
 		for _, path := range filesIn(storage+"/part/"+strings.TrimSuffix(name, ".json"), "*.json") {
 			parts = append(parts, beside(path))
 		}

@@ -35,7 +35,7 @@ type bookmark struct {
 }
 
 type openCodeDatabase struct {
-	findings
+	*findings
 	conn     *sqlite3.Conn
 	sessions map[string]openCodeSession
 	decoder  jsonwalk.Decoder[openCodeMessage]
@@ -122,7 +122,7 @@ func (db *openCodeDatabase) scanTable(table, where string, from bookmark) bookma
 		}
 		valid, sound := db.decoder.Decode(text, &message)
 		if db.unsound = !valid || !sound; !db.unsound {
-			message.addTo(&db.findings, db.session(row.ColumnText(2)), func() []string { return db.steps(id) })
+			message.addTo(db.findings, db.session(row.ColumnText(2)), func() []string { return db.steps(id) })
 			held = held || message.Time.Completed.IsZero() && row.ColumnInt64(3) > abandoned
 		}
 		if db.unsound {
