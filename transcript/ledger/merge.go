@@ -86,9 +86,10 @@ func (x *index) add(found []finding, record func(lines []byte), more ...[]table.
 	x.rows = [][]table.Row{sessions, familyRows, moreRows}
 }
 
+// eachMerger takes small steps, as the largest sessions come first.
 func eachMerger(count int, work func(m *merger, i int)) (used []*merger) {
 	var mu sync.Mutex
-	_ = parallel.Each(count, 16, func(m **merger, i int) error {
+	_ = parallel.Each(count, count/512+1, func(m **merger, i int) error {
 		if *m == nil {
 			mu.Lock()
 			*m = new(merger)
@@ -114,15 +115,15 @@ func runs(rows []table.Row) (runs [][]table.Row) {
 
 // merge takes the findings that the tags of picked number.
 func (m *merger) merge(found []finding, picked []table.Row, record func([]byte)) {
-	// Clearing would take as long for a small session as for the largest so far.
-	if len(m.at) > 1024 || m.at == nil {
-		m.at = map[uint64]int{}
-	}
-	clear(m.at)
 	count := 0
 	for _, row := range picked {
 		count += len(found[row.Tag].Session.Calls)
 	}
+	// Clearing would take as long for a small session as for the largest so far.
+	if len(m.at) > 1024 || m.at == nil {
+		m.at = make(map[uint64]int, len(m.Calls)+count)
+	}
+	clear(m.at)
 	m.Calls = slices.Grow(m.Calls, count)
 	for i := range m.Calls {
 		m.at[m.Calls[i].ID] = i

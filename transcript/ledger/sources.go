@@ -117,6 +117,7 @@ func (s *store) openWhole(ctx context.Context) {
 	s.open(ctx, true)
 	for _, afresh := range []bool{false, true} {
 		x := s.refresh(ctx, Query{}, afresh)
+		s.save(x, "")
 		unsound := x.Unsound()
 		if x.Close(); !unsound {
 			return

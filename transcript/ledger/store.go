@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/cloudcli-kit/cloudcli-kit/transcript"
@@ -33,7 +34,7 @@ type store struct {
 	problems []error // of the store itself
 }
 
-// read brings the store up to date, and lets use look at it once the lock is free again.
+// read brings the store up to date, and lets use look at it. The index is saved and the lock freed meanwhile, however long use takes.
 func (s *store) read(ctx context.Context, q Query, use func(*index)) {
 	if s.isUnused() {
 		return
@@ -41,8 +42,13 @@ func (s *store) read(ctx context.Context, q Query, use func(*index)) {
 	for _, afresh := range []bool{false, true} {
 		s.open(ctx, false)
 		x := s.refresh(ctx, q, afresh)
-		s.close()
+		var saving sync.WaitGroup
+		saving.Go(func() {
+			s.save(x, q.Machine)
+			s.close()
+		})
 		use(x)
+		saving.Wait()
 		unsound := x.Unsound()
 		if x.Close(); !unsound {
 			return
@@ -86,8 +92,7 @@ func (s *store) noteUnsaved() {
 
 // refresh gives the index of what q covers, with all that the record and the logs hold.
 func (s *store) refresh(ctx context.Context, q Query, afresh bool) *index {
-	r, dir := s.record, s.indexDir(q.Machine)
-	x := openIndex(dir)
+	r, x := s.record, openIndex(s.indexDir(q.Machine))
 	// Without the lock, the index can be ahead of the record as it was opened.
 	if afresh || x.Generation != r.Generation || x.Offset > r.size && r.unsaved == nil {
 		x.Close()
@@ -103,11 +108,8 @@ func (s *store) refresh(ctx context.Context, q Query, afresh bool) *index {
 		r.commit()
 		x.Offset = r.size
 	}
-	if x.Generation = r.Generation; r.unsaved == nil {
-		s.save(x, dir)
-	} else {
-		x.flush()
-	}
+	x.Generation = r.Generation
+	x.flush()
 	return x
 }
 
@@ -135,7 +137,11 @@ func (s *store) indexDir(machine string) string {
 	return filepath.Join(cmp.Or(l.Cache, filepath.Join(l.Dir(), "index")), fmt.Sprintf("index-%s-%016x", s.name, hash(choice...)))
 }
 
-func (s *store) save(x *index, dir string) {
+func (s *store) save(x *index, machine string) {
+	if s.record.unsaved != nil {
+		return
+	}
+	dir := s.indexDir(machine)
 	if _, err := os.Stat(dir); err != nil {
 		others, _ := os.ReadDir(filepath.Dir(dir))
 		for _, other := range others {
@@ -144,7 +150,6 @@ func (s *store) save(x *index, dir string) {
 			}
 		}
 	}
-	x.flush()
 	if err := x.Save(dir); err != nil {
 		s.problems = append(s.problems, fmt.Errorf("the ledger's index was not saved, so reports are slow: %w", err))
 	}

@@ -44,7 +44,9 @@ type periodGroup struct {
 
 // Periods sums by day, week or month.
 func Periods(h usage.History, o Options, p PeriodOptions) Report {
-	h = p.inProject(h).Between(o.From, o.To)
+	if h = p.inProject(h); !o.From.IsZero() || !o.To.IsZero() { // or it would only be copied
+		h = h.Between(o.From, o.To)
+	}
 	columns := []column{{name: map[usage.Unit]string{usage.Daily: "Date", usage.Weekly: "Week", usage.Monthly: "Month"}[p.Unit], left: true}}
 	members := map[string]any{}
 	var groups []periodGroup

@@ -16,8 +16,8 @@ import (
 	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 )
 
-// statsAtOnce is a core's share of a large directory, such as a script that runs claude in a loop leaves.
-const statsAtOnce = 1024
+// A core's share of a large directory is a fraction of a millisecond's work, as one project often has most of the logs.
+const statsAtOnce, directoriesAtOnce = 128, 16
 
 // A Walk says where to look.
 type Walk struct {
@@ -132,7 +132,7 @@ func (r *run) visit(tree Handle, path, within string) {
 	if path == "/" {
 		parallel.Do(len(inner), 1, func(i int) { r.visitTree(path + inner[i]) })
 	} else {
-		parallel.Do(len(inner), 64, func(i int) { r.visit(tree, path+inner[i], within+inner[i]) })
+		parallel.Do(len(inner), directoriesAtOnce, func(i int) { r.visit(tree, path+inner[i], within+inner[i]) })
 	}
 }
 

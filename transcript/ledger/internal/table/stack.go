@@ -139,7 +139,7 @@ func (s *Stack) Push(lists ...[]Row) {
 	s.tables = append(s.tables, t)
 }
 
-// Save writes what was pushed. Only one process at a time may save in dir, while any may open it.
+// Save writes what was pushed, and may run beside searches. Only one process at a time may save in dir, while any may open it.
 func (s *Stack) Save(dir string) error {
 	first := slices.IndexFunc(s.tables, func(t *table) bool { return !t.isStored })
 	if first < 0 || s.Unsound() {

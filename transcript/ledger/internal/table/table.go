@@ -12,6 +12,8 @@ import (
 	"math/bits"
 	"slices"
 	"sync/atomic"
+
+	"github.com/cloudcli-kit/cloudcli-kit/internal/base/parallel"
 )
 
 // A Row takes the place of an older one with its Key. Rows with no Value are members
@@ -98,14 +100,16 @@ func measure(lists [][]Row) (rows, size uint64) {
 // build takes rows in order.
 func build(lists [][]Row, f footer) []byte {
 	f.rows, f.size = measure(lists)
-	data := make([]byte, f.rows*rowSize, f.size+blocks(f.size)*crc32.Size+footerSize)
-	head := data[:0]
-	for _, list := range lists {
-		for i := range list {
-			data = append(data, list[i].Value...)
-			head = le.AppendUint64(le.AppendUint64(le.AppendUint64(head, list[i].Key), list[i].Tag), uint64(len(data)))
+	data := make([]byte, f.size, f.size+blocks(f.size)*crc32.Size+footerSize)
+	// A core takes a list at a time, unless all are less than a MiB.
+	parallel.Do(len(lists), max(len(lists)>>(f.size>>20), 1), func(n int) {
+		rows, size := measure(lists[:n])
+		head, values := data[:rows*rowSize], data[:(f.rows-rows)*rowSize+size]
+		for _, row := range lists[n] {
+			values = append(values, row.Value...)
+			head = le.AppendUint64(le.AppendUint64(le.AppendUint64(head, row.Key), row.Tag), uint64(len(values)))
 		}
-	}
+	})
 	for block := range slices.Chunk(data, blockSize) {
 		data = le.AppendUint32(data, crc32.ChecksumIEEE(block))
 	}
