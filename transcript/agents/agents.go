@@ -5,7 +5,6 @@
 package agents
 
 import (
-	"path"
 	"path/filepath"
 	"strings"
 
@@ -35,7 +34,7 @@ func home(env transcript.Environment, usual string, variables ...string) transcr
 	return transcript.Root{Path: filepath.Join(env.Home(), usual)}
 }
 
-// logs is an agent's Holds for the files that match patterns, which are as for [path.Match].
+// logs is an agent's Holds for the files that match patterns, in which a name may begin with "*" for any text.
 func logs(patterns ...string) func(dir, name string, isDir bool) bool {
 	return func(dir, name string, isDir bool) bool {
 		for _, pattern := range patterns {
@@ -62,11 +61,8 @@ func below(pattern, dir string) (rest string, ok bool) {
 }
 
 func matches(pattern, name string) bool {
-	if pattern == "*" || pattern == name {
-		return true
-	}
-	matched, _ := path.Match(pattern, name) // the patterns are constants
-	return matched
+	ending, open := strings.CutPrefix(pattern, "*")
+	return name == pattern || open && strings.HasSuffix(name, ending)
 }
 
 // cutLast is [strings.Cut] at the last separator, as the folders above an agent's own can have any name.
