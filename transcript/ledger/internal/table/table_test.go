@@ -46,3 +46,17 @@ func TestAStackHoldsWhatAMapWould(t *testing.T) {
 		t.Errorf("the stack was up to %d files deep", deepest)
 	}
 }
+
+func TestListsOfSeveralMegabytesKeepTheirValues(t *testing.T) {
+	rows := make([]Row, 9000)
+	for i := range rows {
+		rows[i] = Row{uint64(i) << 40, uint64(i), fmt.Appendf(nil, "%*d", i%1000, i)}
+	}
+	var s Stack
+	s.Push(rows[:10], nil, rows[10:5000], rows[5000:])
+	for _, row := range rows {
+		if found, _ := s.Get(row.Key); found.Tag != row.Tag || !slices.Equal(found.Value(), row.Value) {
+			t.Fatalf("row %d came back as row %d with %q", row.Tag, found.Tag, found.Value())
+		}
+	}
+}
