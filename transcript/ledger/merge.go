@@ -54,9 +54,16 @@ func (x *index) add(found []finding, record func(lines []byte), more ...[]table.
 		order[i], calls = table.Row{Key: hash(f.Session.ID), Tag: uint64(i)}, calls+len(f.Session.Calls)
 	}
 	bySession := runs(table.Sorted(order))
+	// Sessions are taken as they were found, not by key, which would jump about in memory.
+	begins := make([]int32, len(found)) // for a session's first finding, its place in bySession, from 1
+	for i, picked := range bySession {
+		begins[picked[0].Tag] = int32(i + 1)
+	}
+	begins = slices.DeleteFunc(begins, func(place int32) bool { return place == 0 })
 	sessions := make([]table.Row, len(bySession))
 	var families [][]table.Row
-	for _, m := range eachMerger(len(sessions), func(m *merger, i int) {
+	for _, m := range eachMerger(len(sessions), func(m *merger, turn int) {
+		i := begins[turn] - 1
 		key := keyOf(sessionRow, bySession[i][0].Key)
 		stored, _ := x.Get(key)
 		m.open(&m.Memory, key, stored.Value())
@@ -69,15 +76,20 @@ func (x *index) add(found []finding, record func(lines []byte), more ...[]table.
 			record(m.lines)
 		}
 	}
+	var moreRows []table.Row
+	var sorting sync.WaitGroup
+	sorting.Go(func() { moreRows = table.Sorted(more...) })
 	familyRows := table.Sorted(families...)
 	sessions = x.settle(slices.DeleteFunc(sessions, func(row table.Row) bool { return row.Value == nil }), familyRows)
 	familyRows = slices.CompactFunc(familyRows, func(a, b table.Row) bool { return a.Key == b.Key && a.Tag == b.Tag })
-	x.rows = [][]table.Row{sessions, familyRows, table.Sorted(more...)}
+	sorting.Wait()
+	x.rows = [][]table.Row{sessions, familyRows, moreRows}
 }
 
+// eachMerger takes small steps, as the largest sessions come first.
 func eachMerger(count int, work func(m *merger, i int)) (used []*merger) {
 	var mu sync.Mutex
-	_ = parallel.Each(count, 16, func(m **merger, i int) error {
+	_ = parallel.Each(count, count/512+1, func(m **merger, i int) error {
 		if *m == nil {
 			mu.Lock()
 			*m = new(merger)
@@ -103,15 +115,15 @@ func runs(rows []table.Row) (runs [][]table.Row) {
 
 // merge takes the findings that the tags of picked number.
 func (m *merger) merge(found []finding, picked []table.Row, record func([]byte)) {
-	// Clearing would take as long for a small session as for the largest so far.
-	if len(m.at) > 1024 || m.at == nil {
-		m.at = map[uint64]int{}
-	}
-	clear(m.at)
 	count := 0
 	for _, row := range picked {
 		count += len(found[row.Tag].Session.Calls)
 	}
+	// Clearing would take as long for a small session as for the largest so far.
+	if len(m.at) > 1024 || m.at == nil {
+		m.at = make(map[uint64]int, len(m.Calls)+count)
+	}
+	clear(m.at)
 	m.Calls = slices.Grow(m.Calls, count)
 	for i := range m.Calls {
 		m.at[m.Calls[i].ID] = i
