@@ -108,7 +108,7 @@ func TestAfterAStopOrACrashTheLogFollowsTheTranscript(t *testing.T) {
 			[]agent.Event{reply("I started"), {Kind: agent.Thinking, Text: "nested"}, {Kind: agent.Text, Text: " it."}},
 			[]agent.Event{ours("m"), reply("I started it."), {Kind: agent.Output, Text: "Shown live"}}, nil,
 		},
-		"it looks like a report": {nil, []agent.Event{{Kind: agent.Notice, ID: ours("m").ID, Text: "Finished"}}, nil},
+		"it looks like a report":   {nil, []agent.Event{{Kind: agent.Notice, ID: ours("m").ID, Text: "Finished"}}, nil},
 		"a terminal said the same": {nil, []agent.Event{{Kind: agent.User, ID: "other", Text: "m"}}, []string{"user m", "returned m"}},
 	} {
 		for _, ending := range []string{"stopped", "cut"} {
