@@ -90,7 +90,7 @@ func (r request) takeOver() (isDone bool, err error) {
 func (r request) terminalCommand() (string, error) {
 	path, err := r.transcript()
 	if err != nil || path == "" {
-		return "", errors.Join(err, errors.New("Claude Code has saved nothing of this chat"))
+		return "", errors.Join(err, errors.New("nothing of this chat has been saved yet"))
 	}
 	dir, err := transcript.Directory(path)
 	var environ []string
