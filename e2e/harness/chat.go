@@ -61,7 +61,11 @@ func (s *Server) SaveTools(t testing.TB) {
 		s.call(t, "PATCH", "/api/user/preferences", map[string]any{"claudePermissions": tools})
 	}
 	save(chatTools())
-	t.Cleanup(func() { save(map[string]any{}) })
+	t.Cleanup(func() {
+		if !s.Exited() {
+			save(map[string]any{})
+		}
+	})
 }
 
 func (c *Chat) read() {
