@@ -58,7 +58,7 @@ func BenchmarkPages(b *testing.B) {
 		b.Run(fmt.Sprint(size.megabytes, "MB"), func(b *testing.B) {
 			kit, stock := newApp(b), newApp(b)
 			harness.Corpus(b, kit.Home.Path(".claude"), size.megabytes, int(time.Now().Unix()%1000))
-			longest := longestSession(b, kit.Home)
+			longest, transcript := longestSession(b, kit.Home)
 			for _, dir := range makeCheckouts(b, kit.Home, size.repositories) {
 				kit.write(b, session{dir: dir, title: "A task"})
 			}
@@ -73,46 +73,52 @@ func BenchmarkPages(b *testing.B) {
 			stock.Get(b, "/api/projects")
 			b.Logf("from a first start to the projects: kit %v, stock %v", kitIndexed.Sub(began), time.Since(kitIndexed))
 
+			history := "/api/providers/sessions/" + longest + "/messages?limit=20&offset=0"
 			for _, page := range []struct{ name, path string }{
 				{"projects", "/api/projects"},
 				{"conversations", "/api/providers/sessions/recent?limit=40"},
-				{"longest-session", "/api/providers/sessions/" + longest + "/messages?limit=20&offset=0"},
+				{"longest-session", history},
 				{"token-chip", "/api/providers/sessions/" + longest + "/token-usage"},
 			} {
-				b.Run(page.name, func(b *testing.B) { compareRequests(b, kit.Server, stock.Server, page.path) })
+				b.Run(page.name, func(b *testing.B) { compareRequests(b, kit.Server, stock.Server, page.path, func() {}) })
 			}
+			b.Run("changed-session", func(b *testing.B) {
+				compareRequests(b, kit.Server, stock.Server, history, func() { must(b, os.Chtimes(transcript, time.Now(), time.Now())) })
+			})
 		})
 	}
 }
 
-func longestSession(t testing.TB, home *harness.Home) (id string) {
+func longestSession(t testing.TB, home *harness.Home) (id, path string) {
 	files, _ := filepath.Glob(home.Path(".claude", "projects", "*", "*.jsonl"))
 	var most int64
 	for _, file := range files {
 		if info, err := os.Stat(file); err == nil && info.Size() > most {
-			id, most = strings.TrimSuffix(info.Name(), ".jsonl"), info.Size()
+			id, path, most = strings.TrimSuffix(info.Name(), ".jsonl"), file, info.Size()
 		}
 	}
 	t.Logf("the longest session has %d MB", most/1e6)
-	return id
+	return id, path
 }
 
 // compareRequests reports the first request apart, as it fills the caches.
-func compareRequests(b *testing.B, kit, stock *harness.Server, path string) {
+func compareRequests(b *testing.B, kit, stock *harness.Server, path string, before func()) {
 	milliseconds := func(server *harness.Server) float64 {
+		before()
 		start := time.Now()
 		server.Get(b, path)
 		return time.Since(start).Seconds() * 1000
 	}
 	kitFirst, stockFirst := milliseconds(kit), milliseconds(stock)
-	var kitLater, stockLater float64
+	var kitLater, stockLater []float64
 	for b.Loop() {
-		kitLater += milliseconds(kit)
-		stockLater += milliseconds(stock)
+		for range 9 {
+			kitLater, stockLater = append(kitLater, milliseconds(kit)), append(stockLater, milliseconds(stock))
+		}
 	}
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(kitFirst, "kit-first-ms")
 	b.ReportMetric(stockFirst, "stock-first-ms")
-	b.ReportMetric(kitLater/float64(b.N), "kit-ms")
-	b.ReportMetric(stockLater/float64(b.N), "stock-ms")
+	b.ReportMetric(harness.Median(kitLater), "kit-ms")
+	b.ReportMetric(harness.Median(stockLater), "stock-ms")
 }
