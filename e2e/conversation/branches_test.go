@@ -54,6 +54,7 @@ func TestHistoryIsWhatTheNextRequestHolds(t *testing.T) {
 		{"an edit", start + "s1<a1 u2<s1 a2<u2 at:a2 e3<a1 a3<e3 at:a3", "u1 a1 e3 a3", ""},
 		{"an edit whose process was killed", start + two + "at:a2 e3<a1 a3<e3", "u1 a1 u2 a2", "e3 a3"},
 		{"a rewind", start + two + "at:a2 u3<a1 rewind:no a3<u3", "u1 a1 u3 a3", ""},
+		{"a rewind that is marked after the reply", start + two + three + "rewind:no", "u1 a1 u3 a3", ""},
 		{"a rewind to the start", start + "u3 rewind:no a3<u3", "u3 a3", ""},
 		{"a rewind and nothing more", start + two + "rewind:a1", "u1 a1", ""},
 		{"a prompt withdrawn by Esc", start + "u2<a1 " + three, "u1 a1 u3 a3", ""},
@@ -124,6 +125,9 @@ func TestAForkIsShownAndARewindIsNot(t *testing.T) {
 	term.WaitFor("─\n❯.a-mistake")
 	term.Keys("C-u")
 	term.ask("put-right")
+	harness.Eventually(t, "the mark of the rewind", func() bool {
+		return a.Home.Run(t, "grep", "-rq", "--include", term.session+".jsonl", `"explicit":true`, a.Home.Path(".claude/projects")).Code == 0
+	})
 	want = append(want, "user: put-right", "assistant: re put-right")
 	wantLines(t, a.history(t, term.session, "re put-right"), want...)
 

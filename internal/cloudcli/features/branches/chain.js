@@ -57,7 +57,7 @@ function readTree(rows) {
   const others = new Set();
   /** @type {Node | undefined} */
   let newest;
-  /** The newest prompt, until it is answered. @type {Node | undefined} */
+  /** The newest prompt. The mark of a rewind follows it, and can follow a quick reply too. @type {Node | undefined} */
   let prompt;
   /** Where the last process to say so had got to. It is final if the user chose it. @type {{node?: Node, isFinal: boolean} | undefined} */
   let marked;
@@ -82,7 +82,6 @@ function readTree(rows) {
     if (LEAVES.includes(row.type ?? "")) newest = node;
     if (isNew) once.push(row);
     if (beginsTurn(node)) prompt = node;
-    if (row.type === "assistant") prompt = undefined;
     if (row.subtype === "compact_boundary") marked = undefined;
     if (marked?.isFinal) marked = marked.node && { node: marked.node, isFinal: false };
   }
